@@ -1,0 +1,22 @@
+package org.apache.hudi.dataframe;
+
+import org.apache.spark.sql.SparkSession;
+
+/** The one Spark session that this module's tests share. */
+public final class TestSpark {
+    private static final SparkSession SESSION = SparkSession.builder()
+            .master("local[2]")
+            .config("spark.ui.enabled", "false")
+            .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+            .config("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
+            .config("spark.sql.extensions", "org.apache.spark.sql.hudi.HoodieSparkSessionExtension")
+            .config("spark.sql.shuffle.partitions", "2")
+            .config("spark.sql.warehouse.dir", "target/warehouse")
+            .getOrCreate();
+
+    private TestSpark() {}
+
+    public static SparkSession session() {
+        return SESSION;
+    }
+}
