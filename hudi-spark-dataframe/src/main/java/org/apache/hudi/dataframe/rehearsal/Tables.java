@@ -1,0 +1,33 @@
+package org.apache.hudi.dataframe.rehearsal;
+
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.exception.TableNotFoundException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Looks at existing Hudi tables. */
+final class Tables {
+    private Tables() {}
+
+    static HoodieTableMetaClient open(SparkSession spark, String path) {
+        try {
+            return HoodieTableMetaClient.builder()
+                    .setConf(HadoopFSUtils.getStorageConf(spark.sessionState().newHadoopConf()))
+                    .setBasePath(path)
+                    .build();
+        } catch (TableNotFoundException e) {
+            throw new IllegalArgumentException("There is no Hudi table at " + path + ".", e);
+        }
+    }
+
+    /** The columns without Hudi's own; none for a table that has never been written. */
+    static StructType schema(HoodieTableMetaClient table) {
+        return new TableSchemaResolver(table)
+                .getTableSchemaIfPresent(/* includeMetadataFields= */ false)
+                .map(HoodieSchemaConversionUtils::convertHoodieSchemaToStructType)
+                .orElseGet(StructType::new);
+    }
+}

@@ -1,0 +1,46 @@
+package org.apache.hudi.dataframe.rehearsal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.timeline.TimelineUtils;
+import org.apache.spark.sql.SparkSession;
+
+/** The two writers of a Hudi table, and how to tell afterwards which one wrote. */
+public enum Writer {
+    LEGACY(Map.of("hoodie.datasource.write.dataframe.path.enable", "false")),
+    NATIVE(Map.of(
+            "hoodie.datasource.write.dataframe.path.enable", "true",
+            "hoodie.datasource.write.dataframe.fallback", "fail"));
+
+    @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable
+    private final Map<String, String> options;
+
+    Writer(Map<String, String> options) {
+        this.options = options;
+    }
+
+    /** The write options that choose this writer and allow no other. */
+    public Map<String, String> options() {
+        return options;
+    }
+
+    /** The JSON summary of the table's last commit, if the native writer made that commit. */
+    public static Optional<String> lastSummary(SparkSession spark, String tablePath) {
+        HoodieTimeline commits =
+                Tables.open(spark, tablePath).getCommitsTimeline().filterCompletedInstants();
+        return commits.lastInstant().toJavaOptional().flatMap(commit -> summary(commit, commits));
+    }
+
+    private static Optional<String> summary(HoodieInstant commit, HoodieTimeline commits) {
+        try {
+            return Optional.ofNullable(
+                    TimelineUtils.getCommitMetadata(commit, commits).getMetadata("hoodie.dataframe.write.summary"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
