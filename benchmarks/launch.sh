@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Usage: launch.sh CLASS [ARGUMENT...]
+# Builds the project if a source has changed, then runs one of this module's main classes.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+target=$root/benchmarks/target
+classpath=$target/launch-classpath.txt
+main=org.apache.hudi.dataframe.benchmark.$1
+shift
+
+needs_build() {
+  [[ ! -s $classpath || ! -d $target/classes ]] ||
+    [[ -n $(find "$root"/pom.xml "$root"/{hudi-spark-dataframe,benchmarks}/{pom.xml,src/main} -newer "$classpath" | head -n 1) ]]
+}
+
+if needs_build; then
+  command -v mvn >/dev/null || { echo "Maven is needed to build, but mvn is not on the PATH." >&2; exit 2; }
+  echo "Building with Maven; the first time, this downloads Spark and Hudi." >&2
+  rm -f "$classpath"
+  (cd "$root" && mvn -B -q -ntp -pl benchmarks -am -Dmaven.test.skip -Dspotless.check.skip package \
+    dependency:build-classpath -Dmdep.outputFile=target/launch-classpath.txt) >&2
+fi
+
+export SPARK_LOCAL_IP=127.0.0.1
+exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" "@$root/.mvn/spark-jvm.args" "-Xms${HEAP:-6g}" "-Xmx${HEAP:-6g}" -XX:+UseParallelGC \
+  -XX:ReservedCodeCacheSize=512m -Duser.timezone=UTC -Dfile.encoding=UTF-8 "-Dbenchmark.work=$target/work" \
+  -cp "$target/classes:$(<"$classpath")" "$main" "$@"

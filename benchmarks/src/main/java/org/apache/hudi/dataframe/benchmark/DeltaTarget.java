@@ -1,0 +1,44 @@
+package org.apache.hudi.dataframe.benchmark;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+
+/** A Delta table with Delta's defaults, which rewrite the files that change. */
+record DeltaTarget(SparkSession spark, Path path, Workload workload) implements Target {
+    @Override
+    public String baseName() {
+        return "delta";
+    }
+
+    @Override
+    public void create() {
+        load(workload.source().table().in(spark));
+    }
+
+    @Override
+    public Runnable prepare(Path batch) {
+        // Delta caches logs by path, and this path held another table a moment ago.
+        DeltaLog.clearCache();
+        Dataset<Row> rows = spark.read().parquet(batch.toString());
+        return workload.operation() == Operation.LOAD
+                ? () -> load(rows)
+                : Statements.prepare(workload, "delta.`" + path.toString().replace("`", "``") + "`", rows);
+    }
+
+    @Override
+    public Optional<Dataset<Row>> read() {
+        return Optional.of(spark.read().format("delta").load(path.toString()));
+    }
+
+    private void load(Dataset<Row> rows) {
+        DeltaLog.clearCache();
+        rows.write()
+                .format("delta")
+                .partitionBy(workload.source().layout().partition())
+                .save(path.toString());
+    }
+}

@@ -1,0 +1,41 @@
+package org.apache.hudi.dataframe.benchmark;
+
+import java.util.Map;
+
+/**
+ * What a workload changes in Hudi's options, for both writers alike.
+ *
+ * @param tableName the base table's key in the work folder, so equal names must mean equal table options
+ * @param tableOptions options of the base table and of the timed write
+ * @param writeOptions options of the timed write alone
+ */
+record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String, String> writeOptions) {
+    static final String CODEC = "hoodie.parquet.compression.codec";
+    private static final String INDEX = "hoodie.index.type";
+
+    static final HudiSetup COPY_ON_WRITE = new HudiSetup("cow", Map.of(), Map.of());
+    static final HudiSetup GZIP = new HudiSetup("gzip", Map.of(CODEC, "gzip"), Map.of());
+    static final HudiSetup MERGE_ON_READ =
+            new HudiSetup("mor", Map.of("hoodie.datasource.write.table.type", "MERGE_ON_READ"), Map.of());
+    static final HudiSetup RECORD_INDEX = new HudiSetup(
+            "record-index",
+            Map.of(INDEX, "GLOBAL_RECORD_LEVEL_INDEX", "hoodie.metadata.global.record.level.index.enable", "true"),
+            Map.of());
+    static final HudiSetup BUCKET_INDEX =
+            new HudiSetup("bucket", Map.of(INDEX, "BUCKET", "hoodie.bucket.index.num.buckets", "2"), Map.of());
+    static final HudiSetup GLOBAL_SIMPLE = new HudiSetup("cow", Map.of(), Map.of(INDEX, "GLOBAL_SIMPLE"));
+
+    /** Keeps Hudi's default proportion between the largest file and a small one. */
+    static HudiSetup withFileSize(long bytes) {
+        return new HudiSetup(
+                "cow",
+                Map.of(),
+                Map.of(
+                        "hoodie.parquet.max.file.size", Long.toString(bytes),
+                        "hoodie.parquet.small.file.limit", Long.toString(bytes * 5 / 6)));
+    }
+
+    boolean mergesOnRead() {
+        return equals(MERGE_ON_READ);
+    }
+}

@@ -1,0 +1,139 @@
+package org.apache.hudi.dataframe.benchmark;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hudi.dataframe.rehearsal.Writer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.DataStreamWriter;
+import org.apache.spark.sql.streaming.StreamingQueryException;
+import org.apache.spark.sql.streaming.Trigger;
+
+/** A Hudi table, created by stock {@code bulk_insert} and then written by either writer. */
+record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engine, Map<String, String> extraOptions)
+        implements Target {
+    static final String OPERATION = "hoodie.datasource.write.operation";
+
+    @Override
+    public String baseName() {
+        return "hudi-" + workload.hudi().tableName();
+    }
+
+    @Override
+    public void create() {
+        save(workload.source().table().in(spark), "bulk_insert", tableOptions());
+    }
+
+    @Override
+    public Runnable prepare(Path batch) {
+        Dataset<Row> rows = spark.read().parquet(batch.toString());
+        Map<String, String> options = tableOptions();
+        options.putAll(writeOptions());
+        return switch (workload.operation()) {
+            case LOAD -> () -> save(rows, "insert", options);
+            case UPSERT -> () -> save(rows, "upsert", options);
+            case SQL_MERGE, SQL_UPDATE -> statement(rows);
+            case MICRO_BATCH ->
+                microBatch(spark.readStream().schema(rows.schema()).parquet(batch.toString()));
+        };
+    }
+
+    @Override
+    public Optional<Dataset<Row>> read() {
+        return Optional.of(spark.read().format("hudi").load(path.toString()));
+    }
+
+    @Override
+    public Map<String, Long> phaseMillis() {
+        Map<String, Long> phases = new LinkedHashMap<>();
+        if (engine.isNative()) {
+            String summary = Writer.lastSummary(spark, path.toString())
+                    .orElseThrow(() -> new IllegalStateException("The native writer did not make the last commit."));
+            try {
+                new ObjectMapper()
+                        .readTree(summary)
+                        .path("phaseMillis")
+                        .properties()
+                        .forEach(phase ->
+                                phases.put(phase.getKey(), phase.getValue().asLong()));
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return phases;
+    }
+
+    private void save(Dataset<Row> rows, String operation, Map<String, String> options) {
+        rows.write()
+                .format("hudi")
+                .options(options)
+                .option(OPERATION, operation)
+                .mode("append")
+                .save(path.toString());
+    }
+
+    private Runnable statement(Dataset<Row> rows) {
+        spark.conf().set(HudiSetup.CODEC, "snappy");
+        writeOptions().forEach(spark.conf()::set);
+        if (!spark.catalog().tableExists(WorkFolder.TABLE_NAME)) {
+            spark.sql("CREATE TABLE " + WorkFolder.TABLE_NAME + " USING hudi LOCATION '"
+                    + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'");
+        }
+        return Statements.prepare(workload, WorkFolder.TABLE_NAME, rows);
+    }
+
+    private Runnable microBatch(Dataset<Row> stream) {
+        writeOptions().forEach(spark.conf()::set);
+        DataStreamWriter<Row> writer = stream.writeStream()
+                .format("hudi")
+                .options(tableOptions())
+                .options(writeOptions())
+                .option("checkpointLocation", path.resolveSibling("checkpoint").toString())
+                .trigger(Trigger.AvailableNow());
+        return () -> {
+            try {
+                writer.start(path.toString()).awaitTermination();
+            } catch (StreamingQueryException e) {
+                throw new IllegalStateException("The stream failed.", e);
+            }
+        };
+    }
+
+    /** The options that make a Hudi table of this layout. */
+    static Map<String, String> options(Layout layout) {
+        Map<String, String> options = new HashMap<>();
+        options.put("hoodie.table.name", WorkFolder.TABLE_NAME);
+        options.put("hoodie.datasource.write.recordkey.field", String.join(",", layout.key()));
+        options.put("hoodie.datasource.write.partitionpath.field", layout.partition());
+        options.put("hoodie.table.ordering.fields", layout.ordering());
+        options.put(HudiSetup.CODEC, "snappy");
+        return options;
+    }
+
+    private Map<String, String> tableOptions() {
+        Map<String, String> options = options(workload.source().layout());
+        options.putAll(workload.hudi().tableOptions());
+        return options;
+    }
+
+    private Map<String, String> writeOptions() {
+        Map<String, String> options = new HashMap<>(workload.hudi().writeOptions());
+        options.putAll((engine.isNative() ? Writer.NATIVE : Writer.LEGACY).options());
+        if (engine == Engine.NATIVE_SHUFFLE_STATS) {
+            options.put("hoodie.datasource.write.dataframe.profiler", "shuffle_stats");
+        } else if (engine == Engine.LEGACY_SPARK_RECORDS) {
+            options.put(
+                    "hoodie.write.record.merge.custom.implementation.classes",
+                    "org.apache.hudi.DefaultSparkRecordMerger");
+        }
+        options.putAll(extraOptions);
+        return options;
+    }
+}

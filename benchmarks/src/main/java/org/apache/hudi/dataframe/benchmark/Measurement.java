@@ -1,0 +1,14 @@
+package org.apache.hudi.dataframe.benchmark;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One timed write.
+ *
+ * @param readSeconds the time to read every column of the resulting merge-on-read table
+ */
+record Measurement(
+        Meter.Cost cost,
+        Map<String, Long> phaseMillis,
+        @Nullable Double readSeconds) {}

@@ -1,0 +1,9 @@
+package org.apache.hudi.dataframe.benchmark;
+
+/** A generated table. */
+interface Source {
+    Layout layout();
+
+    /** The table's first rows, with each partition in one task, so that every format writes the same files. */
+    Rows table();
+}

@@ -1,0 +1,27 @@
+package org.apache.hudi.dataframe.benchmark;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** One engine's table, for one write of one workload. */
+interface Target {
+    /** Names the format and options of the base table, which engines with the same name share. */
+    String baseName();
+
+    /** Writes the base table. */
+    void create();
+
+    /** Does what the write needs but that is not part of it, and returns the write. */
+    Runnable prepare(Path batch);
+
+    /** The table's rows; nothing for an engine that does not apply the batch. */
+    Optional<Dataset<Row>> read();
+
+    /** The times that the last write gives for its own phases. */
+    default Map<String, Long> phaseMillis() {
+        return Map.of();
+    }
+}
