@@ -1,0 +1,104 @@
+package org.apache.hudi.dataframe.parquet;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.hudi.dataframe.parquet.SchemaMatch.Origin;
+import org.apache.parquet.io.ParquetEncodingException;
+import org.jspecify.annotations.Nullable;
+
+/** Rows from a column of the base file, with their levels translated where the two schemas differ. */
+final class StoredSource implements ColumnSource {
+    private final Chunks chunks;
+    private final Origin origin;
+    private final ColumnRows stored;
+    private final ColumnRows translated;
+    private final boolean verbatim;
+
+    StoredSource(BaseFile file, Origin origin, Column output, PageCodec codec) {
+        this(new Chunks(file, origin, output, codec), origin, output);
+    }
+
+    private StoredSource(Chunks chunks, Origin origin, Column output) {
+        this.chunks = chunks;
+        this.origin = origin;
+        this.stored = new ColumnRows(origin.column);
+        this.translated = new ColumnRows(output);
+        this.verbatim = origin.isVerbatim();
+    }
+
+    @Override
+    public List<Page> pages(int group) throws IOException {
+        return chunks.pages(group);
+    }
+
+    @Override
+    public ColumnRows decode(Page page) {
+        chunks.codec.decode(page, stored);
+        return verbatim ? stored : translate();
+    }
+
+    private ColumnRows translate() {
+        translated.rows = 0;
+        translated.entries = 0;
+        boolean repeated = stored.column.maxRepetition > 0;
+        for (int entry = 0; entry < stored.entries; entry++) {
+            int repetition = repeated ? stored.repetitions[entry] : 0;
+            if (repetition <= origin.maxRepetition) {
+                int definition = origin.definitions[stored.definitions[entry]];
+                if (definition == Origin.FORBIDDEN) {
+                    throw new ParquetEncodingException("Cannot merge into " + chunks.file.name()
+                            + ": it has a null in column " + stored.column.name() + ", which is now required");
+                }
+                translated.addEntry(repetition, definition);
+            }
+        }
+        if (origin.hasValues) {
+            translated.plain = stored.plain;
+            translated.dictionary = stored.dictionary;
+            translated.ids = stored.ids;
+            translated.idCount = stored.idCount;
+        }
+        translated.index();
+        return translated;
+    }
+
+    @Override
+    public boolean isVerbatim() {
+        return verbatim;
+    }
+
+    @Override
+    public @Nullable Dictionary dictionary(int group) throws IOException {
+        return origin.hasValues ? pages(group).get(0).dictionary : null;
+    }
+
+    @Override
+    public ColumnSource fork() {
+        return new StoredSource(chunks, origin, translated.column);
+    }
+
+    /** Keeps the last chunk read, which forks share. */
+    private static final class Chunks {
+        final BaseFile file;
+        final PageCodec codec;
+        private final Origin origin;
+        private final Column output;
+        private int group = -1;
+        private List<Page> pages = List.of();
+
+        Chunks(BaseFile file, Origin origin, Column output, PageCodec codec) {
+            this.file = file;
+            this.origin = origin;
+            this.output = output;
+            this.codec = codec;
+        }
+
+        List<Page> pages(int wanted) throws IOException {
+            if (wanted != group) {
+                pages = ChunkReader.read(file, wanted, origin, origin.isVerbatim() ? output.type : null, codec);
+                group = wanted;
+            }
+            return pages;
+        }
+    }
+}

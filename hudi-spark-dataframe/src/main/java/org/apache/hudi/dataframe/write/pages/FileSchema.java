@@ -1,0 +1,105 @@
+package org.apache.hudi.dataframe.write.pages;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.apache.avro.JsonProperties;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaField;
+import org.apache.hudi.common.schema.HoodieSchemaType;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.parquet.BaseFile;
+import org.apache.hudi.dataframe.parquet.Lists;
+import org.apache.hudi.dataframe.parquet.SchemaMatch;
+import org.apache.parquet.avro.AvroWriteSupport;
+import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+
+/** The schema of a base file and the footer entries that describe it, as Hudi's Avro writer has them. */
+final class FileSchema {
+    private static final String SPARK_VERSION = "org.apache.spark.version";
+    private static final String SPARK_HYBRID_CALENDAR = "org.apache.spark.legacyDateTime";
+
+    private final HoodieSchema schema;
+    private final Configuration hadoopConf;
+
+    FileSchema(HoodieWriteConfig config, Configuration hadoopConf) {
+        this.schema = HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(config.getWriteSchema()), false);
+        this.hadoopConf = hadoopConf;
+    }
+
+    MessageType parquet() {
+        return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(hadoopConf)
+                .convert(schema);
+    }
+
+    /** Empty unless the stored values mean the same in the new file. */
+    Optional<SchemaMatch> match(BaseFile base) {
+        if (hasHybridCalendar(base.metadata()) && hasDates(base.schema())) {
+            return Optional.empty();
+        }
+        Configuration conf = hadoopConf;
+        if (Lists.anyHasThreeLevels(base.schema())) {
+            // They may hold null elements, and their pages can be copied as they are.
+            conf = new Configuration(hadoopConf);
+            conf.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
+        }
+        MessageType output =
+                HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
+        // Hudi fills a new column with its default, where pages can only be filled with nulls.
+        return SchemaMatch.of(base.schema(), output)
+                .filter(match -> !match.addsColumns() || !contains(schema, FileSchema::hasDefaults));
+    }
+
+    Map<String, String> footer(Map<String, String> storedFooter) {
+        Map<String, String> footer = new HashMap<>();
+        footer.put("parquet.avro.schema", schema.toAvroSchema().toString());
+        footer.put("writer.model.name", "avro");
+        // This is what tells Spark that ancient dates need no rebasing, and they stay as they are.
+        if (storedFooter.containsKey(SPARK_VERSION) && !hasHybridCalendar(storedFooter)) {
+            footer.put(SPARK_VERSION, storedFooter.get(SPARK_VERSION));
+        }
+        return footer;
+    }
+
+    boolean has(HoodieSchemaType type) {
+        return contains(schema, nested -> nested.getType() == type);
+    }
+
+    private static boolean hasHybridCalendar(Map<String, String> footer) {
+        return footer.containsKey(SPARK_HYBRID_CALENDAR)
+                || footer.getOrDefault(SPARK_VERSION, "").matches("[12]\\..*");
+    }
+
+    private static boolean hasDates(MessageType stored) {
+        return stored.getColumns().stream()
+                .map(column -> column.getPrimitiveType().getLogicalTypeAnnotation())
+                .anyMatch(type ->
+                        type instanceof DateLogicalTypeAnnotation || type instanceof TimestampLogicalTypeAnnotation);
+    }
+
+    private static boolean hasDefaults(HoodieSchema type) {
+        return type.getType() == HoodieSchemaType.RECORD
+                && type.getFields().stream()
+                        .map(field -> field.getAvroField().defaultVal())
+                        .anyMatch(value -> value != null && value != JsonProperties.NULL_VALUE);
+    }
+
+    private static boolean contains(HoodieSchema type, Predicate<HoodieSchema> test) {
+        Stream<HoodieSchema> children =
+                switch (type.getType()) {
+                    case RECORD -> type.getFields().stream().map(HoodieSchemaField::schema);
+                    case ARRAY -> Stream.of(type.getElementType());
+                    case MAP -> Stream.of(type.getValueType());
+                    case UNION -> type.getTypes().stream();
+                    default -> Stream.empty();
+                };
+        return test.test(type) || children.anyMatch(child -> contains(child, test));
+    }
+}

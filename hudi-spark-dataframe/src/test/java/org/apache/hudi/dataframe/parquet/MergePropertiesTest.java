@@ -1,0 +1,166 @@
+package org.apache.hudi.dataframe.parquet;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.struct;
+import static org.apache.spark.sql.functions.to_json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.GenerationMode;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.BeforeTry;
+import org.apache.commons.io.FileUtils;
+import org.apache.hudi.dataframe.TestSpark;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+
+/** Merges by pages must give what a row-by-row merge gives, to every reader. A failure names its seed. */
+class MergePropertiesTest {
+    private static final boolean WIDE = Boolean.getBoolean("wide");
+
+    private Path directory;
+
+    @BeforeTry
+    void createDirectory() throws IOException {
+        directory = Files.createTempDirectory("merge");
+    }
+
+    @AfterTry
+    void deleteDirectory() throws IOException {
+        FileUtils.deleteDirectory(directory.toFile());
+    }
+
+    @Provide
+    Arbitrary<Long> manySeeds() {
+        return seeds(0, WIDE ? 1500 : 80);
+    }
+
+    @Provide
+    Arbitrary<Long> someSeeds() {
+        return seeds(10_000, WIDE ? 300 : 20);
+    }
+
+    @Provide
+    Arbitrary<Long> fewSeeds() {
+        return seeds(20_000, WIDE ? 60 : 4);
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
+    void parquetReadsTheSameValuesAndFindsTheMetadataTrue(@ForAll("manySeeds") long seed) throws IOException {
+        RandomMerge merge = new RandomMerge(seed, directory);
+        for (int round = 0; round < 3; round++) {
+            merge.next();
+            Map<String, List<FileAudit.Entry>> actual = FileAudit.audit(merge.file());
+            Map<String, List<FileAudit.Entry>> expected = FileAudit.entries(merge.reference());
+            assertThat(actual.keySet()).containsExactlyElementsOf(expected.keySet());
+            expected.forEach((column, entries) ->
+                    assertThat(actual.get(column)).as(column).isEqualTo(entries));
+        }
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
+    void duckDbReadsTheSameRowsUnderFilters(@ForAll("someSeeds") long seed) throws IOException, SQLException {
+        RandomMerge merge = twoMerges(seed);
+        Path reference = merge.reference();
+        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+            assertThat(readWithDuckDb(duckDb, merge.file(), "true")).hasSameSizeAs(merge.rows());
+            for (String filter : filters(merge)) {
+                assertThat(readWithDuckDb(duckDb, merge.file(), filter))
+                        .as(filter)
+                        .isEqualTo(readWithDuckDb(duckDb, reference, filter));
+            }
+        }
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
+    void bothSparkReadersReadTheSameRowsUnderFilters(@ForAll("fewSeeds") long seed) throws IOException {
+        RandomMerge merge = twoMerges(seed);
+        Path reference = merge.reference();
+        SparkSession spark = TestSpark.session().newSession();
+        spark.conf().set("spark.sql.codegen.wholeStage", false);
+        for (String filter : filters(merge)) {
+            List<String> expected = readWithSpark(spark, reference, merge.type(), filter, false);
+            assertThat(readWithSpark(spark, merge.file(), merge.type(), filter, false))
+                    .as(filter)
+                    .isEqualTo(expected);
+            assertThat(readWithSpark(spark, merge.file(), merge.type(), filter, true))
+                    .as(filter)
+                    .isEqualTo(expected);
+        }
+    }
+
+    private RandomMerge twoMerges(long seed) throws IOException {
+        RandomMerge merge = new RandomMerge(seed, directory);
+        merge.next();
+        merge.next();
+        return merge;
+    }
+
+    /** Filters that statistics, dictionaries and page indexes can answer in part. */
+    private static List<String> filters(RandomMerge merge) {
+        List<String> filters = new ArrayList<>(List.of("true"));
+        if (!merge.rows().isEmpty()) {
+            Map<String, Object> middle = merge.rows().get(merge.rows().size() / 2);
+            filters.add("id >= " + middle.get("id") + " and id < " + ((long) middle.get("id") + 40)
+                    + " and version = 'v2'");
+            Arrays.stream(merge.type().fields())
+                    .filter(field -> List.of("string", "integer", "long")
+                            .contains(field.dataType().typeName()))
+                    .findFirst()
+                    .ifPresent(field -> filters.add(field.name()
+                            + (middle.get(field.name()) == null
+                                    ? " is null"
+                                    : " = '" + middle.get(field.name()) + "'")));
+        }
+        return filters;
+    }
+
+    private static List<String> readWithSpark(
+            SparkSession spark, Path file, StructType type, String filter, boolean vectorized) {
+        spark.conf().set("spark.sql.parquet.enableVectorizedReader", vectorized);
+        return spark.read()
+                .schema(type)
+                .parquet(file.toString())
+                .where(filter)
+                .select(to_json(struct(col("*"))))
+                .as(Encoders.STRING())
+                .collectAsList();
+    }
+
+    private static List<String> readWithDuckDb(Connection duckDb, Path file, String filter) throws SQLException {
+        try (PreparedStatement query =
+                duckDb.prepareStatement("select t::varchar from read_parquet(?) t where " + filter)) {
+            query.setString(1, file.toString());
+            List<String> rows = new ArrayList<>();
+            try (ResultSet result = query.executeQuery()) {
+                while (result.next()) {
+                    rows.add(result.getString(1));
+                }
+            }
+            return rows;
+        }
+    }
+
+    private static Arbitrary<Long> seeds(long first, int count) {
+        return Arbitraries.of(LongStream.range(first, first + count).boxed().toList());
+    }
+}
