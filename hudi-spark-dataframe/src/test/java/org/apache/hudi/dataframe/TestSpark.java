@@ -9,7 +9,9 @@ public final class TestSpark {
             .config("spark.ui.enabled", "false")
             .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
             .config("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
-            .config("spark.sql.extensions", "org.apache.spark.sql.hudi.HoodieSparkSessionExtension")
+            .config(
+                    "spark.sql.extensions",
+                    "org.apache.spark.sql.hudi.HoodieSparkSessionExtension," + HoodieDataFrameExtension.class.getName())
             .config("spark.sql.shuffle.partitions", "2")
             .config("spark.sql.warehouse.dir", "target/warehouse")
             .getOrCreate();

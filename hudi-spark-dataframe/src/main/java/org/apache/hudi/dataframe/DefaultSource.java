@@ -1,0 +1,38 @@
+package org.apache.hudi.dataframe;
+
+import org.apache.hudi.BaseDefaultSource;
+import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.HoodieEmptyRelation;
+import org.apache.hudi.HoodieSparkSqlWriter;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SQLContext;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.sources.BaseRelation;
+
+/** Hudi's data source, with batch writes on the native path when the flag is on. Everything else is inherited. */
+@SuppressWarnings("serial")
+public class DefaultSource extends BaseDefaultSource {
+    @Override
+    public BaseRelation createRelation(
+            SQLContext sql, SaveMode mode, scala.collection.immutable.Map<String, String> options, Dataset<Row> rows) {
+        WriteRequest request = WriteRequest.of(mode, Scala.javaMap(options), rows);
+        boolean bootstrap = DataSourceWriteOptions.BOOTSTRAP_OPERATION_OPT_VAL()
+                .equals(request.options().get(DataSourceWriteOptions.OPERATION().key()));
+        if (bootstrap || !request.dataFrameOptions().enabled()) {
+            return super.createRelation(sql, mode, options, rows);
+        }
+        try {
+            if (!Writes.write(request).succeeded()) {
+                throw new HoodieException("Failed to write to Hudi");
+            }
+        } finally {
+            HoodieSparkSqlWriter.cleanup();
+        }
+        return new HoodieEmptyRelation(sql, rows.schema());
+    }
+}

@@ -1,0 +1,180 @@
+package org.apache.hudi.dataframe.batch;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.config.Columns;
+import org.apache.hudi.dataframe.config.EventOrder;
+import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.keys.BucketExpression;
+import org.apache.hudi.dataframe.keys.KeyExpressions;
+import org.apache.hudi.dataframe.plan.Count;
+import org.apache.hudi.dataframe.plan.Counts;
+import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.plan.RowStage;
+import org.apache.hudi.dataframe.plan.Tally;
+import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.schema.WriterSchemaProjection;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** The first stage: the user's query, projected to the table's schema and given its {@link BatchColumn}s. */
+public final class KeyedRows {
+    private KeyedRows() {}
+
+    /** @param instant goes into generated keys */
+    public static SparkPlan of(WriteContext write, String instant) {
+        SparkPlan rows = project(write, instant).queryExecution().executedPlan();
+        Tally<Counts> tally = write.ledger().open();
+        return new RowStage("HoodieInput", rows.output(), rows, input -> count(input, tally));
+    }
+
+    /** Whether any row of this write can be a delete. */
+    public static boolean mayDelete(WriteContext write) {
+        return write.settings().deletes()
+                || write.rules()
+                        .deleteMarker(Columns.of(write.settings().fileType()))
+                        .isPresent();
+    }
+
+    private static Dataset<Row> project(WriteContext write, String instant) {
+        WriteSettings settings = write.settings();
+        List<Column> columns =
+                new ArrayList<>(WriterSchemaProjection.columns(settings.rows(), settings.writerSchema()));
+        if (settings.prepped()) {
+            Stream.of(
+                            HoodieRecord.RECORD_KEY_METADATA_FIELD,
+                            HoodieRecord.PARTITION_PATH_METADATA_FIELD,
+                            HoodieRecord.FILENAME_METADATA_FIELD)
+                    .forEach(name -> columns.add(col(name)));
+        }
+        Dataset<Row> rows = settings.rows().select(columns.toArray(Column[]::new));
+
+        Map<BatchColumn, Column> batch = new EnumMap<>(BatchColumn.class);
+        batch.putAll(settings.prepped() ? carriedKeys() : builtKeys(rows, settings, instant));
+        batch.putAll(settings.deletes() ? deletes() : values(rows, write));
+        Dataset<Row> keyed = select(rows, batch);
+
+        batch.replaceAll((column, value) -> col(column.columnName()));
+        Column key = col(BatchColumn.KEY.columnName());
+        batch.put(BatchColumn.KEY_HASH, functions.xxhash64(key));
+        batch.put(BatchColumn.INPUT_POSITION, functions.monotonically_increasing_id());
+        batch.computeIfAbsent(BatchColumn.FILE_ID, column -> bucket(key, settings));
+        return select(keyed, batch);
+    }
+
+    private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, WriteSettings settings, String instant) {
+        KeyExpressions keys = KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
+        return Map.of(BatchColumn.KEY, keys.recordKey(rows, instant), BatchColumn.PARTITION, keys.partitionPath(rows));
+    }
+
+    private static Map<BatchColumn, Column> carriedKeys() {
+        return Map.of(
+                BatchColumn.KEY, required(HoodieRecord.RECORD_KEY_METADATA_FIELD),
+                BatchColumn.PARTITION, required(HoodieRecord.PARTITION_PATH_METADATA_FIELD),
+                BatchColumn.FILE_ID, functions.substring_index(col(HoodieRecord.FILENAME_METADATA_FIELD), "_", 1));
+    }
+
+    private static Column required(String metaColumn) {
+        return functions.coalesce(
+                col(metaColumn), functions.raise_error(lit("Cannot change a row whose " + metaColumn + " is null")));
+    }
+
+    private static Map<BatchColumn, Column> deletes() {
+        return Map.of(
+                BatchColumn.IS_DELETE, lit(true),
+                BatchColumn.ORDERING, lit(null).cast(DataTypes.IntegerType),
+                BatchColumn.DATA, lit(null).cast(new StructType()));
+    }
+
+    private static Map<BatchColumn, Column> values(Dataset<Row> rows, WriteContext write) {
+        Function<String, Optional<Expression>> columns =
+                Columns.of(rows.queryExecution().analyzed().output());
+        Optional<Column> marker = write.rules().deleteMarker(columns).map(Column::new);
+        boolean ordered = write.settings().changesRows() || write.settings().deduplicates();
+        Column ordering = ordered
+                ? new Column(write.rules().ordering(columns))
+                : lit(null).cast(DataTypes.IntegerType);
+        if (marker.isPresent() && ordering.expr().dataType().equals(DataTypes.IntegerType)) {
+            // Hudi reads this value on a delete as "no ordering value".
+            ordering =
+                    functions.when(functions.not(marker.get().and(ordering.equalTo(EventOrder.UNORDERED))), ordering);
+        }
+        Column[] stored = Arrays.stream(write.settings().fileType().fieldNames())
+                .map(name -> new Column(columns.apply(name).orElseThrow()))
+                .toArray(Column[]::new);
+        return Map.of(
+                BatchColumn.IS_DELETE, marker.orElse(lit(false)),
+                BatchColumn.ORDERING, ordering,
+                BatchColumn.DATA, functions.struct(stored));
+    }
+
+    /** The bucket's number as file ids begin with it, or null. */
+    private static Column bucket(Column key, WriteSettings settings) {
+        if (!settings.bucketed()) {
+            return lit(null).cast(DataTypes.StringType);
+        }
+        HoodieWriteConfig config = settings.config();
+        List<String> fields = Arrays.asList(config.getBucketIndexHashField().split(",", -1));
+        Column bucket = new Column(BucketExpression.of(key.expr(), fields, config.getBucketIndexNumBuckets()));
+        return functions.lpad(
+                bucket.cast(DataTypes.StringType),
+                BucketIdentifier.bucketIdStr(0).length(),
+                "0");
+    }
+
+    private static Dataset<Row> select(Dataset<Row> rows, Map<BatchColumn, Column> columns) {
+        return rows.select(columns.entrySet().stream()
+                .map(column -> column.getValue().as(column.getKey().columnName()))
+                .toArray(Column[]::new));
+    }
+
+    private static Iterator<InternalRow> count(Iterator<InternalRow> rows, Tally<Counts> tally) {
+        return new RowIterator<InternalRow>() {
+            private long count;
+            private long checksum;
+
+            @Override
+            protected @Nullable InternalRow advance() {
+                if (!rows.hasNext()) {
+                    Counts counts = new Counts();
+                    counts.add(Count.INPUT, count);
+                    counts.add(Count.CHECKSUM, checksum);
+                    tally.add(counts);
+                    return null;
+                }
+                UnsafeRow row = (UnsafeRow) rows.next();
+                long keyHash = row.getLong(BatchColumn.KEY_HASH.index());
+                UnsafeRow data = row.getStruct(BatchColumn.DATA.index(), 0);
+                count++;
+                checksum += data == null
+                        ? XXH64.hashUTF8String(row.getUTF8String(BatchColumn.PARTITION.index()), keyHash)
+                        : XXH64.hashUnsafeBytes(
+                                data.getBaseObject(), data.getBaseOffset(), data.getSizeInBytes(), keyHash);
+                return row;
+            }
+        };
+    }
+}

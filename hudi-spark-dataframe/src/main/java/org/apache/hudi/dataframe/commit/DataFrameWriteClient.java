@@ -1,0 +1,140 @@
+package org.apache.hudi.dataframe.commit;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.hudi.callback.common.WriteStatusValidator;
+import org.apache.hudi.client.HoodieWriteResult;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.client.common.HoodieSparkEngineContext;
+import org.apache.hudi.common.data.HoodieData;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.data.HoodieJavaRDD;
+import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.plan.Ledger;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.exception.HoodieCommitException;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.hudi.table.action.HoodieWriteMetadata;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hudi's write client, with the plan in place of the RDD writer. Hudi's own writer drives it with an empty DataFrame,
+ * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
+ */
+public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
+    private static final long serialVersionUID = 1L;
+
+    private final transient WriteSettings settings;
+    private final transient RoutedBatch.Source batches;
+    private transient @Nullable Written written;
+    private transient boolean closed;
+
+    private record Written(Ledger ledger, Map<String, String> commitMetadata) {}
+
+    public DataFrameWriteClient(WriteSettings settings, RoutedBatch.Source batches) {
+        super(
+                new HoodieSparkEngineContext(JavaSparkContext.fromSparkContext(
+                        settings.request().spark().sparkContext())),
+                settings.config());
+        this.settings = settings;
+        this.batches = batches;
+    }
+
+    @Override
+    public JavaRDD<WriteStatus> upsert(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.UPSERT, instant).getWriteStatuses();
+    }
+
+    @Override
+    public JavaRDD<WriteStatus> upsertPreppedRecords(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.UPSERT_PREPPED, instant).getWriteStatuses();
+    }
+
+    @Override
+    public JavaRDD<WriteStatus> insert(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.INSERT, instant).getWriteStatuses();
+    }
+
+    @Override
+    public HoodieWriteResult insertOverwrite(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.INSERT_OVERWRITE, instant);
+    }
+
+    @Override
+    public HoodieWriteResult insertOverwriteTable(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.INSERT_OVERWRITE_TABLE, instant);
+    }
+
+    @Override
+    public JavaRDD<WriteStatus> delete(JavaRDD<HoodieKey> none, String instant) {
+        return write(WriteOperationType.DELETE, instant).getWriteStatuses();
+    }
+
+    @Override
+    public JavaRDD<WriteStatus> deletePrepped(JavaRDD<HoodieRecord<T>> none, String instant) {
+        return write(WriteOperationType.DELETE_PREPPED, instant).getWriteStatuses();
+    }
+
+    private HoodieWriteResult write(WriteOperationType operation, String instant) {
+        HoodieTable<?, ?, ?, ?> table = initTable(operation, Option.of(instant));
+        if (!settings.changesRows()) {
+            table.validateInsertSchema();
+        } else if (!settings.deletes()) {
+            table.validateUpsertSchema();
+        }
+        // This fixes what the write will be checked against for conflicts, so the snapshot comes after it.
+        preWrite(instant, operation, table.getMetaClient());
+        try (TableSnapshot snapshot = new TableSnapshot(table)) {
+            RoutedBatch batch = batches.route(snapshot, instant);
+            DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(batch, snapshot, instant);
+            HoodieWriteMetadata<HoodieData<WriteStatus>> result = executor.execute();
+            written = new Written(batch.write().ledger(), executor.commitMetadata());
+            JavaRDD<WriteStatus> statuses =
+                    postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
+            return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
+        }
+    }
+
+    @Override
+    public boolean commit(
+            String instant,
+            JavaRDD<WriteStatus> statuses,
+            Option<Map<String, String>> extraMetadata,
+            String action,
+            Map<String, List<String>> replaced,
+            Option<BiConsumer<HoodieTableMetaClient, HoodieCommitMetadata>> beforeCommit,
+            Option<WriteStatusValidator> validator) {
+        Written batch = written;
+        written = null;
+        if (batch == null) {
+            throw new HoodieCommitException(
+                    "Cannot commit " + instant + ": Hudi ran an operation that did not write the batch");
+        }
+        // Added last: Hudi passes the extra metadata on to the table services that follow the commit.
+        BiConsumer<HoodieTableMetaClient, HoodieCommitMetadata> seal = (table, commit) -> {
+            // Spark may have run tasks again since the files were written.
+            batch.ledger().requireBalanced(config.getTableName());
+            batch.commitMetadata().forEach(commit::addMetadata);
+            beforeCommit.ifPresent(hook -> hook.accept(table, commit));
+        };
+        return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+    }
+
+    /** Hudi closes the client on some paths and not on others. */
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            super.close();
+        }
+    }
+}

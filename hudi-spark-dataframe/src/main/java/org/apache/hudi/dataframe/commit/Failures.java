@@ -1,0 +1,24 @@
+package org.apache.hudi.dataframe.commit;
+
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieUpsertException;
+
+/** Gives a failure the exception type that the legacy writer's has, and a first line that names its cause. */
+final class Failures {
+    private Failures() {}
+
+    /** For whatever fails while the batch is read, keyed and tagged. */
+    static HoodieUpsertException beforeWriting(WriteOperationType operation, String instant, Exception failure) {
+        // The innermost of Hudi's exceptions names the field or option; Spark's only say which task failed.
+        Throwable named = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof HoodieException || !(named instanceof HoodieException)) {
+                named = cause;
+            }
+        }
+        String action = WriteOperationType.isDelete(operation) ? "delete" : "upsert";
+        String when = instant.isEmpty() ? "" : " for commit time " + instant;
+        return new HoodieUpsertException("Failed to " + action + when + ": " + named.getMessage(), failure);
+    }
+}

@@ -1,0 +1,34 @@
+package org.apache.hudi.dataframe.config;
+
+import java.util.Map;
+import org.apache.hudi.HoodieSparkSqlWriter;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Calls Hudi's own writer: the legacy path with a request's rows, and the control plane of ours with none. */
+public final class StockWriter {
+    private StockWriter() {}
+
+    public static WriteOutcome write(WriteRequest request) {
+        return write(request, request.hudiOptions(), request.rows(), null);
+    }
+
+    public static WriteOutcome write(
+            WriteRequest request,
+            Map<String, String> options,
+            Dataset<Row> rows,
+            @Nullable SparkRDDWriteClient<?> client) {
+        var result = HoodieSparkSqlWriter.write(
+                request.spark().sqlContext(),
+                request.mode(),
+                Scala.map(options),
+                rows,
+                scala.Option.apply(request.streaming().orElse(null)),
+                scala.Option.apply(client),
+                scala.Option.apply(request.catalogSchema().orElse(null)));
+        return new WriteOutcome((Boolean) result._1(), result._2(), result._3(), result._4(), result._5(), result._6());
+    }
+}

@@ -1,0 +1,44 @@
+package org.apache.hudi.dataframe.config;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One write as an entry point states it, in the terms that Hudi's own writer takes.
+ *
+ * @param catalogSchema the schema of a catalog table that may have no commit yet
+ * @param streaming set for a micro-batch of the streaming sink
+ */
+public record WriteRequest(
+        SaveMode mode,
+        Map<String, String> options,
+        Dataset<Row> rows,
+        Optional<HoodieSchema> catalogSchema,
+        Optional<StreamingWriteParams> streaming) {
+
+    public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
+        return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty());
+    }
+
+    public SparkSession spark() {
+        return rows.sparkSession();
+    }
+
+    public DataFrameOptions dataFrameOptions() {
+        return DataFrameOptions.of(new OptionSources(spark(), options));
+    }
+
+    /** The options without ours, which Hudi would refuse where they override a table property. */
+    public Map<String, String> hudiOptions() {
+        Map<String, String> hudiOptions = new HashMap<>(options);
+        DataFrameOptions.KEYS.forEach(hudiOptions::remove);
+        return hudiOptions;
+    }
+}

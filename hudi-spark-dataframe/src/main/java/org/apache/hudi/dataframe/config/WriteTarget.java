@@ -1,0 +1,145 @@
+package org.apache.hudi.dataframe.config;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.HoodieSparkSqlWriterInternal;
+import org.apache.hudi.HoodieWriterUtils;
+import org.apache.hudi.common.config.HoodieConfig;
+import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.HoodieTableVersion;
+import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.compat.HudiParameters;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.exception.TableNotFoundException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/** The table that a request names and the request's options as Hudi resolves them, read before anything is changed. */
+public final class WriteTarget {
+    private final WriteRequest request;
+    private final String path;
+    private final @Nullable HoodieTableMetaClient existing;
+    private final Map<String, String> parameters;
+    private final WriteOperationType operation;
+
+    /** Refuses options that conflict with the table, in Hudi's words. */
+    public WriteTarget(WriteRequest request) {
+        this.request = request;
+        Map<String, String> options = request.hudiOptions();
+        this.path = options.getOrDefault("path", "");
+        if (path.isEmpty()) {
+            throw new HoodieException("Cannot write without a table: 'path' must be set");
+        }
+        this.existing = openTable(request.spark(), path);
+
+        boolean overwrite = request.mode() == SaveMode.Overwrite;
+        HoodieTableConfig tableConfig = existing == null || overwrite ? null : existing.getTableConfig();
+        var given = HoodieWriterUtils.getParamsWithAlternatives(Scala.map(options));
+        HoodieWriterUtils.validateKeyGeneratorConfig(HoodieWriterUtils.getOriginKeyGenerator(given), tableConfig);
+        HoodieWriterUtils.validateTableConfig(request.spark(), Scala.map(options), tableConfig, overwrite);
+        this.parameters = HudiParameters.merge(
+                options, tableConfig, request.mode(), request.streaming().isPresent());
+        this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
+    }
+
+    private static @Nullable HoodieTableMetaClient openTable(SparkSession spark, String path) {
+        Configuration hadoop = spark.sparkContext().hadoopConfiguration();
+        Path metaFolder = new Path(path, HoodieTableMetaClient.METAFOLDER_NAME);
+        try {
+            if (!metaFolder.getFileSystem(hadoop).exists(metaFolder)) {
+                return null;
+            }
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot look for a table at " + path, e);
+        }
+        try {
+            return HoodieTableMetaClient.builder()
+                    .setConf(HadoopFSUtils.getStorageConfWithCopy(hadoop))
+                    .setBasePath(path)
+                    .build();
+        } catch (TableNotFoundException halfCreated) {
+            // Overwrite clears such a folder; in any other mode Hudi's writer refuses it.
+            return null;
+        }
+    }
+
+    public WriteRequest request() {
+        return request;
+    }
+
+    public String path() {
+        return path;
+    }
+
+    /** The options merged with the table's config and Hudi's defaults. */
+    public Map<String, String> parameters() {
+        return parameters;
+    }
+
+    public HoodieConfig hoodieConfig() {
+        return new HoodieConfig(TypedProperties.fromMap(parameters));
+    }
+
+    /** The operation that Hudi deduces, which may differ from the option. */
+    public WriteOperationType operation() {
+        return operation;
+    }
+
+    public boolean exists() {
+        return existing != null;
+    }
+
+    /** Whether Hudi deletes the table's folder before it writes. */
+    public boolean wipesTable() {
+        return exists()
+                && request.mode() == SaveMode.Overwrite
+                && operation != WriteOperationType.INSERT_OVERWRITE_TABLE
+                && !WriteOperationType.isDelete(operation);
+    }
+
+    /** The table that the write adds to, unless it starts a new one. */
+    public Optional<HoodieTableMetaClient> table() {
+        return wipesTable() ? Optional.empty() : Optional.ofNullable(existing);
+    }
+
+    /** The table's config, or for a new table the part of it that decides how rows merge. */
+    public HoodieTableConfig tableConfig() {
+        return table().map(HoodieTableMetaClient::getTableConfig).orElseGet(this::newTableConfig);
+    }
+
+    private HoodieTableConfig newTableConfig() {
+        HoodieConfig options = hoodieConfig();
+        HoodieTableVersion version =
+                HoodieTableVersion.fromVersionCode(options.getIntOrDefault(HoodieWriteConfig.WRITE_TABLE_VERSION));
+        String ordering = ConfigUtils.getOrderingFieldsStrDuringWrite(request.options());
+        HoodieTableConfig config = new HoodieTableConfig();
+        config.setAll(options.getProps());
+        config.setTableVersion(version);
+        if (ordering != null) {
+            config.setValue(HoodieTableConfig.ORDERING_FIELDS, ordering);
+        }
+        if (version.greaterThanOrEquals(HoodieTableVersion.NINE)) {
+            config.clearValue(HoodieTableConfig.PAYLOAD_CLASS_NAME);
+            HoodieTableConfig.inferMergingConfigsForV9TableCreation(
+                            RecordMergeMode.getValue(options.getString(HoodieWriteConfig.RECORD_MERGE_MODE)),
+                            options.getString(HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME),
+                            options.getString(HoodieWriteConfig.RECORD_MERGE_STRATEGY_ID),
+                            ordering,
+                            version)
+                    .forEach(config::setValue);
+        }
+        return config;
+    }
+}

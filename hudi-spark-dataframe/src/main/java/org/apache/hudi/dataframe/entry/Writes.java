@@ -1,0 +1,59 @@
+package org.apache.hudi.dataframe.entry;
+
+import java.util.List;
+import org.apache.hudi.dataframe.compat.Versions;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.config.StockWriter;
+import org.apache.hudi.dataframe.config.WriteOutcome;
+import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.exception.HoodieNotSupportedException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends a write request down the native path or the legacy one. Every entry point ends here. */
+public final class Writes {
+    private static final Logger LOG = LoggerFactory.getLogger(Writes.class);
+    private static final String WRITER = "org.apache.hudi.dataframe.HoodieDataFrameWriter";
+
+    private Writes() {}
+
+    /** For a request whose flag is on. */
+    public static WriteOutcome write(WriteRequest request) {
+        NativeWriter.Choice choice = choose(request);
+        if (choice instanceof NativeWriter.Choice.Native accepted) {
+            return accepted.write().get();
+        }
+        if (choice instanceof NativeWriter.Choice.Fallback fallback) {
+            fallBack(request.dataFrameOptions(), fallback.reasons());
+        }
+        return StockWriter.write(request);
+    }
+
+    /** Logs why a write is not native, or throws the same words. */
+    public static void fallBack(DataFrameOptions options, List<String> reasons) {
+        String message = "Cannot write on the DataFrame path with " + String.join("; ", reasons);
+        if (options.fallback() == DataFrameOptions.Fallback.FAIL) {
+            throw new HoodieNotSupportedException(
+                    message + ". Nothing was written, as " + DataFrameOptions.FALLBACK + "=fail.");
+        }
+        LOG.warn("{}. Using the legacy writer.", message);
+    }
+
+    /** The way that a request would take with the flag on. Touches nothing. */
+    public static NativeWriter.Choice choose(WriteRequest request) {
+        try {
+            List<String> untested = Versions.untested(request.spark());
+            if (!untested.isEmpty()) {
+                return new NativeWriter.Choice.Fallback(untested);
+            }
+            return Class.forName(WRITER)
+                    .asSubclass(NativeWriter.class)
+                    .getConstructor()
+                    .newInstance()
+                    .choose(request);
+        } catch (LinkageError | ReflectiveOperationException e) {
+            return new NativeWriter.Choice.Fallback(
+                    List.of("a build of Spark or Hudi that this jar does not link against (" + e + ")"));
+        }
+    }
+}

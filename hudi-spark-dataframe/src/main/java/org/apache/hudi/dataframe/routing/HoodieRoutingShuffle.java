@@ -1,0 +1,151 @@
+package org.apache.hudi.dataframe.routing;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hudi.dataframe.compat.PlanNode;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.compat.Shuffles;
+import org.apache.hudi.dataframe.compat.SparkUi;
+import org.apache.hudi.dataframe.plan.Count;
+import org.apache.hudi.dataframe.plan.Counts;
+import org.apache.hudi.dataframe.plan.Phases;
+import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.plan.Tally;
+import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.write.Change;
+import org.apache.hudi.dataframe.write.Piece;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLShuffleWriteMetricsReporter;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/**
+ * Brings each change to the task that writes its file. The map stage runs first and sends every file group, and every
+ * partition's new keys, to a reducer of its own. Only then, with the sizes known and no pass to count them, are the
+ * reducers dealt out to tasks.
+ */
+@SuppressWarnings("serial")
+public final class HoodieRoutingShuffle extends PlanNode {
+    /** The most for which Spark keeps every block's size. Routes that share a reducer cost a second read, no more. */
+    static final int EXACT_REDUCERS = 2000;
+
+    private static final int REDUCERS_PER_MAPPER = 8;
+    private static final int MAX_REDUCERS = 1 << 17;
+    private static final long SAMPLE_BYTES = 4 << 20;
+    private static final int SAMPLED_MAPPERS = 16;
+
+    /** What the map stage leaves behind. */
+    public record MapOutput(Workload workload, long[] reducerBytes, int mappers) {}
+
+    private final transient WriteContext write;
+    private final transient Map<String, SQLMetric> writeMetrics;
+    private final transient boolean inInputOrder;
+    private transient @Nullable ShuffleDependency<Integer, InternalRow, InternalRow> shuffle;
+    private transient List<List<Piece>> tasks = List.of();
+
+    /** @param inInputOrder whether the changes still are, so that a task with only new keys need not sort */
+    public HoodieRoutingShuffle(WriteContext write, SparkPlan changes, boolean inInputOrder) {
+        super("HoodieRoutingShuffle", changes.output(), List.of(changes));
+        this.write = write;
+        this.writeMetrics = Scala.javaMap(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(
+                write.spark().sc()));
+        this.inInputOrder = inInputOrder;
+    }
+
+    @Override
+    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+        return Scala.map(writeMetrics);
+    }
+
+    @Override
+    public String argString(int maxFields) {
+        Map<String, Long> routes = tasks.stream()
+                .flatMap(List::stream)
+                .collect(Collectors.groupingBy(
+                        piece -> piece.routingKey().substring(0, 2), TreeMap::new, Collectors.counting()));
+        return tasks.isEmpty() ? "" : "routes " + routes + " in " + tasks.size() + " tasks";
+    }
+
+    public MapOutput runMapStage() {
+        return write.phases().run(Phases.Phase.ROUTE, () -> {
+            RDD<InternalRow> changes = children().head().execute();
+            int mappers = changes.getNumPartitions();
+            int reducers = Math.min(MAX_REDUCERS, Math.max(EXACT_REDUCERS, REDUCERS_PER_MAPPER * mappers));
+            Tally<Workload> workload = Tally.register(write.spark().sc(), new Workload(0, 0));
+            Tally<Counts> counts = write.ledger().open();
+            Lanes lanes = Lanes.of(mappers);
+            JavaRDD<Tuple2<Integer, InternalRow>> routed =
+                    changes.toJavaRDD().mapPartitions(rows -> new Routing(rows, lanes, reducers, workload, counts));
+            shuffle = Shuffles.dependency(routed.rdd(), reducers, Change.COLUMNS, writeMetrics);
+            SparkUi.show(this);
+            long[] reducerBytes = Shuffles.runMapStage(shuffle);
+            return new MapOutput(workload.value(), reducerBytes, mappers);
+        });
+    }
+
+    /** Sets what each task writes, which completes the operator. */
+    public void deal(List<List<Piece>> tasks) {
+        this.tasks = tasks;
+    }
+
+    @Override
+    public RoutedRows doExecute() {
+        return new RoutedRows(Objects.requireNonNull(shuffle, "The map stage has not run"), tasks, inInputOrder);
+    }
+
+    static int reducer(UTF8String partition, @Nullable UTF8String fileId, int reducers) {
+        return Math.floorMod(31 * partition.hashCode() + Objects.hashCode(fileId), reducers);
+    }
+
+    private static final class Routing extends RowIterator<Tuple2<Integer, InternalRow>> {
+        private final Iterator<InternalRow> rows;
+        private final int lane;
+        private final int reducers;
+        private final Tally<Workload> workloads;
+        private final Tally<Counts> tally;
+        private final Workload workload;
+        private final Counts counts = new Counts();
+        private final boolean copies = Shuffles.writerKeepsRows();
+
+        Routing(Iterator<InternalRow> rows, Lanes lanes, int reducers, Tally<Workload> workloads, Tally<Counts> tally) {
+            int mapper = TaskContext.getPartitionId();
+            int stride = (lanes.mappers() + SAMPLED_MAPPERS - 1) / SAMPLED_MAPPERS;
+            this.rows = rows;
+            this.lane = lanes.laneOf(mapper);
+            this.reducers = reducers;
+            this.workloads = workloads;
+            this.tally = tally;
+            this.workload = new Workload(lane, mapper % stride == 0 ? SAMPLE_BYTES * stride / lanes.mappers() : 0);
+        }
+
+        @Override
+        protected @Nullable Tuple2<Integer, InternalRow> advance() {
+            if (!rows.hasNext()) {
+                workloads.add(workload);
+                tally.add(counts);
+                return null;
+            }
+            Change change = new Change(rows.next());
+            if (change.isNewKey()) {
+                change.setSlot(Lanes.slot(lane, change.key().hashCode()));
+            }
+            workload.observe(change);
+            counts.increment(Count.ROUTED);
+            counts.add(Count.ROUTING_BALANCE, change.checksum());
+            return new Tuple2<>(
+                    reducer(change.partition(), change.fileId(), reducers),
+                    copies ? change.row().copy() : change.row());
+        }
+    }
+}

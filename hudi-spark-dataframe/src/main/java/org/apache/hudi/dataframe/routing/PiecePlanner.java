@@ -1,0 +1,168 @@
+package org.apache.hudi.dataframe.routing;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.dataframe.table.FileGroups;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.dataframe.write.Piece;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a workload into pieces: one for each file group that changes, small files filled first, then new files. */
+final class PiecePlanner {
+    /** Asked only about a partition whose new keys may not fit one file, as the answer takes work. */
+    interface Sizes {
+        double fileBytes(UTF8String partition, Workload.Load newKeys);
+    }
+
+    /** A piece, and the work that it takes in bytes: those to rewrite and those that come in. */
+    record Costed(Piece piece, long cost) {}
+
+    /** @param maxShare the most bytes of new keys that one piece should take, so that all cores get some */
+    record Layout(long maxFileBytes, boolean mergeOnRead, boolean bucketed, long maxShare) {}
+
+    /** With fewer, an estimate that is a fifth off would leave no way to make files of the right size. */
+    private static final double MIN_FILES_PER_SHARE = 2;
+
+    /** Shares of one lane each read all of it. */
+    private static final int MAX_SHARES_PER_LANE = 16;
+
+    /** Opening and closing a file, with its marker and its bloom filter. */
+    private static final long FILE_COST = 2 << 20;
+
+    private final Layout layout;
+    private final FileGroups groups;
+    private final Lanes lanes;
+    private final Sizes sizes;
+    private final List<Costed> pieces = new ArrayList<>();
+
+    private PiecePlanner(Layout layout, FileGroups groups, Lanes lanes, Sizes sizes) {
+        this.layout = layout;
+        this.groups = groups;
+        this.lanes = lanes;
+        this.sizes = sizes;
+    }
+
+    static List<Costed> plan(Workload workload, Layout layout, FileGroups groups, Lanes lanes, Sizes sizes) {
+        PiecePlanner planner = new PiecePlanner(layout, groups, lanes, sizes);
+        workload.partitions().forEach(planner::planPartition);
+        return planner.pieces;
+    }
+
+    private void planPartition(UTF8String path, Workload.Partition load) {
+        String partition = path.toString();
+        Map<String, Workload.Load> changed = new TreeMap<>();
+        load.files.forEach((fileId, changes) -> changed.put(fileId.toString(), changes));
+        if (load.newKeys.rows > 0) {
+            placeNewKeys(path, load, changed);
+        }
+        Map<String, FileSlice> slices = changed.isEmpty() ? Map.of() : slicesByFileId(partition);
+        changed.forEach((fileId, changes) -> {
+            FileSlice slice = slices.get(fileId);
+            if (slice != null) {
+                add(partition, slice, fileId, changes.bytes, Piece.Share.NONE, layout.mergeOnRead());
+            } else if (layout.bucketed()) {
+                String prefix = BucketIdentifier.newBucketFileIdPrefix(
+                        fileId.substring(0, BucketIdentifier.bucketIdStr(0).length()));
+                pieces.add(new Costed(
+                        new Piece(partition, null, fileId, Piece.Share.NONE, false, prefix),
+                        FILE_COST + changes.bytes));
+            } else {
+                throw new HoodieException("Cannot change rows of file group " + fileId + " in partition '" + partition
+                        + "': the table no longer has it");
+            }
+        });
+    }
+
+    /** With a bucket index, changes name a file group by its bucket too. */
+    private Map<String, FileSlice> slicesByFileId(String partition) {
+        Map<String, FileSlice> slices = new HashMap<>();
+        for (FileSlice slice : groups.latest(partition)) {
+            slices.put(slice.getFileId(), slice);
+            if (layout.bucketed()) {
+                String bucket = BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(slice.getFileId()));
+                if (slices.put(bucket, slice) != null) {
+                    throw new HoodieIOException("Cannot write to bucket " + bucket + " of partition '" + partition
+                            + "': it has several file groups. Roll back the commits that conflict.");
+                }
+            }
+        }
+        return slices;
+    }
+
+    /** Takes from {@code changed} the file groups that it plans. */
+    private void placeNewKeys(UTF8String path, Workload.Partition load, Map<String, Workload.Load> changed) {
+        String partition = path.toString();
+        List<FileSlice> small = new ArrayList<>(groups.small(partition));
+        small.removeIf(slice -> room(slice) <= 0);
+        // A file that is rewritten anyway takes new rows for nothing.
+        small.sort(Comparator.comparing(slice -> !changed.containsKey(slice.getFileId())));
+
+        // A row takes more bytes in memory than in a file, so these are known to fit.
+        boolean fits = load.newKeys.bytes
+                <= (small.isEmpty() ? 2 * MIN_FILES_PER_SHARE * layout.maxFileBytes() : room(small.get(0)));
+        double fileBytes = fits ? 0 : sizes.fileBytes(path, load.newKeys);
+
+        double placed = 0;
+        for (int i = 0; i < small.size() && placed < 1; i++) {
+            FileSlice slice = small.get(i);
+            double end = fits ? 1 : Math.min(1, placed + room(slice) / fileBytes);
+            Workload.Load changes = changed.remove(slice.getFileId());
+            add(
+                    partition,
+                    slice,
+                    changes == null ? null : slice.getFileId(),
+                    changes == null ? 0 : changes.bytes,
+                    share(load, placed, end),
+                    false);
+            placed = end;
+        }
+        if (placed < 1) {
+            double rest = 1 - placed;
+            long wanted = (long) Math.ceil(rest * load.newKeys.bytes / layout.maxShare());
+            long allowed = (long) (rest * fileBytes / layout.maxFileBytes() / MIN_FILES_PER_SHARE);
+            long shares = Math.max(1, Math.min(Math.min(wanted, allowed), (long) MAX_SHARES_PER_LANE * lanes.count()));
+            double start = placed;
+            for (long i = 1; i <= shares; i++) {
+                double end = i == shares ? 1 : placed + rest * i / shares;
+                add(partition, null, null, 0, share(load, start, end), false);
+                start = end;
+            }
+        }
+    }
+
+    private long room(FileSlice slice) {
+        return layout.maxFileBytes() - TableSnapshot.baseBytes(slice);
+    }
+
+    private Piece.Share share(Workload.Partition load, double from, double to) {
+        return new Piece.Share(
+                lanes.slotAt(from, load.laneBytes),
+                lanes.slotAt(to, load.laneBytes),
+                (long) ((to - from) * load.newKeys.bytes),
+                to >= 1);
+    }
+
+    private void add(
+            String partition,
+            @Nullable FileSlice slice,
+            @Nullable String fileId,
+            long changeBytes,
+            Piece.Share newKeys,
+            boolean toLog) {
+        long rewritten = slice == null || toLog ? 0 : TableSnapshot.baseBytes(slice);
+        String prefix = newKeys.isEmpty() ? "" : FSUtils.createNewFileIdPfx();
+        pieces.add(new Costed(
+                new Piece(partition, slice, fileId, newKeys, toLog, prefix),
+                FILE_COST + rewritten + changeBytes + newKeys.bytes()));
+    }
+}

@@ -1,0 +1,98 @@
+package org.apache.hudi.dataframe.routing;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieRecordLocation;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.table.FileGroups;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.dataframe.write.Piece;
+import org.apache.hudi.table.WorkloadProfile;
+import org.apache.hudi.table.WorkloadStat;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * Which task writes which file group, decided on the driver between the two sides of the routing shuffle.
+ *
+ * @param profile the same plan as Hudi records it in the inflight instant
+ * @param commitMetadata what the profiler wants the commit to record
+ */
+public record RoutingPlan(List<List<Piece>> tasks, WorkloadProfile profile, Map<String, String> commitMetadata) {
+
+    public static RoutingPlan of(WriteContext write, TableSnapshot snapshot, HoodieRoutingShuffle.MapOutput output) {
+        WriteSettings settings = write.settings();
+        Workload workload = output.workload();
+        FileGroups groups = settings.overwrites() ? FileGroups.NONE : snapshot;
+        groups.load(workload.partitionPaths());
+
+        CommitHistory history = new CommitHistory(snapshot.table());
+        SizingProfiler profiler =
+                switch (settings.request().dataFrameOptions().profiler()) {
+                    case METADATA -> new MetadataSizingProfiler(history);
+                    case SHUFFLE_STATS -> new ShuffleStatsProfiler(output, history);
+                };
+        List<List<Piece>> tasks = plan(
+                output,
+                groups,
+                new SizeEstimate(profiler, write, workload.sample()),
+                write.config().getParquetMaxFileSize(),
+                settings.mergeOnRead(),
+                settings.bucketed(),
+                write.spark().defaultParallelism());
+        return new RoutingPlan(tasks, profile(workload, tasks, settings.operation()), profiler.commitMetadata());
+    }
+
+    static List<List<Piece>> plan(
+            HoodieRoutingShuffle.MapOutput output,
+            FileGroups groups,
+            PiecePlanner.Sizes sizes,
+            long maxFileBytes,
+            boolean mergeOnRead,
+            boolean bucketed,
+            int cores) {
+        long newBytes = output.workload().partitions().values().stream()
+                .mapToLong(partition -> partition.newKeys.bytes)
+                .sum();
+        PiecePlanner.Layout layout =
+                new PiecePlanner.Layout(maxFileBytes, mergeOnRead, bucketed, TaskDealer.taskCost(newBytes, cores));
+        List<PiecePlanner.Costed> pieces =
+                PiecePlanner.plan(output.workload(), layout, groups, Lanes.of(output.mappers()), sizes);
+        return TaskDealer.deal(pieces, cores, output.reducerBytes().length);
+    }
+
+    /** Rollback by listing and some conflict strategies read the stored file groups that a write touches from here. */
+    private static WorkloadProfile profile(Workload workload, List<List<Piece>> tasks, WriteOperationType operation) {
+        Map<String, WorkloadStat> partitions = new HashMap<>();
+        workload.partitions()
+                .forEach((path, load) -> partitions
+                        .computeIfAbsent(path.toString(), partition -> new WorkloadStat())
+                        .addInserts(load.newKeys.rows));
+        tasks.stream().flatMap(List::stream).forEach(piece -> {
+            FileSlice slice = piece.slice();
+            if (slice != null) {
+                Workload.Load changes = Objects.requireNonNull(
+                                workload.partitions().get(UTF8String.fromString(piece.partition())))
+                        .files
+                        .get(UTF8String.fromString(piece.fileId()));
+                Objects.requireNonNull(partitions.get(piece.partition()))
+                        .addUpdates(
+                                new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId()),
+                                changes == null ? 0 : changes.rows);
+            }
+        });
+        WorkloadProfile profile = new WorkloadProfile(Pair.of(partitions, new WorkloadStat()), operation, true);
+        partitions.forEach(profile::updateOutputPartitionPathStatMap);
+        return profile;
+    }
+
+    public Stream<Piece> pieces() {
+        return tasks.stream().flatMap(List::stream);
+    }
+}

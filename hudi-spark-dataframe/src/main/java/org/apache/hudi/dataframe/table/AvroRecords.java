@@ -1,0 +1,60 @@
+package org.apache.hudi.dataframe.table;
+
+import java.util.List;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.hudi.AvroConversionUtils;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaCache;
+import org.apache.hudi.common.util.HoodieRecordUtils;
+import org.apache.hudi.common.util.OrderingValues;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.StructType;
+import scala.Function1;
+
+/** Converts rows for the parts of Hudi that take Avro records only: payload classes, and ORC files. */
+public final class AvroRecords {
+    private final HoodieWriteConfig config;
+    private final HoodieSchema schema;
+    private final StructType type;
+    private final List<String> orderingFields;
+    private final boolean needsPayload;
+    private final Function1<InternalRow, GenericRecord> toAvro;
+    private final Function1<GenericRecord, scala.Option<InternalRow>> toRow;
+
+    public AvroRecords(HoodieWriteConfig config, MergeRules rules, boolean changesRows) {
+        this.config = config;
+        this.schema = HoodieSchemaCache.intern(HoodieSchema.parse(config.getWriteSchema()));
+        this.type = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema);
+        this.orderingFields = rules.orderingFields();
+        this.needsPayload = changesRows && !config.isFileGroupReaderBasedMergeHandle();
+        this.toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, schema, false);
+        this.toRow = AvroConversionUtils.createAvroToInternalRowConverter(schema, type);
+    }
+
+    public HoodieSchema schema() {
+        return schema;
+    }
+
+    public StructType type() {
+        return type;
+    }
+
+    public HoodieRecord<?> toRecord(HoodieKey key, InternalRow data, boolean delete) {
+        GenericRecord avro = toAvro.apply(data.copy());
+        boolean textTimestamps = config.isConsistentLogicalTimestampEnabled();
+        Comparable<?> ordering = OrderingValues.create(orderingFields, field ->
+                (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
+        return HoodieRecordUtils.createHoodieRecord(
+                avro, ordering, key, config.getPayloadClass(), needsPayload, delete);
+    }
+
+    public InternalRow toRow(GenericRecord record) {
+        return toRow.apply(record).get();
+    }
+}

@@ -1,0 +1,29 @@
+package org.apache.hudi.dataframe.table;
+
+import java.util.List;
+import org.apache.hudi.common.model.FileSlice;
+
+/** The file groups that a write may add to. */
+public interface FileGroups {
+    /** No file groups: a table that the write replaces. */
+    FileGroups NONE = new FileGroups() {
+        @Override
+        public List<FileSlice> latest(String partition) {
+            return List.of();
+        }
+
+        @Override
+        public List<FileSlice> small(String partition) {
+            return List.of();
+        }
+    };
+
+    /** The latest slice of each file group of a partition. */
+    List<FileSlice> latest(String partition);
+
+    /** Those of them whose base file may be rewritten with new rows added, smallest first. */
+    List<FileSlice> small(String partition);
+
+    /** Lists many partitions in one go, ahead of the calls above. */
+    default void load(List<String> partitions) {}
+}

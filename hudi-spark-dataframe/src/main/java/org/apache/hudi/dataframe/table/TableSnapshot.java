@@ -1,0 +1,114 @@
+package org.apache.hudi.dataframe.table;
+
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.table.HoodieTable;
+import org.jspecify.annotations.Nullable;
+
+/** The table's files as of the write's start. Tagging, routing and merging all see this one state. */
+public final class TableSnapshot implements FileGroups, AutoCloseable {
+    private final HoodieTable<?, ?, ?, ?> table;
+    private final HoodieTableFileSystemView view;
+    private final @Nullable String lastCommit;
+    private final Set<HoodieFileGroupId> clustering;
+    private final Set<HoodieFileGroupId> compacting;
+
+    public TableSnapshot(HoodieTable<?, ?, ?, ?> table) {
+        this.table = table;
+        HoodieTableMetaClient metaClient = table.getMetaClient();
+        this.lastCommit = metaClient
+                .getCommitsTimeline()
+                .filterCompletedInstants()
+                .lastInstant()
+                .map(HoodieInstant::requestedTime)
+                .orElse(null);
+        // A view of our own: the timeline server's moves on with other writers, and answers one partition at a time.
+        this.view = new HoodieTableFileSystemView(
+                table.getTableMetadata(),
+                metaClient,
+                metaClient.getActiveTimeline().filterCompletedAndCompactionInstants());
+        this.clustering =
+                view.getFileGroupsInPendingClustering().map(Pair::getKey).collect(Collectors.toSet());
+        this.compacting = view.getPendingCompactionOperations()
+                .map(plan -> plan.getValue().getFileGroupId())
+                .collect(Collectors.toSet());
+    }
+
+    public HoodieTable<?, ?, ?, ?> table() {
+        return table;
+    }
+
+    public boolean isEmpty() {
+        return lastCommit == null;
+    }
+
+    public String lastCommit() {
+        return Objects.requireNonNull(lastCommit);
+    }
+
+    public List<String> partitions() {
+        try {
+            return table.getTableMetadata().getAllPartitionPaths();
+        } catch (IOException e) {
+            throw new HoodieIOException(
+                    "Cannot list the partitions of " + table.getConfig().getBasePath(), e);
+        }
+    }
+
+    @Override
+    public void load(List<String> partitions) {
+        if (lastCommit != null && !partitions.isEmpty()) {
+            view.loadPartitions(partitions);
+        }
+    }
+
+    @Override
+    public List<FileSlice> latest(String partition) {
+        if (lastCommit == null) {
+            return List.of();
+        }
+        return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastCommit).toList();
+    }
+
+    /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */
+    @Override
+    public List<FileSlice> small(String partition) {
+        HoodieWriteConfig config = table.getConfig();
+        boolean mergeOnRead = table.getMetaClient().getTableType() == HoodieTableType.MERGE_ON_READ;
+        return latest(partition).stream()
+                .filter(slice -> slice.getBaseFile().isPresent() && !slice.hasLogFiles())
+                .filter(slice -> baseBytes(slice) < config.getParquetSmallFileLimit())
+                .filter(slice -> !compacting.contains(slice.getFileGroupId()))
+                .sorted(Comparator.comparingLong(TableSnapshot::baseBytes))
+                .limit(mergeOnRead ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE)
+                .filter(slice -> !awaitsClustering(slice.getFileGroupId()))
+                .toList();
+    }
+
+    public boolean awaitsClustering(HoodieFileGroupId group) {
+        return clustering.contains(group);
+    }
+
+    public static long baseBytes(FileSlice slice) {
+        return slice.getBaseFile().map(HoodieBaseFile::getFileSize).orElse(0L);
+    }
+
+    @Override
+    public void close() {
+        view.close();
+    }
+}

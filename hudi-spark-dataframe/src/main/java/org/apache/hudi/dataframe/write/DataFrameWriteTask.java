@@ -1,0 +1,117 @@
+package org.apache.hudi.dataframe.write;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.hudi.dataframe.plan.Count;
+import org.apache.hudi.dataframe.plan.Counts;
+import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one task's pieces, one file group at a time, each through the handle that suits it. */
+public final class DataFrameWriteTask {
+    private final WriteJob job;
+    private final Counts counts = new Counts();
+    private final List<WriteStatus> written = new ArrayList<>();
+
+    private DataFrameWriteTask(WriteJob job) {
+        this.job = job;
+    }
+
+    /** @param rows {@link Change}s in the order of their pieces */
+    public static List<WriteStatus> run(WriteJob job, List<Piece> pieces, Iterator<InternalRow> rows) {
+        DataFrameWriteTask task = new DataFrameWriteTask(job);
+        RowIterator<InternalRow> remaining = RowIterator.concat(List.of(rows).iterator(), Function.identity());
+        for (int i = 0; i < pieces.size(); i++) {
+            RowIterator<Change> changes = task.changesOf(i, remaining);
+            if (changes.hasNext()) {
+                task.write(pieces.get(i), changes);
+            }
+        }
+        job.tally.add(task.counts);
+        return task.written;
+    }
+
+    private RowIterator<Change> changesOf(int piece, RowIterator<InternalRow> rows) {
+        return new RowIterator<>() {
+            @Override
+            protected @Nullable Change advance() {
+                if (!rows.hasNext() || new Change(rows.peek()).piece() != piece) {
+                    return null;
+                }
+                Change change = new Change(rows.next());
+                counts.add(Count.ROUTING_BALANCE, -change.checksum());
+                return change;
+            }
+        };
+    }
+
+    private void write(Piece piece, RowIterator<Change> changes) {
+        FileSlice slice = piece.slice();
+        if (slice == null) {
+            create(piece, changes);
+        } else if (piece.toLog()) {
+            record(Count.LOG_FILES, job.hudi.appendToLog(job, slice, applied(changes)));
+        } else {
+            merge(piece, slice, changes);
+        }
+    }
+
+    private void create(Piece piece, RowIterator<Change> changes) {
+        if (job.createsByPage) {
+            try (PageWriter files = new PageWriter(job, piece, null, counts)) {
+                changes.forEachRemaining(files::append);
+                written.addAll(files.finish());
+            }
+        } else {
+            record(Count.FILES_CREATED, job.hudi.create(job, piece, applied(changes)));
+        }
+    }
+
+    private void merge(Piece piece, FileSlice slice, RowIterator<Change> changes) {
+        Optional<PageMergeHandle> handle = job.mergesByPage
+                ? PageMergeHandle.merge(
+                        job.config,
+                        job.instant,
+                        job.table,
+                        piece.partition(),
+                        slice.getBaseFile().get(),
+                        job.dataType)
+                : Optional.empty();
+        if (handle.isEmpty()) {
+            record(Count.FILES_MERGED_BY_HUDI, job.hudi.merge(job, slice, applied(changes)));
+            return;
+        }
+        try (PageWriter files = new PageWriter(job, piece, handle.get(), counts)) {
+            if (job.appendsBlindly) {
+                changes.forEachRemaining(files::append);
+            } else if (job.storedKeys != null && piece.fileId() != null) {
+                new PositionFinder(job, job.storedKeys, counts)
+                        .place(slice, changes)
+                        .forEachRemaining(files::apply);
+            } else {
+                changes.forEachRemaining(files::apply);
+            }
+            written.addAll(files.finish());
+        }
+    }
+
+    private Iterator<Change> applied(Iterator<Change> changes) {
+        return new MappingIterator<>(changes, change -> {
+            counts.increment(Count.APPLIED);
+            return change;
+        });
+    }
+
+    private void record(Count way, List<WriteStatus> statuses) {
+        counts.add(way, statuses.size());
+        written.addAll(statuses);
+    }
+}

@@ -1,0 +1,81 @@
+package org.apache.hudi.dataframe.write;
+
+import java.util.function.LongSupplier;
+import org.apache.hudi.config.HoodieWriteConfig;
+
+/**
+ * Decides when a file has had enough new rows, from the size that it really has. Only a partition's last share may
+ * end in a small file, so any other spreads its rows evenly over a whole number of files.
+ */
+final class FileSizer {
+    /** How far a file may stray from the target size to spare a small one. */
+    private static final double TOLERANCE = 0.2;
+
+    /** The next look at the file's size comes when at most this much of the room left can have been used. */
+    private static final double STEP = 0.5;
+
+    private static final long MIN_STEPS_PER_FILE = 200;
+
+    private final long target;
+    private final long maxRows;
+    private final boolean mayEndSmall;
+    private long bytesLeft;
+    private boolean stored;
+    private long rows;
+    private long bytesIn;
+    private long nextLook;
+
+    /** @param stored whether the first file is a stored one that is being filled up */
+    FileSizer(HoodieWriteConfig config, Piece.Share share, boolean stored) {
+        this.target = config.getParquetMaxFileSize();
+        this.maxRows = config.shouldAutoTuneInsertSplits() ? Long.MAX_VALUE : config.getCopyOnWriteInsertSplitSize();
+        this.mayEndSmall = share.last();
+        this.bytesLeft = share.bytes();
+        this.stored = stored;
+    }
+
+    void startFile() {
+        stored = false;
+        rows = 0;
+        bytesIn = 0;
+        nextLook = 0;
+    }
+
+    /** Notes a row of this size in memory, where it takes more room than in a file. */
+    void add(int rowBytes) {
+        rows++;
+        bytesIn += rowBytes;
+        bytesLeft -= rowBytes;
+    }
+
+    boolean isFull(LongSupplier fileBytes) {
+        if (!stored && rows >= maxRows) {
+            return true;
+        }
+        if (rows == 0 || bytesIn < nextLook) {
+            return false;
+        }
+        long size = fileBytes.getAsLong();
+        double room = goal(size) - size;
+        nextLook = bytesIn
+                + Math.max(target / MIN_STEPS_PER_FILE, (long)
+                        (Math.min(room, target * (1 - TOLERANCE) - size) * STEP));
+        return room <= 0;
+    }
+
+    private double goal(long size) {
+        if (mayEndSmall) {
+            return target;
+        }
+        double largest = target * (1 + TOLERANCE * 0.9);
+        if (stored) {
+            return largest;
+        }
+        double files = (size + Math.max(0, bytesLeft) * (double) size / bytesIn) / target;
+        double fewer = Math.max(1, Math.floor(files));
+        double more = Math.ceil(files);
+        // Going over the size asked for is the last resort.
+        double count = files / more >= 1 - TOLERANCE * 0.75 || 1 - files / more < files / fewer - 1 ? more : fewer;
+        return count == 1 ? largest : Math.min(largest, target * files / count);
+    }
+}

@@ -1,0 +1,209 @@
+package org.apache.hudi.dataframe.write;
+
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Properties;
+import org.apache.hudi.DefaultSparkRecordMerger;
+import org.apache.hudi.OverwriteWithLatestSparkRecordMerger;
+import org.apache.hudi.client.SparkTaskContextSupplier;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.client.common.HoodieSparkEngineContext;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.HoodieEngineContext;
+import org.apache.hudi.common.engine.ReaderContextFactory;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodieFileFormat;
+import org.apache.hudi.common.model.HoodieKey;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieRecordLocation;
+import org.apache.hudi.common.model.HoodieRecordMerger;
+import org.apache.hudi.common.model.HoodieSparkRecord;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.table.AvroRecords;
+import org.apache.hudi.exception.HoodieUpsertException;
+import org.apache.hudi.execution.SparkLazyInsertIterable;
+import org.apache.hudi.io.CreateHandleFactory;
+import org.apache.hudi.io.HoodieAppendHandle;
+import org.apache.hudi.io.HoodieMergeHandle;
+import org.apache.hudi.io.HoodieMergeHandleFactory;
+import org.apache.hudi.io.HoodieWriteMergeHandle;
+import org.apache.hudi.io.IOUtils;
+import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
+import org.apache.hudi.table.HoodieSparkTable;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.hudi.table.action.commit.HoodieDeleteHelper;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/** Drives Hudi's own handles: for log files, and for the base files that the page-level handle cannot write. */
+@SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's handles mix raw and generic types.
+final class HudiHandles implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final WriteOperationType operation;
+    private final HoodieWriteConfig userConfig;
+
+    /** Null where Hudi has no row-native handle: payload classes and ORC take Avro records. */
+    private final @Nullable HoodieTable rowTable;
+
+    /** Costs several broadcasts, so it is only made for a write that is known to need it. */
+    private final @Nullable ReaderContextFactory rowReaders;
+
+    HudiHandles(WriteContext write, HoodieTable<?, ?, ?, ?> table, boolean mergesFiles) {
+        this.operation = write.settings().operation();
+        this.userConfig = write.config();
+        boolean rowNative = !write.rules().usesPayload() && table.getBaseFileFormat() == HoodieFileFormat.PARQUET;
+        HoodieEngineContext engine = table.getContext();
+        this.rowTable = rowNative
+                ? HoodieSparkTable.create(withRecords(userConfig, write.rules(), true), engine, table.getMetaClient())
+                : null;
+        this.rowReaders = rowNative && mergesFiles ? rowReaders(write, table) : null;
+    }
+
+    /** Handles take their record type from the merger. The client's config stays as it is, for table services. */
+    private static HoodieWriteConfig withRecords(HoodieWriteConfig config, MergeRules rules, boolean rows) {
+        TypedProperties props = TypedProperties.copy(config.getProps());
+        // Otherwise a row's failure is only logged, and the commit refused without a cause.
+        props.setProperty(HoodieWriteConfig.IGNORE_FAILED.key(), "false");
+        props.setProperty(
+                HoodieWriteConfig.RECORD_MERGE_IMPL_CLASSES.key(),
+                rows
+                        ? DefaultSparkRecordMerger.class.getName() + ","
+                                + OverwriteWithLatestSparkRecordMerger.class.getName()
+                        : "");
+        if (rows) {
+            props.setProperty(
+                    HoodieWriteConfig.RECORD_MERGE_STRATEGY_ID.key(),
+                    rules.orderingFields().isEmpty()
+                            ? HoodieRecordMerger.COMMIT_TIME_BASED_MERGE_STRATEGY_UUID
+                            : HoodieRecordMerger.EVENT_TIME_BASED_MERGE_STRATEGY_UUID);
+        }
+        HoodieWriteConfig copy =
+                HoodieWriteConfig.newBuilder().withProperties(props).build();
+        copy.setViewStorageConfig(config.getViewStorageConfig());
+        return copy;
+    }
+
+    private static ReaderContextFactory rowReaders(WriteContext write, HoodieTable<?, ?, ?, ?> table) {
+        SparkSession session = write.settings().request().spark().newSession();
+        session.conf().set(SQLConf.PARQUET_REBASE_MODE_IN_READ().key(), "CORRECTED");
+        return new HoodieSparkEngineContext(write.spark(), session.sqlContext())
+                .getEngineReaderContextFactory(table.getMetaClient());
+    }
+
+    List<WriteStatus> create(WriteJob job, Piece piece, Iterator<Change> changes) {
+        Records records = new Records(job, rowTable);
+        List<WriteStatus> written = new ArrayList<>();
+        Iterator<List<WriteStatus>> files = new SparkLazyInsertIterable(
+                records.of(changes, piece.partition(), null),
+                true,
+                records.config,
+                job.instant,
+                records.table,
+                piece.newFilePrefix(),
+                new SparkTaskContextSupplier(),
+                new CreateHandleFactory());
+        files.forEachRemaining(written::addAll);
+        return written;
+    }
+
+    /** A file that turns the page-level merge down holds older column types: Avro promotes them as legacy does. */
+    List<WriteStatus> merge(WriteJob job, FileSlice slice, Iterator<Change> changes) {
+        Records records = new Records(job, rowReaders == null ? null : rowTable);
+        HoodieMergeHandle handle = HoodieMergeHandleFactory.create(
+                operation,
+                records.config,
+                job.instant,
+                records.table,
+                (Iterator) records.of(changes, slice.getPartitionPath(), slice),
+                slice.getPartitionPath(),
+                slice.getFileId(),
+                new SparkTaskContextSupplier(),
+                (Option) HoodieSparkKeyGeneratorFactory.createBaseKeyGenerator(userConfig));
+        if (rowReaders != null && handle instanceof HoodieWriteMergeHandle merging) {
+            merging.setReaderContext(rowReaders.getContext());
+        }
+        try {
+            return (List<WriteStatus>)
+                    IOUtils.runMerge(handle, job.instant, slice.getFileId()).next();
+        } catch (IOException e) {
+            throw new HoodieUpsertException("Cannot merge file group " + slice.getFileGroupId(), e);
+        }
+    }
+
+    List<WriteStatus> appendToLog(WriteJob job, FileSlice slice, Iterator<Change> changes) {
+        Records records = new Records(job, rowTable);
+        HoodieAppendHandle handle =
+                new HoodieAppendHandle(
+                        records.config,
+                        job.instant,
+                        records.table,
+                        slice.getPartitionPath(),
+                        slice.getFileId(),
+                        records.of(changes, slice.getPartitionPath(), slice),
+                        new SparkTaskContextSupplier()) {
+                    /** Positions refer to the file that was tagged, whatever a compaction has written since. */
+                    @Override
+                    protected Option<String> getBaseFileInstantTimeOfPositions() {
+                        return slice.getBaseFile().map(HoodieBaseFile::getCommitTime);
+                    }
+                };
+        handle.doAppend();
+        return handle.close();
+    }
+
+    /** Wraps changes in the type of record that a handle is set up for. */
+    private static final class Records {
+        private final WriteJob job;
+        private final HoodieTable table;
+        private final HoodieWriteConfig config;
+        private final @Nullable AvroRecords avro;
+
+        Records(WriteJob job, @Nullable HoodieTable rowTable) {
+            this.job = job;
+            this.config = rowTable == null ? withRecords(job.config, job.rules, false) : rowTable.getConfig();
+            this.table = rowTable == null
+                    ? HoodieSparkTable.create(config, job.table.getContext(), job.table.getMetaClient())
+                    : rowTable;
+            this.avro = rowTable == null ? new AvroRecords(config, job.rules, job.changesRows) : null;
+            // Hudi's files hold dates as they are, where Spark's writer would refuse those before 1582.
+            Properties task = TaskContext.get().getLocalProperties();
+            task.setProperty(SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key(), "CORRECTED");
+        }
+
+        Iterator<HoodieRecord> of(Iterator<Change> changes, String partition, @Nullable FileSlice slice) {
+            return new MappingIterator<>(changes, change -> {
+                HoodieRecord record = record(new HoodieKey(change.key().toString(), partition), change);
+                if (slice != null && !change.isNewKey()) {
+                    record.setCurrentLocation(
+                            new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId(), change.position()));
+                }
+                return record;
+            });
+        }
+
+        private HoodieRecord record(HoodieKey key, Change change) {
+            UnsafeRow data = change.data(job.dataType.size());
+            if (data == null) {
+                HoodieRecord delete = HoodieDeleteHelper.createDeleteRecord(config, key);
+                delete.setIgnoreIndexUpdate(change.action() == Change.Action.MOVE_OUT);
+                return delete;
+            }
+            return avro == null
+                    ? new HoodieSparkRecord(key, data.copy(), job.dataType, false)
+                    : avro.toRecord(key, data, change.isDelete());
+        }
+    }
+}
