@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Hudi's write client, with the plan in place of the RDD writer. Hudi's own writer drives it with an empty DataFrame,
  * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
  */
+@SuppressWarnings("unchecked") // The inherited createTable has raw types.
 public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     private static final long serialVersionUID = 1L;
 

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.config;
 
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.common.config.HoodieCommonConfig;
@@ -92,7 +93,7 @@ final class SchemaEvolution {
     private scala.Option<InternalSchema> internalSchema() {
         HoodieConfig options = target.hoodieConfig();
         if (history.isDefined()
-                || !options.getBooleanOrDefault(HoodieCommonConfig.RECONCILE_SCHEMA)
+                || !Boolean.parseBoolean(options.getString(DataSourceWriteOptions.RECONCILE_SCHEMA()))
                 || !options.getBooleanOrDefault(HoodieCommonConfig.SCHEMA_EVOLUTION_ENABLE)) {
             return history;
         }

@@ -46,6 +46,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
     private static final int SAMPLED_MAPPERS = 16;
 
     /** What the map stage leaves behind. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record MapOutput(Workload workload, long[] reducerBytes, int mappers) {}
 
     private final transient WriteContext write;

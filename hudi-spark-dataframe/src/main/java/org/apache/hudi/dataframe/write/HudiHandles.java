@@ -136,8 +136,7 @@ final class HudiHandles implements Serializable {
             merging.setReaderContext(rowReaders.getContext());
         }
         try {
-            return (List<WriteStatus>)
-                    IOUtils.runMerge(handle, job.instant, slice.getFileId()).next();
+            return IOUtils.runMerge(handle, job.instant, slice.getFileId()).next();
         } catch (IOException e) {
             throw new HoodieUpsertException("Cannot merge file group " + slice.getFileGroupId(), e);
         }
