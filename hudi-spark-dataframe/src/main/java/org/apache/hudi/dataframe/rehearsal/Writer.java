@@ -7,14 +7,16 @@ import java.util.Optional;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
+import org.apache.hudi.dataframe.commit.WriteSummary;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.spark.sql.SparkSession;
 
 /** The two writers of a Hudi table, and how to tell afterwards which one wrote. */
 public enum Writer {
-    LEGACY(Map.of("hoodie.datasource.write.dataframe.path.enable", "false")),
+    LEGACY(Map.of(DataFrameOptions.ENABLE, "false")),
     NATIVE(Map.of(
-            "hoodie.datasource.write.dataframe.path.enable", "true",
-            "hoodie.datasource.write.dataframe.fallback", "fail"));
+            DataFrameOptions.ENABLE, "true",
+            DataFrameOptions.FALLBACK, "fail"));
 
     @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable
     private final Map<String, String> options;
@@ -38,7 +40,7 @@ public enum Writer {
     private static Optional<String> summary(HoodieInstant commit, HoodieTimeline commits) {
         try {
             return Optional.ofNullable(
-                    TimelineUtils.getCommitMetadata(commit, commits).getMetadata("hoodie.dataframe.write.summary"));
+                    TimelineUtils.getCommitMetadata(commit, commits).getMetadata(WriteSummary.KEY));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

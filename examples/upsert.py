@@ -1,0 +1,92 @@
+"""Upserts into a temporary Hudi table on the native path, from PySpark.
+
+spark-submit --jars hudi-spark3.5-bundle_2.12-1.2.0.jar,hudi-spark-dataframe_2.12-0.1.0.jar upsert.py
+"""
+
+import json
+import tempfile
+from pathlib import Path
+
+from py4j.protocol import Py4JJavaError
+from pyspark.sql import SparkSession
+
+SCHEMA = "trip_id STRING, city STRING, ts BIGINT, fare DOUBLE"
+
+OPTIONS = {
+    "hoodie.table.name": "trips",
+    "hoodie.datasource.write.recordkey.field": "trip_id",
+    "hoodie.datasource.write.partitionpath.field": "city",
+    "hoodie.table.ordering.fields": "ts",
+    # The one option that switches the native path on.
+    "hoodie.datasource.write.dataframe.path.enable": "true",
+    # Optional: fail, where the default would hand an unsupported write to the legacy writer.
+    "hoodie.datasource.write.dataframe.fallback": "fail",
+}
+
+
+def start_spark():
+    return (
+        SparkSession.builder.appName("native upsert")
+        .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+        .config("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
+        .config(
+            "spark.sql.extensions",
+            "org.apache.spark.sql.hudi.HoodieSparkSessionExtension,"
+            "org.apache.hudi.dataframe.HoodieDataFrameExtension",
+        )
+        .config("spark.sql.shuffle.partitions", "2")
+        .config("spark.log.level", "ERROR")
+        .getOrCreate()
+    )
+
+
+def upsert(spark, table, rows):
+    spark.createDataFrame(rows, SCHEMA).write.format("hudi").options(**OPTIONS).mode("append").save(table.as_uri())
+
+
+def read(spark, table):
+    rows = spark.read.format("hudi").load(table.as_uri()).select("trip_id", "city", "ts", "fare").collect()
+    return sorted(tuple(row) for row in rows)
+
+
+def last_summary(spark, table):
+    """The summary in the last commit's metadata, or None: only the native writer leaves one."""
+    writer = spark._jvm.org.apache.hudi.dataframe.rehearsal.Writer
+    summary = writer.lastSummary(spark._jsparkSession, table.as_uri())
+    return json.loads(summary.get()) if summary.isPresent() else None
+
+
+def check(holds, message):
+    if not holds:
+        raise SystemExit(f"FAILED: {message}")
+
+
+def main(spark, table):
+    upsert(spark, table, [("a", "lima", 1, 10.0), ("b", "oslo", 5, 20.0)])
+    # "a" changes, "b" comes too late to count, and "c" is new.
+    upsert(spark, table, [("a", "lima", 2, 11.0), ("b", "oslo", 4, 99.0), ("c", "oslo", 1, 30.0)])
+
+    expected = [("a", "lima", 2, 11.0), ("b", "oslo", 5, 20.0), ("c", "oslo", 1, 30.0)]
+    rows = read(spark, table)
+    print("Rows:", rows)
+    check(rows == expected, f"expected {expected}")
+
+    summary = last_summary(spark, table)
+    check(summary is not None, "the native writer did not make the commit")
+    print("Summary of the native commit:", summary)
+
+    try:
+        upsert(spark, table, [("a", "lima", 3, 12.0), (None, "oslo", 1, 40.0)])
+    except Py4JJavaError as error:
+        reason = next((line for line in str(error).splitlines()[:3] if "trip_id" in line), None)
+        check(reason is not None, f"the error does not begin by naming the key field: {error}")
+        print("A null key is refused", reason)
+    else:
+        check(False, "a null key was accepted")
+    check(read(spark, table) == expected and last_summary(spark, table) == summary, "a refused write changed the table")
+    print("The table is unchanged.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, start_spark() as session:
+        main(session, Path(folder, "trips"))

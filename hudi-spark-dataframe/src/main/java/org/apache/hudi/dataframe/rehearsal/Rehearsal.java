@@ -1,0 +1,152 @@
+package org.apache.hudi.dataframe.rehearsal;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.dataframe.HoodieDataFrameExtension;
+import org.apache.hudi.dataframe.HoodieDataFrameWriter;
+import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** The command that tries the native writer on a user's table and batch, without changing the table. */
+public final class Rehearsal {
+    static final int SUCCESS = 0;
+    static final int DIFFERENT = 1;
+    static final int FAILED = 2;
+    static final int NOT_NATIVE = 3;
+
+    private static final String HELP = """
+            Usage: spark-submit --jars HUDI_BUNDLE --class org.apache.hudi.dataframe.rehearsal.Rehearsal THIS_JAR \\
+                       explain|compare --table PATH --batch PATH [flags]
+
+            explain  says whether appending the batch would be native, with the plan, or gives every reason why not
+            compare  writes the batch with both writers to scratch copies, and prints the times and any differing rows
+            Neither changes the table.
+
+              --table PATH        an existing Hudi table
+              --batch PATH        a Parquet file or folder, or a CSV or JSON file
+              --props PATH        the write options, as a Hudi properties file
+              --option KEY=VALUE  a write option, which overrides the file; may be repeated
+              --scratch PATH      where compare makes its copies (default: the temporary folder); a cluster needs shared storage
+              --rounds N          writes by each writer, of which the last is timed (default 2)
+              --whole-table       copy every partition, and not only those that the batch touches
+              --verbose           keep Spark's log, and print the stack trace of a failure
+              --help              print this
+
+            Exit status: 0 native, and the tables agree; 1 they differ; 2 bad input or a failure; 3 not native.
+            """;
+
+    private static final List<String> EXTENSIONS =
+            List.of("org.apache.spark.sql.hudi.HoodieSparkSessionExtension", HoodieDataFrameExtension.class.getName());
+
+    private final PrintStream out;
+    private final PrintStream err;
+
+    Rehearsal(PrintStream out, PrintStream err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    public static void main(String[] arguments) {
+        boolean verbose = List.of(arguments).contains("--verbose");
+        System.exit(new Rehearsal(System.out, System.err).run(() -> startSpark(verbose), arguments));
+    }
+
+    int run(Supplier<SparkSession> session, String... arguments) {
+        try {
+            Flags flags = new Flags(HELP, arguments);
+            if (flags.has("--help")) {
+                out.print(HELP);
+                return SUCCESS;
+            }
+            return run(session, flags);
+        } catch (Exception e) {
+            // Not RuntimeException alone: Spark throws checked exceptions that it does not declare.
+            if (List.of(arguments).contains("--verbose")) {
+                e.printStackTrace(err);
+            }
+            err.println(Failures.describe(e));
+            return FAILED;
+        }
+    }
+
+    private int run(Supplier<SparkSession> session, Flags flags) throws IOException {
+        boolean compare = flags.operands().equals(List.of("compare"));
+        if (!compare && !flags.operands().equals(List.of("explain"))) {
+            throw new IllegalArgumentException(
+                    "Expected explain or compare, but found " + flags.operands() + ". See --help.");
+        }
+        String table = flags.required("--table");
+        String batchFile = flags.required("--batch");
+        int rounds = flags.number("--rounds", 1, 2);
+
+        SparkSession spark = session.get();
+        Trial trial = new Trial(spark, table, options(spark, flags), err::println);
+        err.println("Reading " + batchFile);
+        Dataset<Row> batch = new BatchFile(spark, Tables.schema(Tables.open(spark, table))).read(batchFile);
+        Choice choice = new HoodieDataFrameWriter().choose(trial.request(batch));
+        if (!(choice instanceof Choice.Native accepted)) {
+            out.println(whyNot(choice));
+            return NOT_NATIVE;
+        }
+        if (!compare) {
+            out.println("This write would be native, with this plan:\n"
+                    + accepted.plan().get());
+            return SUCCESS;
+        }
+        Trial.Extent extent = flags.has("--whole-table") ? Trial.Extent.WHOLE_TABLE : Trial.Extent.TOUCHED_PARTITIONS;
+        Trial.Outcome outcome = trial.run(batch, scratch(spark, flags), extent, rounds);
+        out.println(outcome.report());
+        return outcome.comparison().agrees() ? SUCCESS : DIFFERENT;
+    }
+
+    private static String whyNot(Choice choice) {
+        if (choice instanceof Choice.HandedOver handedOver) {
+            return "This write would be left to Hudi, which is no fallback: " + handedOver.reason();
+        }
+        return "This write would fall back to the legacy writer:\n  "
+                + String.join("\n  ", ((Choice.Fallback) choice).reasons());
+    }
+
+    private static Map<String, String> options(SparkSession spark, Flags flags) throws IOException {
+        Map<String, String> options = new HashMap<>();
+        if (flags.has("--props")) {
+            options.putAll(OptionsFile.read(
+                    new Path(flags.required("--props")), spark.sessionState().newHadoopConf()));
+        }
+        options.putAll(flags.pairs("--option"));
+        return options;
+    }
+
+    private static String scratch(SparkSession spark, Flags flags) {
+        if (!flags.has("--scratch") && !spark.sparkContext().isLocal()) {
+            throw new IllegalArgumentException("On a cluster, give --scratch a folder that every executor can reach.");
+        }
+        return flags.value("--scratch").orElse("file:" + System.getProperty("java.io.tmpdir"));
+    }
+
+    /** Adds what Hudi and the native writer need to the user's Spark settings. */
+    private static SparkSession startSpark(boolean verbose) {
+        SparkConf conf = new SparkConf()
+                .setIfMissing("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+                .setIfMissing("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar");
+        Set<String> extensions =
+                new LinkedHashSet<>(List.of(conf.get("spark.sql.extensions", "").split("\\s*,\\s*", -1)));
+        extensions.remove("");
+        extensions.addAll(EXTENSIONS);
+        conf.set("spark.sql.extensions", String.join(",", extensions));
+        if (!verbose) {
+            conf.set("spark.log.level", "ERROR");
+        }
+        return SparkSession.builder().config(conf).getOrCreate();
+    }
+}
