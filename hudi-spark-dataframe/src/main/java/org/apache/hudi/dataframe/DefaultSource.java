@@ -5,6 +5,7 @@ import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieEmptyRelation;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.WriteRequest;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.exception.HoodieException;
@@ -24,7 +25,12 @@ public class DefaultSource extends BaseDefaultSource {
         boolean bootstrap = DataSourceWriteOptions.BOOTSTRAP_OPERATION_OPT_VAL()
                 .equals(request.options().get(DataSourceWriteOptions.OPERATION().key()));
         if (bootstrap || !request.dataFrameOptions().enabled()) {
-            return super.createRelation(sql, mode, options, rows);
+            // Hudi would refuse a flag that switches off what the table switches on.
+            return super.createRelation(
+                    sql,
+                    mode,
+                    options.contains(DataFrameOptions.ENABLE) ? Scala.map(request.hudiOptions()) : options,
+                    rows);
         }
         try {
             if (!Writes.write(request).succeeded()) {

@@ -37,12 +37,14 @@ public final class MergeRules implements Serializable {
     private final HoodieTableConfig tableConfig;
     private final TypedProperties props;
     private final RecordMergeMode mode;
+    private final boolean folds;
 
     public MergeRules(HoodieWriteConfig config, HoodieTableConfig tableConfig) {
         this.tableConfig = tableConfig;
         this.props = TypedProperties.copy(ConfigUtils.getMergeProps(config.getProps(), tableConfig));
         // A write may name another payload class than its table, so Hudi is asked, not the table's config.
         this.mode = avroContext().getMergeMode();
+        this.folds = usesPayload() || partialUpdateMode().isPresent();
     }
 
     /** Hudi's own view of these rules. It is for merging records, and cannot read files. */
@@ -72,7 +74,7 @@ public final class MergeRules implements Serializable {
 
     /** Whether versions are folded into one row, instead of one of them winning whole. */
     public boolean folds() {
-        return usesPayload() || partialUpdateMode().isPresent();
+        return folds;
     }
 
     /** Empty when the later write always wins. */

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.HoodieConfig;
@@ -51,7 +52,13 @@ public final class WriteTarget {
         HoodieWriterUtils.validateTableConfig(request.spark(), Scala.map(options), tableConfig, overwrite);
         this.parameters = HudiParameters.merge(
                 options, tableConfig, request.mode(), request.streaming().isPresent());
-        this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
+        try {
+            this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
+        } catch (HoodieException e) {
+            String option = DataSourceWriteOptions.OPERATION().key();
+            throw new HoodieException(
+                    "Cannot write with " + option + "=" + parameters.get(option) + ": " + e.getMessage());
+        }
     }
 
     private static @Nullable HoodieTableMetaClient openTable(SparkSession spark, String path) {
@@ -127,6 +134,11 @@ public final class WriteTarget {
         HoodieTableConfig config = new HoodieTableConfig();
         config.setAll(options.getProps());
         config.setTableVersion(version);
+        config.setValue(HoodieTableConfig.TYPE, options.getString(DataSourceWriteOptions.TABLE_TYPE()));
+        config.setValue(
+                HoodieTableConfig.PARTITION_FIELDS,
+                parameters.getOrDefault(
+                        DataSourceWriteOptions.PARTITIONPATH_FIELD().key(), ""));
         if (ordering != null) {
             config.setValue(HoodieTableConfig.ORDERING_FIELDS, ordering);
         }

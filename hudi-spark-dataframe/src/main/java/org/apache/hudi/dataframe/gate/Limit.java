@@ -39,6 +39,7 @@ import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
 import org.apache.hudi.io.HoodieConcatHandle;
 import org.apache.hudi.io.HoodieWriteMergeHandle;
 import org.apache.hudi.table.action.commit.SparkBucketIndexPartitioner;
+import org.apache.spark.sql.internal.SQLConf;
 
 /** Everything that makes a write fall back. The manual's support table is checked against this list. */
 public enum Limit {
@@ -47,6 +48,7 @@ public enum Limit {
             settings -> settings.prepped()
                     ? Optional.empty()
                     : KeyExpressions.unsupported(settings.config().getProps())),
+    DATE_REBASE("dates are stored as they are, in the proleptic calendar", Limit::dateRebase),
     INDEX_CLASS("an index class of your own tags Hudi's records", Limit::indexClass),
     INDEX_TYPE(
             "this index keeps its state outside the table",
@@ -149,6 +151,13 @@ public enum Limit {
     /** The option and value that meet this limit, and why it is one. */
     Optional<String> reason(WriteSettings settings) {
         return check.apply(settings).map(option -> option + " (" + why + ")");
+    }
+
+    private static Optional<String> dateRebase(WriteSettings settings) {
+        String option = SQLConf.AVRO_REBASE_MODE_IN_WRITE().key();
+        return Optional.of(settings.request().spark().conf().get(option))
+                .filter(mode -> mode.equalsIgnoreCase("LEGACY"))
+                .map(mode -> option + "=" + mode);
     }
 
     private static Optional<String> indexClass(WriteSettings settings) {

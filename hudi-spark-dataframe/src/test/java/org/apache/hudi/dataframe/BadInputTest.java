@@ -1,0 +1,73 @@
+package org.apache.hudi.dataframe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each error names its cause in its own message, which is what a Python traceback shows first. */
+class BadInputTest {
+    private static TestTable table;
+
+    @BeforeAll
+    static void createTable(@TempDir Path folder) {
+        table = new TestTable(folder).write("(1,'a',5,'kept')");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Append, upsert", "Append, insert", "Append, delete", "Overwrite, upsert", "Overwrite, insert"})
+    void aNullKey(SaveMode mode, String operation) {
+        Dataset<Row> rows = table.rows("(1,'a',6,'new'), (null,'a',6,'new')");
+        refused(
+                () -> table.writer(rows, "hoodie.datasource.write.operation", operation)
+                        .mode(mode)
+                        .save(table.path()),
+                "field: \"id\" cannot be null");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hoodie.datasource.write.recordkey.field, no_such_key",
+        "hoodie.table.ordering.fields, no_such_order",
+        "hoodie.datasource.write.dataframe.path.enable, maybe",
+        "hoodie.datasource.write.dataframe.fallback, sometimes",
+        "hoodie.datasource.write.dataframe.profiler, guess",
+        "hoodie.datasource.write.operation, upend",
+        "hoodie.index.type, NO_SUCH_INDEX"
+    })
+    void aBadOptionEvenWhenOverwriting(String option, String value) {
+        refused(
+                () -> table.writer(table.rows("(1,'a',6,'new')"), option, value)
+                        .mode(SaveMode.Overwrite)
+                        .save(table.path()),
+                value);
+    }
+
+    @Test
+    void aMissingColumn() {
+        refused(() -> table.write(table.rows("(1,'a',6,'new')").drop("v")), "v");
+    }
+
+    @Test
+    void anIncompatibleType() {
+        refused(() -> table.write(table.rows("(1,'a',6,'new')").selectExpr("id", "p", "ts > 0 AS ts", "v")), "ts");
+    }
+
+    @Test
+    void aNullOrderingValueAgainstAStoredOne() {
+        refused(() -> table.write("(1,'a',null,'new')"), "ordering field 'ts' is null");
+    }
+
+    private static void refused(Runnable write, String named) {
+        assertThatThrownBy(write::run).message().containsPattern("\\b" + java.util.regex.Pattern.quote(named) + "\\b");
+        assertThat(table.contents()).containsExactly("1/a/kept");
+    }
+}

@@ -1,0 +1,74 @@
+package org.apache.hudi.dataframe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hudi.dataframe.commit.WriteSummary;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.routing.ShuffleStatsProfiler;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What users' jobs and dashboards depend on. An entry may be added here, but never changed or removed. */
+class PublicSurfaceTest {
+    @Test
+    void optionsAndCommitKeys() throws IOException {
+        List<String> keys = new ArrayList<>(DataFrameOptions.KEYS);
+        keys.addAll(List.of(WriteSummary.KEY, ShuffleStatsProfiler.SHUFFLE_BYTES));
+        assertThat(keys)
+                .containsExactly(
+                        "hoodie.datasource.write.dataframe.path.enable",
+                        "hoodie.datasource.write.dataframe.fallback",
+                        "hoodie.datasource.write.dataframe.profiler",
+                        "hoodie.dataframe.write.summary",
+                        "hoodie.dataframe.shuffle.bytes");
+        assertThat(manual()).contains(keys);
+    }
+
+    @Test
+    void summaryFieldsAndMetricNames() throws IOException {
+        List<String> fields = Arrays.stream(WriteSummary.Figure.values())
+                .map(WriteSummary.Figure::key)
+                .toList();
+        // A metric's name is its field's, in words.
+        assertThat(fields)
+                .containsExactly(
+                        "rowsIn",
+                        "rowsInserted",
+                        "rowsUpdated",
+                        "rowsDeleted",
+                        "rowsCopied",
+                        "rowsSuperseded",
+                        "rowsLate",
+                        "rowsSkipped",
+                        "filesWritten",
+                        "bytesWritten",
+                        "filesCreated",
+                        "filesMergedByPage",
+                        "filesMergedByHudi",
+                        "logFiles",
+                        "pagesCopied",
+                        "pagesRewritten");
+        assertThat(manual()).contains(fields);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "org.apache.hudi.dataframe.HoodieDataFrameExtension, scala.Function1",
+        "org.apache.hudi.dataframe.DefaultSource, org.apache.spark.sql.sources.CreatableRelationProvider"
+    })
+    void classesThatSparkLoadsByName(Class<?> type, Class<?> role) throws Exception {
+        assertThat(type.getConstructor().newInstance()).isInstanceOf(role);
+        assertThat(manual()).contains(type.getName());
+    }
+
+    private static String manual() throws IOException {
+        return Files.readString(Path.of("../docs/options.md"));
+    }
+}

@@ -1,0 +1,132 @@
+package org.apache.hudi.dataframe.routing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.TestTable;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileSizeTest {
+    private static final long TARGET = 1 << 20;
+    private static final String HOT = "if(id % 5 < 4, 'hot', string(id % 3))";
+
+    @TempDir
+    Path folder;
+
+    private TestTable table(SparkSession session, String profiler) {
+        return new TestTable(
+                session,
+                folder,
+                DataFrameOptions.PROFILER,
+                profiler,
+                "hoodie.parquet.max.file.size",
+                Long.toString(TARGET),
+                "hoodie.parquet.small.file.limit",
+                Long.toString(TARGET * 3 / 4),
+                "hoodie.parquet.compression.codec",
+                "snappy",
+                "hoodie.index.bloom.num_entries",
+                "2000",
+                "hoodie.datasource.write.operation",
+                "insert");
+    }
+
+    /** Rows with this many hashes of 64 characters. */
+    private static Dataset<Row> rows(SparkSession session, long from, long count, int hashes, int mappers) {
+        String text = IntStream.range(0, hashes)
+                .mapToObj(i -> "sha2(string(id * 100 + " + i + "), 256)")
+                .collect(Collectors.joining(", "));
+        return session.range(from, from + count, 1, mappers)
+                .selectExpr("id", HOT + " p", "1 ts", "concat(" + text + ") v");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"metadata, true", "shuffle_stats, false"})
+    void filesHaveTheSizeAskedForAtFirstAndAfterRowsWidenOrNarrow(String profiler, boolean adaptive) {
+        SparkSession session = TestSpark.session().newSession();
+        session.conf().set("spark.sql.adaptive.enabled", adaptive);
+        TestTable table = table(session, profiler);
+
+        assertSized(table.write(rows(session, 0, 120_000, 2, 3)));
+        assertSized(table.write(rows(session, 1_000_000, 12_000, 20, 1)));
+        assertSized(
+                table.write(rows(session, 2_000_000, 120_000, 2, 5), "hoodie.datasource.write.operation", "upsert"));
+        assertThat(table.lastCommit().getExtraMetadata().containsKey(ShuffleStatsProfiler.SHUFFLE_BYTES))
+                .isEqualTo(profiler.equals("shuffle_stats"));
+        assertThat(table.read().select("id").distinct().count())
+                .isEqualTo(table.read().count())
+                .isEqualTo(252_000);
+    }
+
+    @Test
+    void shuffleStatsHoldWhereSparkKeepsOnlyAverageBlockSizes() {
+        SparkSession session = TestSpark.session();
+        TestTable table = table(session, "shuffle_stats");
+        assertSized(table.write(rows(session, 0, 30_000, 8, 2)));
+        long exact = Long.parseLong(table.lastCommit().getMetadata(ShuffleStatsProfiler.SHUFFLE_BYTES));
+
+        // 260 map tasks make 2,080 reducers.
+        assertSized(table.write(rows(session, 1_000_000, 30_000, 8, 260)));
+        assertThat(Long.parseLong(table.lastCommit().getMetadata(ShuffleStatsProfiler.SHUFFLE_BYTES)))
+                .isBetween(exact * 8 / 10, exact * 12 / 10);
+    }
+
+    @Tag("wide")
+    @ParameterizedTest
+    @ValueSource(strings = {"metadata", "shuffle_stats"})
+    void aHundredSmallCommitsLeaveNoMoreFilesThanLegacy(String profiler) {
+        SparkSession session = TestSpark.session();
+        Map<String, Long> files = new HashMap<>();
+        for (String enabled : List.of("true", "false")) {
+            TestTable table = table(session, profiler);
+            table.writer(rows(session, 0, 100, 4, 1), DataFrameOptions.ENABLE, enabled)
+                    .mode(SaveMode.Overwrite)
+                    .save(table.path());
+            for (int commit = 1; commit < 100; commit++) {
+                table.write(
+                        rows(session, commit * 1000L, 200, 4, 1).where("p = 'hot'"), DataFrameOptions.ENABLE, enabled);
+            }
+            files.put(
+                    enabled, table.read().select("_hoodie_file_name").distinct().count());
+        }
+        assertThat(files.get("true")).isLessThanOrEqualTo(files.get("false"));
+    }
+
+    /** Leaves out each partition's smallest new file, and wants the hot partition written by several tasks. */
+    private static void assertSized(TestTable table) {
+        Map<String, List<HoodieWriteStat>> written = table.lastCommit().getPartitionToWriteStats();
+        List<Double> sizes = written.values().stream()
+                .flatMap(files -> files.stream()
+                        .filter(file -> HoodieWriteStat.NULL_COMMIT.equals(file.getPrevCommit()))
+                        .map(file -> (double) file.getFileSizeInBytes() / TARGET)
+                        .sorted()
+                        .skip(1))
+                .toList();
+        assertThat(sizes).hasSizeGreaterThan(8);
+        assertThat(sizes.stream().filter(size -> size >= 0.8 && size <= 1.2).count() * 10)
+                .as("sizes %s", sizes)
+                .isGreaterThanOrEqualTo(sizes.size() * 9L);
+        assertThat(written.get("hot").stream()
+                        .map(file -> FSUtils.getFileIdPfxFromFileId(file.getFileId()))
+                        .distinct())
+                .hasSizeGreaterThan(1);
+    }
+}
