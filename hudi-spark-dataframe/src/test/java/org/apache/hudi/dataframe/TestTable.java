@@ -44,7 +44,7 @@ public final class TestTable {
             DataFrameOptions.FALLBACK,
             "fail"));
 
-    /** @param options keys and values in turn; a null value removes a default */
+    /** The options are keys and values in turn; a null value removes a default */
     public TestTable(Path folder, String... options) {
         this(TestSpark.session(), folder, options);
     }

@@ -121,7 +121,7 @@ public final class BatchProfile implements Tally.Report<BatchProfile> {
         return hasHighCharacters;
     }
 
-    /** @param withKeys whether a small batch's keys go along, to be tested against each file's bloom filter */
+    /** If asked, a small batch's keys go along, to be tested against each file's bloom filter. */
     public KeyFilter keyFilter(boolean withKeys) {
         return new KeyFilter(
                 Objects.requireNonNull(minKey).getBytes(),

@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyedRows {
     private KeyedRows() {}
 
-    /** @param instant goes into generated keys */
+    /** The instant goes into generated keys. */
     public static SparkPlan of(WriteContext write, String instant) {
         SparkPlan rows = project(write, instant).queryExecution().executedPlan();
         Tally<Counts> tally = write.ledger().open();

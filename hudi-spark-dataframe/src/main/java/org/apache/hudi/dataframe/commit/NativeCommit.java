@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class NativeCommit {
     /** The stages from the input to the routing shuffle. */
     public interface Stages {
-        /** @param snapshot null for a table that is about to be deleted */
+        /** The snapshot is null for a table that is about to be deleted. */
         RoutedBatch route(WriteContext write, @Nullable TableSnapshot snapshot, String instant);
     }
 

@@ -14,7 +14,7 @@ import scala.Tuple2;
 public final class HudiParameters {
     private HudiParameters() {}
 
-    /** @param table null for a new table and for {@code SaveMode.Overwrite} */
+    /** The table is null for a new table and for {@code SaveMode.Overwrite} */
     @SuppressWarnings("unchecked")
     public static Map<String, String> merge(
             Map<String, String> options, @Nullable HoodieTableConfig table, SaveMode mode, boolean streaming) {

@@ -7,6 +7,7 @@ import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.HoodieConfig;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -55,8 +56,12 @@ public record WriteSettings(
         HoodieSchema writerSchema = delete ? schemas.incoming() : schemas.evolved();
         // Hudi's client gives a delete the table's schema when the write starts.
         String fileSchema = delete ? null : schemas.stored(writerSchema).toString();
-        HoodieWriteConfig config = DataSourceUtils.createHoodieConfig(
-                fileSchema, target.path(), tableName, schemas.parameters(delete ? null : writerSchema));
+        Map<String, String> all = schemas.parameters(delete ? null : writerSchema);
+        // Hudi's default is a task for every file and partition, each of which opens the metadata table anew.
+        String cores = Integer.toString(request.spark().sparkContext().defaultParallelism());
+        all.putIfAbsent(HoodieMetadataConfig.COLUMN_STATS_INDEX_PARALLELISM.key(), cores);
+        all.putIfAbsent(HoodieMetadataConfig.PARTITION_STATS_INDEX_PARALLELISM.key(), cores);
+        HoodieWriteConfig config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), tableName, all);
         return new WriteSettings(target, prepped ? request.rows() : data, writerSchema, config, prepped);
     }
 

@@ -61,7 +61,7 @@ public final class Tagging {
         return batch.sketchAlongside(source(name, write.spark().emptyRDD()));
     }
 
-    /** @param rows sorted by {@link BatchColumn#identity} */
+    /** The rows must be sorted by {@link BatchColumn#identity}. */
     public static SparkPlan join(WriteContext write, SparkPlan rows, SparkPlan locations) {
         boolean global = write.settings().globalIndex();
         // Copies of a key follow each other by file and position, so that the first in each file can be told.

@@ -14,7 +14,7 @@ import scala.collection.Seq;
 public final class RowSource extends PlanNode {
     private final transient Supplier<RDD<InternalRow>> rows;
 
-    /** @param origin the operators that the rows derive from, for the plan's picture */
+    /** The origin is the operators that the rows derive from, for the plan's picture. */
     public RowSource(String name, Seq<Attribute> output, List<SparkPlan> origin, Supplier<RDD<InternalRow>> rows) {
         super(name, output, origin);
         this.rows = rows;

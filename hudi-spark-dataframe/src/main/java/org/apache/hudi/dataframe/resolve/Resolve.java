@@ -67,7 +67,7 @@ public final class Resolve implements RowStage.Step {
         return stage(rows, new Resolve(write, rows, false, false));
     }
 
-    /** @param scanned whether the joined locations hold ordering values */
+    /** For rows joined with stored locations, which hold ordering values if they were scanned. */
     public static SparkPlan tagged(WriteContext write, SparkPlan joinedRows, boolean scanned) {
         return stage(joinedRows, new Resolve(write, joinedRows, true, scanned));
     }

@@ -55,7 +55,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
     private transient @Nullable ShuffleDependency<Integer, InternalRow, InternalRow> shuffle;
     private transient List<List<Piece>> tasks = List.of();
 
-    /** @param inInputOrder whether the changes still are, so that a task with only new keys need not sort */
+    /** While the changes are in input order, a task with only new keys need not sort them. */
     public HoodieRoutingShuffle(WriteContext write, SparkPlan changes, boolean inInputOrder) {
         super("HoodieRoutingShuffle", changes.output(), List.of(changes));
         this.write = write;

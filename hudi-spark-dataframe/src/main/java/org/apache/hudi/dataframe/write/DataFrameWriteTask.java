@@ -25,7 +25,7 @@ public final class DataFrameWriteTask {
         this.job = job;
     }
 
-    /** @param rows {@link Change}s in the order of their pieces */
+    /** The rows are {@link Change}s, in the order of their pieces. */
     public static List<WriteStatus> run(WriteJob job, List<Piece> pieces, Iterator<InternalRow> rows) {
         DataFrameWriteTask task = new DataFrameWriteTask(job);
         RowIterator<InternalRow> remaining = RowIterator.concat(List.of(rows).iterator(), Function.identity());

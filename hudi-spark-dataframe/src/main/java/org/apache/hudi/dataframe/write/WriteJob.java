@@ -37,7 +37,7 @@ public final class WriteJob implements Serializable {
     /** Set when changes may come without the position of their stored row, which the task must then find. */
     final @Nullable StoredKeyReader storedKeys;
 
-    /** @param scanned whether tagging read the stored keys, and so knew their positions */
+    /** Changes have their positions if tagging scanned the stored keys. */
     public WriteJob(
             WriteContext write, TableSnapshot snapshot, String instant, boolean scanned, boolean rewritesFiles) {
         WriteSettings settings = write.settings();
