@@ -133,10 +133,26 @@ final class Bounds {
             }
         }
         BinaryTruncator truncator = BinaryTruncator.getTruncator(column.type);
-        Binary min = truncator.truncateMin(Binary.fromConstantByteArray(values.content(least)), LONGEST);
-        Binary max = truncator.truncateMax(Binary.fromConstantByteArray(values.content(greatest)), LONGEST);
-        statistics.updateStats(Binary.fromConstantByteArray(min.getBytes()));
-        statistics.updateStats(Binary.fromConstantByteArray(max.getBytes()));
+        Binary min = truncator.truncateMin(head(values, least), LONGEST);
+        Binary max = truncator.truncateMax(head(values, greatest), LONGEST);
+        if (max.length() > LONGEST) {
+            // No shorter value is greater.
+            max = Binary.fromConstantByteArray(values.content(greatest));
+        }
+        statistics.updateStats(min);
+        statistics.updateStats(max);
+    }
+
+    /** A value, or enough whole characters of it to truncate: the truncator would validate megabytes as UTF-8. */
+    private static Binary head(Values values, int index) {
+        byte[] bytes = values.bytes.array;
+        int start = values.contentStart(index);
+        int valueEnd = values.start(index + 1);
+        int end = start + Math.min(valueEnd - start, LONGEST + 1);
+        while (end < valueEnd && (bytes[end] & 0xC0) == 0x80) {
+            end++;
+        }
+        return Binary.fromConstantByteArray(Arrays.copyOfRange(bytes, start, end));
     }
 
     private static int compare(Values values, int left, int right) {

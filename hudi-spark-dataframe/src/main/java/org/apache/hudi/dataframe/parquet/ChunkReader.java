@@ -15,6 +15,7 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.InvalidParquetMetadataException;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
@@ -68,7 +69,7 @@ final class ChunkReader {
             if (columnIndex != null && copiedAs != null) {
                 takeStatistics(Util.readColumnIndex(columnIndex), copiedAs);
             }
-        } catch (IOException | ParquetDecodingException e) {
+        } catch (IOException | ParquetDecodingException | InvalidParquetMetadataException e) {
             throw new DamagedFileException(place, e);
         }
         if (dictionaryPage != null) {

@@ -14,6 +14,9 @@ final class Dictionary {
     /** Open addressing: a hash in the upper half, the id plus one in the lower. Built at the first look-up. */
     private long[] slots = new long[0];
 
+    private int lastId;
+    private boolean lastIdRepeated;
+
     Dictionary(Values values, @Nullable Page storedPage) {
         this.values = values;
         this.storedPage = storedPage;
@@ -29,6 +32,17 @@ final class Dictionary {
 
     /** The id of a value, which is added if it is new. */
     int idOf(Values source, int index) {
+        // Constant and sorted columns need no hashing.
+        if (lastIdRepeated && values.same(lastId, source, index)) {
+            return lastId;
+        }
+        int id = lookUp(source, index);
+        lastIdRepeated = id == lastId;
+        lastId = id;
+        return id;
+    }
+
+    private int lookUp(Values source, int index) {
         if (values.count * 2 >= slots.length) {
             rebuildSlots();
         }

@@ -139,8 +139,14 @@ public final class MergingWriter implements Closeable {
     /** The size of the file if it ended now, apart from the metadata given to {@link #finish}. */
     public long estimatedBytes() throws IOException {
         enter();
-        flushBatch();
         long bytes = output.estimatedBytes();
+        // Short batches are slow, so one that is too small to matter is guessed at.
+        if (appending && batch.bytes() < bytes / 32) {
+            bytes += batch.bytes() / 2;
+        } else {
+            flushBatch();
+            bytes = output.estimatedBytes();
+        }
         for (int ahead = group + 1; base != null && ahead < base.groupCount(); ahead++) {
             bytes += base.group(ahead).getCompressedSize();
         }

@@ -71,7 +71,13 @@ final class Values {
                 offsets[at] = sourceOffsets[i] + shift;
             }
         }
-        bytes.add(source.bytes.array, start, source.start(to) - start);
+        int length = source.start(to) - start;
+        if (length <= Long.BYTES) {
+            int at = bytes.extend(length);
+            Bytes.putLong(bytes.array, at, Bytes.longAt(source.bytes.array, start));
+        } else {
+            bytes.add(source.bytes.array, start, length);
+        }
         count += to - from;
     }
 

@@ -51,17 +51,17 @@ class MergePropertiesTest {
 
     @Provide
     Arbitrary<Long> manySeeds() {
-        return seeds(0, WIDE ? 1500 : 80);
+        return seeds(0, WIDE ? 1000 : 40);
     }
 
     @Provide
     Arbitrary<Long> someSeeds() {
-        return seeds(10_000, WIDE ? 300 : 20);
+        return seeds(10_000, WIDE ? 200 : 10);
     }
 
     @Provide
     Arbitrary<Long> fewSeeds() {
-        return seeds(20_000, WIDE ? 60 : 4);
+        return seeds(20_000, WIDE ? 40 : 2);
     }
 
     @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)

@@ -18,11 +18,18 @@ final class KeyHasher {
 
     private final int hashes;
     private final int bits;
+
+    /** Multiplying by this and shifting divides by {@link #bits}, exactly for the magnitude of any int. */
+    private final long reciprocal;
+
+    private final int shift;
     private final @Nullable Batch[] byWords = new Batch[MAX_WORDS + 1];
 
     KeyHasher(int hashes, int bits) {
         this.hashes = hashes;
         this.bits = bits;
+        this.shift = 31 + Integer.SIZE - Integer.numberOfLeadingZeros(bits - 1);
+        this.reciprocal = ((1L << shift) + bits - 1) / bits;
     }
 
     /** The bits are in {@code row} after {@link #flush} at the latest. */
@@ -52,7 +59,8 @@ final class KeyHasher {
     }
 
     private void set(byte[] row, int hash) {
-        int bit = Math.abs(hash % bits);
+        long magnitude = Math.abs((long) hash);
+        int bit = (int) (magnitude - ((magnitude * reciprocal) >>> shift) * bits);
         row[bit >>> 3] |= (byte) (1 << (bit & 7));
     }
 

@@ -26,7 +26,6 @@ import org.apache.hudi.table.HoodieTable;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -70,13 +69,7 @@ public final class PageMergeHandle implements AutoCloseable {
         version.watch(writer);
     }
 
-    /** Why this table, configuration or schema cannot be written by pages. Call it on the driver. */
-    public static Optional<String> obstacle(HoodieWriteConfig config, HoodieTableConfig tableConfig) {
-        return obstacle(
-                config, tableConfig, SparkSession.active().sessionState().newHadoopConf());
-    }
-
-    /** The same, under the Hadoop configuration that the tasks' table will have. */
+    /** Why this table, configuration or schema cannot be written by pages. */
     public static Optional<String> obstacle(
             HoodieWriteConfig config, HoodieTableConfig tableConfig, Configuration hadoopConf) {
         return Obstacles.of(config, tableConfig, hadoopConf);
