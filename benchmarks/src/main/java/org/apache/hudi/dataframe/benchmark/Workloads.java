@@ -24,6 +24,9 @@ final class Workloads {
     /** The hot partition of {@code skew} gets about 60 bytes per row of the table, which makes this four files. */
     private static final int SKEW_FILE_BYTES_PER_TABLE_ROW = 16;
 
+    /** Well above the bloom filter that every base file carries. */
+    private static final int LEAST_FILE_BYTES = 2 << 20;
+
     private static final Set<Engine> ALL = EnumSet.allOf(Engine.class);
     private static final Set<Engine> TABLES = EnumSet.complementOf(EnumSet.of(Engine.PARQUET));
     private static final Set<Engine> HUDI = EnumSet.range(Engine.NATIVE, Engine.LEGACY_SPARK_RECORDS);
@@ -50,7 +53,7 @@ final class Workloads {
         LineItems lineItems = new LineItems(rows);
         Rows spread = events.spread();
         Rows fixedKeys = tenth.updates(Math.max(1, rows / 200));
-        HudiSetup smallFiles = HudiSetup.withFileSize(rows * SKEW_FILE_BYTES_PER_TABLE_ROW);
+        HudiSetup smallFiles = HudiSetup.withFileSize(Math.max(LEAST_FILE_BYTES, rows * SKEW_FILE_BYTES_PER_TABLE_ROW));
         return List.of(
                 new Workload(
                         "load",
