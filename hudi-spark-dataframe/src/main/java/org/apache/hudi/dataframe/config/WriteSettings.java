@@ -120,12 +120,23 @@ public record WriteSettings(
         return SparkHoodieIndexFactory.isGlobalIndex(config);
     }
 
+    /** The index whose rules hold. As in Hudi, a record index that the metadata table lacks gives way to a simple one. */
+    public HoodieIndex.IndexType index() {
+        boolean recordIndexKept = config.isGlobalRecordLevelIndexEnabled() || config.isRecordLevelIndexEnabled();
+        return switch (config.getIndexType()) {
+            case RECORD_INDEX, GLOBAL_RECORD_LEVEL_INDEX ->
+                recordIndexKept ? config.getIndexType() : HoodieIndex.IndexType.GLOBAL_SIMPLE;
+            case RECORD_LEVEL_INDEX -> recordIndexKept ? config.getIndexType() : HoodieIndex.IndexType.SIMPLE;
+            default -> config.getIndexType();
+        };
+    }
+
     /** Whether a row whose partition changed moves there, instead of staying where its key is. */
     public boolean movesRows() {
         if (prepped || !changesRows() || !target.tableConfig().isTablePartitioned()) {
             return false;
         }
-        return switch (config.getIndexType()) {
+        return switch (index()) {
             case GLOBAL_SIMPLE -> config.getGlobalSimpleIndexUpdatePartitionPath();
             case GLOBAL_BLOOM -> config.getGlobalBloomIndexUpdatePartitionPath();
             case RECORD_INDEX, GLOBAL_RECORD_LEVEL_INDEX -> config.getRecordIndexUpdatePartitionPath();

@@ -99,6 +99,7 @@ final class Fold implements RowStage.Step {
             return folded;
         }
 
+        @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
         private InternalRow fold(InternalRow earlier, InternalRow later) {
             BufferedRecord<IndexedRecord> earlierRecord = record(earlier);
             BufferedRecord<IndexedRecord> merged;

@@ -55,9 +55,12 @@ public final class Resolve implements RowStage.Step {
                 && !rules.orderingFields().isEmpty();
         // Versions of one key must reach their file in input order, which sorting by position would lose.
         this.keepsPositions = settings.deduplicates();
-        this.dropsLateRows = !settings.mergeOnRead() && write.config().isFileGroupReaderBasedMergeHandle();
-        this.guardsIndex =
-                settings.globalIndex() || write.config().getIndexType() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
+        // Under these two indexes Hudi keeps late rows out of the logs, where incremental queries would find them.
+        boolean ordersBeforeLogging = settings.index() == HoodieIndex.IndexType.GLOBAL_SIMPLE
+                || settings.index() == HoodieIndex.IndexType.GLOBAL_BLOOM;
+        this.dropsLateRows =
+                settings.mergeOnRead() ? ordersBeforeLogging : write.config().isFileGroupReaderBasedMergeHandle();
+        this.guardsIndex = settings.globalIndex() || settings.index() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
         this.movesRows = settings.movesRows();
         this.knownKeys = settings.knownKeys();
     }

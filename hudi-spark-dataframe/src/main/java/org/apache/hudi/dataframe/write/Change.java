@@ -62,6 +62,8 @@ public final class Change {
         private final UnsafeRowWriter writer = new UnsafeRowWriter(COLUMNS, 1024);
 
         /**
+         * A change in the buffer, valid until the next.
+         *
          * @param fileId null for a new key
          * @param position of the stored row, or -1
          * @param late whether the stored row is newer: a log file takes the row all the same, a base file does not
