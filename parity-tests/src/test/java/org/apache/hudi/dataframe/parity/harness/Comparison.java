@@ -1,11 +1,13 @@
 package org.apache.hudi.dataframe.parity.harness;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.dataframe.rehearsal.RowComparison;
 
@@ -17,30 +19,52 @@ final class Comparison {
     private Comparison() {}
 
     static List<Difference> states(State legacy, State ours) {
-        List<Difference> found = new ArrayList<>();
-        found.addAll(entries(Kind.PROPERTIES, LEGACY, legacy.properties, NATIVE, ours.properties));
+        List<Difference> found = configAndTimeline(legacy, ours);
+        found.addAll(entries(Kind.STATISTICS, LEGACY, legacy.statistics, NATIVE, ours.statistics));
+        found.addAll(entries(
+                Kind.LOG_BLOCKS,
+                LEGACY,
+                legacy.logBlocks,
+                NATIVE,
+                LogBlocks.withoutExtraPositions(ours.logBlocks, legacy.logBlocks)));
+        Set<Queries.Query> queries = new LinkedHashSet<>(legacy.results.keySet());
+        queries.addAll(ours.results.keySet());
+        for (Queries.Query query : queries) {
+            found.addAll(rows(
+                    query, legacy.results.getOrDefault(query, Rows.NONE), ours.results.getOrDefault(query, Rows.NONE)));
+        }
+        return found;
+    }
+
+    static List<Difference> values(State legacy, State ours) {
+        List<Difference> found = configAndTimeline(legacy, ours);
+        found.addAll(rows(Queries.SNAPSHOT, withoutOrigin(legacy.snapshot()), withoutOrigin(ours.snapshot())));
+        return found;
+    }
+
+    private static List<Difference> configAndTimeline(State legacy, State ours) {
+        List<Difference> found =
+                new ArrayList<>(entries(Kind.PROPERTIES, LEGACY, legacy.properties, NATIVE, ours.properties));
         if (!legacy.actions().equals(ours.actions())) {
             found.add(new Difference(Kind.TIMELINE, both(LEGACY, legacy.actions(), NATIVE, ours.actions())));
         }
-        found.addAll(entries(Kind.STATISTICS, LEGACY, legacy.statistics, NATIVE, ours.statistics));
         found.addAll(entries(Kind.SCHEMA, LEGACY, legacy.commitMetadata, NATIVE, ours.commitMetadata));
-        found.addAll(entries(Kind.LOG_BLOCKS, LEGACY, legacy.logBlocks, NATIVE, ours.logBlocks));
-        legacy.results.forEach((query, expected) -> {
-            Rows actual = ours.results.get(query);
-            if (actual == null) {
-                found.add(new Difference(query.kind(), query.name() + ": only legacy's table calls for this query"));
-                return;
-            }
-            RowComparison rows = RowComparison.of(expected.schema(), expected.rows(), actual.schema(), actual.rows());
-            if (!rows.agrees()) {
-                found.add(new Difference(query.kind(), query.name() + ": " + rows.describe(LEGACY, NATIVE)));
-            }
-        });
-        ours.results.keySet().stream()
-                .filter(query -> !legacy.results.containsKey(query))
-                .forEach(query -> found.add(
-                        new Difference(query.kind(), query.name() + ": only the native table calls for this query")));
         return found;
+    }
+
+    private static List<Difference> rows(Queries.Query query, Rows legacy, Rows ours) {
+        RowComparison rows = RowComparison.of(legacy.schema(), legacy.rows(), ours.schema(), ours.rows());
+        return rows.agrees()
+                ? List.of()
+                : List.of(new Difference(query.kind(), query.name() + ": " + rows.describe(LEGACY, NATIVE)));
+    }
+
+    private static Rows withoutOrigin(Rows snapshot) {
+        Batch blanked = new Batch(snapshot.schema(), snapshot.rows(), 1)
+                .set(HoodieRecord.COMMIT_TIME_METADATA_FIELD, null)
+                .set(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD, null)
+                .set(HoodieRecord.FILENAME_METADATA_FIELD, null);
+        return new Rows(blanked.schema(), blanked.rows());
     }
 
     /** Either argument is null for a step that succeeded. */

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -15,6 +16,12 @@ import org.apache.spark.sql.RowFactory;
 
 /** Reads one table's {@link State} after each step. */
 final class Observer {
+    /** Change capture returns whole rows as JSON. */
+    private static final Pattern PLACEMENT_IN_JSON =
+            Pattern.compile("(\"_hoodie_(commit_seqno|file_name)\"):\"[^\"]*\"");
+
+    private static final String REBASE_MODE = "spark.sql.parquet.datetimeRebaseModeInRead";
+
     private final History history = new History();
     private final MetadataAudit audit = new MetadataAudit();
 
@@ -23,8 +30,22 @@ final class Observer {
         if (!table.exists()) {
             return State.noTable();
         }
+        // Spark reads dates before 1582 only when told how. Writers must manage without being told.
+        table.spark().conf().set(REBASE_MODE, "CORRECTED");
+        try {
+            return read(table, step, start, refused, filters);
+        } finally {
+            table.spark().conf().unset(REBASE_MODE);
+        }
+    }
+
+    private State read(Table table, int step, String start, boolean refused, List<String> filters) throws Exception {
         HoodieTableMetaClient meta = table.metaClient();
         History.Timeline timeline = history.advance(meta, step, refused);
+        if (refused && timeline.commits().isEmpty()) {
+            // Legacy creates the table before it checks the schema, the native writer after.
+            return State.noTable();
+        }
         StoredFiles files = StoredFiles.inStorage(meta);
 
         Map<Queries.Query, Rows> results = Queries.unfiltered(table, meta, timeline, files, start);
@@ -55,7 +76,7 @@ final class Observer {
                 timeline,
                 statistics,
                 comparable(commitMetadata, table),
-                LogBlocks.byPartition(meta, files),
+                LogBlocks.kinds(meta, files),
                 files,
                 comparable,
                 faults);
@@ -79,12 +100,14 @@ final class Observer {
             if (file >= 0 && values[file] instanceof String name) {
                 values[file] = files.describe(String.valueOf(values[path]), name);
             }
+
             if (sequence >= 0 && values[sequence] instanceof String number) {
                 values[sequence] = number.replaceFirst("_\\d+_\\d+$", "_task_row");
             }
             for (int i = 0; i < values.length; i++) {
                 if (values[i] instanceof String text) {
-                    values[i] = history.withSteps(text);
+                    values[i] =
+                            history.withSteps(PLACEMENT_IN_JSON.matcher(text).replaceAll("$1"));
                 }
             }
             rows.add(RowFactory.create(values));

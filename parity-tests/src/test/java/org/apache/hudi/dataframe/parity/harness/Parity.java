@@ -58,6 +58,7 @@ public final class Parity {
     private NextStep next = new NextStep();
     private String unsupportedOption;
     private boolean alternating;
+    private boolean valuesOnly;
     private boolean referenceRetired;
     private State state = State.noTable();
 
@@ -85,6 +86,15 @@ public final class Parity {
     /** The legacy writer takes the odd steps on both tables, so each writer has to build on the other's files. */
     public Parity alternating() {
         alternating = true;
+        return this;
+    }
+
+    /**
+     * For late rows under a global index, where legacy writes the stored row again with a new commit time. Compares
+     * the table config, the timeline and the snapshot's keys, paths and data, and still audits the metadata table.
+     */
+    public Parity comparingValuesOnly() {
+        valuesOnly = true;
         return this;
     }
 
@@ -121,8 +131,11 @@ public final class Parity {
 
     /** Legacy leaves these wrong rows. From here on only the native table is written and checked. */
     public Parity whereLegacyLeaves(String columns, String... rows) {
-        next.legacyFault = legacy -> {
-            assertThat(legacy.failure()).isNull();
+        NextStep plan = next;
+        plan.legacyFault = legacy -> {
+            assertThat(legacy.failure() != null)
+                    .as("legacy failed with %s", legacy.failure())
+                    .isEqualTo(plan.refusal != null);
             assertThat(legacy.state().snapshot().text(columns)).as("legacy").containsExactlyInAnyOrder(rows);
         };
         return this;
@@ -176,7 +189,13 @@ public final class Parity {
         differences.addAll(wrongWriters(writer));
         if (!referenceRetired) {
             List<Difference> failures = Comparison.failures(legacy.failure(), ours.failure());
-            differences.addAll(failures.isEmpty() ? Comparison.states(legacy.state(), state) : failures);
+            differences.addAll(failures);
+            if (failures.isEmpty()) {
+                differences.addAll(
+                        valuesOnly
+                                ? Comparison.values(legacy.state(), state)
+                                : Comparison.states(legacy.state(), state));
+            }
         }
         if (!differences.isEmpty()) {
             Throwable cause = ours.failure() == null && legacy != null ? legacy.failure() : ours.failure();

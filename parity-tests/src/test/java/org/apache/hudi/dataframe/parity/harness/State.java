@@ -76,7 +76,7 @@ public final class State {
         return commits().get(commits().size() - 1);
     }
 
-    /** The kinds of block in each partition's live log files. */
+    /** See {@link LogBlocks#kinds}. */
     public Map<String, String> logBlocks() {
         return logBlocks;
     }

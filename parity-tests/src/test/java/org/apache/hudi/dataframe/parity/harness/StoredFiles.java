@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.metadata.FileSystemBackedTableMetadata;
@@ -55,7 +57,7 @@ public record StoredFiles(Map<String, List<FileSlice>> byPartition) {
     }
 
     public long logFiles() {
-        return slices().stream().flatMap(FileSlice::getLogFiles).count();
+        return slices().stream().flatMap(StoredFiles::dataLogs).count();
     }
 
     /** Each file's path and length. */
@@ -86,6 +88,10 @@ public record StoredFiles(Map<String, List<FileSlice>> byPartition) {
             }
         }
         return fileName.isEmpty() ? "" : "no live file group";
+    }
+
+    static Stream<HoodieLogFile> dataLogs(FileSlice slice) {
+        return slice.getLogFiles().filter(log -> !log.isCDC());
     }
 
     static String fileId(String fileName) {
