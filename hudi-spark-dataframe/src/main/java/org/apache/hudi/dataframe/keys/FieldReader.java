@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.keys;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Timestamp;
 import java.time.LocalDate;
@@ -35,7 +36,10 @@ interface FieldReader extends Serializable {
                     : Scalar.PLAIN;
         }
         if (type instanceof DecimalType decimal) {
-            return new Scaled(decimal.scale());
+            return new Scaled(decimal.scale(), rowBased);
+        }
+        if (rowBased && (type.equals(DataTypes.ByteType) || type.equals(DataTypes.ShortType))) {
+            return Scalar.AS_IS;
         }
         if (type.equals(DataTypes.DateType)) {
             return Scalar.DATE;
@@ -47,6 +51,7 @@ interface FieldReader extends Serializable {
     }
 
     enum Scalar implements FieldReader {
+        AS_IS,
         PLAIN,
         BYTES,
         DATE,
@@ -56,6 +61,7 @@ interface FieldReader extends Serializable {
         @Override
         public Object read(Object value) {
             return switch (this) {
+                case AS_IS -> value;
                 case PLAIN -> plain(value);
                 case BYTES -> ByteBuffer.wrap((byte[]) value);
                 case DATE -> LocalDate.ofEpochDay((Integer) value);
@@ -73,10 +79,12 @@ interface FieldReader extends Serializable {
         }
     }
 
-    record Scaled(int scale) implements FieldReader {
+    /** From a Spark row Hudi takes Spark's own class, which prints the same but is refused as a point in time. */
+    record Scaled(int scale, boolean rowBased) implements FieldReader {
         @Override
         public Object read(Object value) {
-            return ((Decimal) value).toJavaBigDecimal().setScale(scale);
+            BigDecimal number = ((Decimal) value).toJavaBigDecimal().setScale(scale);
+            return rowBased ? Decimal.apply(number) : number;
         }
     }
 

@@ -88,6 +88,11 @@ public final class KeyExpressions {
         return storedOr(HoodieRecord.RECORD_KEY_METADATA_FIELD, fields, key.build(fields));
     }
 
+    /** The partition path over resolved columns. */
+    public Expression partitionPath(Function<String, Optional<Expression>> columns) {
+        return path.build(new Fields(writerSchema, columns));
+    }
+
     /** The top-level columns that the record key is read from. */
     public List<String> keyColumns() {
         List<String> columns = new ArrayList<>(key == null ? List.of() : key.columns());
@@ -132,7 +137,8 @@ public final class KeyExpressions {
 
     private Expression storedOr(String metaField, Fields fields, Expression built) {
         Optional<Expression> stored = settings.viaMergeInto() ? fields.find(metaField) : Optional.empty();
-        Expression value = stored.map(column -> Exprs.orElse(column, built)).orElse(built);
+        Expression value = stored.map(column -> Exprs.orElse(KeyText.of(column, FieldReader.Scalar.PLAIN), built))
+                .orElse(built);
         return value.nullable() ? new KnownNotNull(value) : value;
     }
 

@@ -5,17 +5,22 @@ import static org.apache.hudi.dataframe.keys.Exprs.text;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hudi.dataframe.keys.KeySettings.Generator;
+import org.apache.hudi.dataframe.schema.RowFunction;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.KeyGenerator;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
+import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampType;
 
 /** A record key made of fields: one bare value, or {@code field:value} pairs between commas. */
 final class RecordKeyFormat {
@@ -87,7 +92,24 @@ final class RecordKeyFormat {
         Expression unreachable = value instanceof GetStructField member && name.contains(".")
                 ? new IsNull(member.child())
                 : Literal.FalseLiteral();
-        return new Part(name, value, KeyText.of(value, reader), unreachable);
+        return new Part(name, value, KeyText.of(viaExternalRow(value), reader), unreachable);
+    }
+
+    /** The custom generator turns a Spark row into a {@code Row} first, which moves days that the old calendar lacks. */
+    private Expression viaExternalRow(Expression value) {
+        DataType type = value.dataType();
+        boolean moves = settings.rowBased()
+                && !rowBased
+                && type.existsRecursively(part -> part instanceof DateType || part instanceof TimestampType);
+        return moves ? new RoundTrip(type).call(value, type) : value;
+    }
+
+    private record RoundTrip(DataType type) implements RowFunction {
+        @Override
+        public Object apply(Object value) {
+            return CatalystTypeConverters.createToCatalystConverter(type)
+                    .apply(CatalystTypeConverters.convertToScala(value, type));
+        }
     }
 
     private Expression requiredInRow(Part part) {

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.TimeZone;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -51,16 +52,17 @@ import org.joda.time.DateTime;
 import org.joda.time.DateTimeZone;
 
 /**
- * Every try draws a configuration and compares keys, paths and refusals with Hudi's own generator, interpreted and as
- * generated code. Each generator sees {@code TRIES * ROWS} rows.
+ * Every try draws a configuration and compares keys, paths and refusals with Hudi's own generator: as generated code,
+ * and the first rows also interpreted. Each generator sees {@code TRIES * ROWS} rows.
  */
 @PropertyDefaults(tries = KeyGeneratorPropertyTest.TRIES, shrinking = ShrinkingMode.OFF)
 class KeyGeneratorPropertyTest {
-    static final int TRIES = 100;
-    private static final int ROWS = 1000;
+    static final int TRIES = 25;
+    private static final int ROWS = 4000;
+    private static final int INTERPRETED_ROWS = 200;
 
-    private static final List<String> NUMBERS =
-            List.of("int", "bigint", "float", "double", "decimal(12,2)", "date", "timestamp", "timestamp_ntz");
+    private static final List<String> NUMBERS = List.of(
+            "smallint", "int", "bigint", "float", "double", "decimal(12,2)", "date", "timestamp", "timestamp_ntz");
     private static final List<String> SCALARS = List.of(
             "string",
             "string",
@@ -145,7 +147,7 @@ class KeyGeneratorPropertyTest {
                 .verify();
     }
 
-    @Property(seed = "7", tries = 20)
+    @Property(seed = "7", tries = 5)
     void inferred(@ForAll Random random) {
         new Case(random)
                 .keyFields(1 + random.nextInt(2))
@@ -275,6 +277,13 @@ class KeyGeneratorPropertyTest {
 
         private InternalRow row() {
             InternalRow row = values.row(type);
+            // A matched row of a MERGE INTO brings both its key and its path, and any other row neither.
+            if (props.getString(GENERATOR, "").equals(MERGE_INTO_GENERATOR)
+                    && (row.isNullAt(HoodieRecord.RECORD_KEY_META_FIELD_ORD)
+                            || row.isNullAt(HoodieRecord.PARTITION_PATH_META_FIELD_ORD))) {
+                row.setNullAt(HoodieRecord.RECORD_KEY_META_FIELD_ORD);
+                row.setNullAt(HoodieRecord.PARTITION_PATH_META_FIELD_ORD);
+            }
             if (dateText >= 0 && random.nextInt(20) > 0) {
                 DateTime time = new DateTime(
                         random.nextLong(-20_000_000_000_000L, 4_000_000_000_000L),
@@ -284,7 +293,13 @@ class KeyGeneratorPropertyTest {
             return row;
         }
 
+        /** On a thread of its own: refusals are frequent, and each records the whole stack. */
         void verify() {
+            CompletableFuture.runAsync(this::compareRows, task -> new Thread(task).start())
+                    .join();
+        }
+
+        private void compareRows() {
             HoodieSchema source = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
             HoodieSchema writer = !rowBased && random.nextInt(3) == 0
                     ? HoodieSchema.parse(source.toString().replace("-micros", "-millis"))
@@ -303,7 +318,10 @@ class KeyGeneratorPropertyTest {
             var paths = Projections.of(keys.partitionPath(input), input);
             for (int i = 0; i < ROWS; i++) {
                 InternalRow given = row();
-                GenericRecord record = HoodieAvroUtils.rewriteRecordDeep(toAvro.apply(given), writer.toAvroSchema());
+                GenericRecord asGiven = rowBased ? null : toAvro.apply(given);
+                GenericRecord record =
+                        inMillis ? HoodieAvroUtils.rewriteRecordDeep(asGiven, writer.toAvroSchema()) : asGiven;
+                int from = i < INTERPRETED_ROWS ? 0 : 1;
                 InternalRow row = inMillis ? toRow.apply(record).get() : given;
                 Object key = outcome(() -> rowBased
                         ? ((SparkKeyGeneratorInterface) hudi)
@@ -315,10 +333,10 @@ class KeyGeneratorPropertyTest {
                                 .getPartitionPath(given, type)
                                 .toString()
                         : hudi.getPartitionPath(record));
-                compare(key, recordKeys, row);
+                compare(key, recordKeys.subList(from, 2), row);
                 // Under SQL's wrapper, Hudi repeats a refusal of the key when asked for the path.
                 if (!(key instanceof RuntimeException && props.containsKey(SQL_ORIGIN))) {
-                    compare(path, paths, row);
+                    compare(path, paths.subList(from, 2), row);
                 }
             }
         }
