@@ -8,14 +8,18 @@ import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.WriteRequest;
 import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.streaming.DataFrameSink;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SQLContext;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.execution.streaming.Sink;
 import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.streaming.OutputMode;
+import scala.collection.Seq;
 
-/** Hudi's data source, with batch writes on the native path when the flag is on. Everything else is inherited. */
+/** Hudi's data source, with batch and streaming writes on the native path when the flag is on. Everything else is inherited. */
 @SuppressWarnings("serial")
 public class DefaultSource extends BaseDefaultSource {
     @Override
@@ -40,5 +44,16 @@ public class DefaultSource extends BaseDefaultSource {
             HoodieSparkSqlWriter.cleanup();
         }
         return new HoodieEmptyRelation(sql, rows.schema());
+    }
+
+    @Override
+    public Sink createSink(
+            SQLContext sql,
+            scala.collection.immutable.Map<String, String> options,
+            Seq<String> partitionColumns,
+            OutputMode mode) {
+        Sink stock = super.createSink(sql, options, partitionColumns, mode);
+        return DataFrameSink.ifEnabled(sql.sparkSession(), Scala.javaMap(options), mode)
+                .orElse(stock);
     }
 }

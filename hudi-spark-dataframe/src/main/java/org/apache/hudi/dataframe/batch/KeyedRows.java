@@ -16,6 +16,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.Columns;
 import org.apache.hudi.dataframe.config.EventOrder;
+import org.apache.hudi.dataframe.config.RowForm;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.keys.BucketExpression;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
@@ -54,6 +55,7 @@ public final class KeyedRows {
     /** Whether any row of this write can be a delete. */
     public static boolean mayDelete(WriteContext write) {
         return write.settings().deletes()
+                || write.settings().merged()
                 || write.rules()
                         .deleteMarker(Columns.of(write.settings().fileType()))
                         .isPresent();
@@ -63,7 +65,10 @@ public final class KeyedRows {
         WriteSettings settings = write.settings();
         List<Column> columns =
                 new ArrayList<>(WriterSchemaProjection.columns(settings.rows(), settings.writerSchema()));
-        if (settings.prepped()) {
+        if (settings.merged()) {
+            columns.add(col(RowForm.DELETE_COLUMN));
+        }
+        if (settings.prepped() || settings.merged()) {
             Stream.of(
                             HoodieRecord.RECORD_KEY_METADATA_FIELD,
                             HoodieRecord.PARTITION_PATH_METADATA_FIELD,
@@ -73,7 +78,8 @@ public final class KeyedRows {
         Dataset<Row> rows = settings.rows().select(columns.toArray(Column[]::new));
 
         Map<BatchColumn, Column> batch = new EnumMap<>(BatchColumn.class);
-        batch.putAll(settings.prepped() ? carriedKeys() : builtKeys(rows, settings, instant));
+        batch.putAll(settings.prepped() ? carriedKeys() : Map.of());
+        batch.putAll(settings.prepped() && !settings.merged() ? Map.of() : builtKeys(rows, settings, instant));
         batch.putAll(settings.deletes() ? deletes() : values(rows, write));
         Dataset<Row> keyed = select(rows, batch);
 
@@ -87,7 +93,13 @@ public final class KeyedRows {
 
     private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, WriteSettings settings, String instant) {
         KeyExpressions keys = KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
-        return Map.of(BatchColumn.KEY, keys.recordKey(rows, instant), BatchColumn.PARTITION, keys.partitionPath(rows));
+        Column key = keys.recordKey(rows, instant);
+        Column partition = keys.partitionPath(rows);
+        if (settings.merged()) {
+            key = functions.coalesce(col(HoodieRecord.RECORD_KEY_METADATA_FIELD), key);
+            partition = functions.coalesce(col(HoodieRecord.PARTITION_PATH_METADATA_FIELD), partition);
+        }
+        return Map.of(BatchColumn.KEY, key, BatchColumn.PARTITION, partition);
     }
 
     private static Map<BatchColumn, Column> carriedKeys() {
@@ -113,6 +125,9 @@ public final class KeyedRows {
         Function<String, Optional<Expression>> columns =
                 Columns.of(rows.queryExecution().analyzed().output());
         Optional<Column> marker = write.rules().deleteMarker(columns).map(Column::new);
+        if (write.settings().merged()) {
+            marker = Optional.of(marker.orElse(lit(false)).or(col(RowForm.DELETE_COLUMN)));
+        }
         boolean ordered = write.settings().changesRows() || write.settings().deduplicates();
         Column ordering = ordered
                 ? new Column(write.rules().ordering(columns))
@@ -125,10 +140,17 @@ public final class KeyedRows {
         Column[] stored = Arrays.stream(write.settings().fileType().fieldNames())
                 .map(name -> new Column(columns.apply(name).orElseThrow()))
                 .toArray(Column[]::new);
+        Column data = functions.struct(stored);
+        if (write.settings().merged() && !write.settings().mergeOnRead()) {
+            // As in Hudi, a delete clause is weighed by its ordering value only when it goes to a log.
+            Column kept = functions.not(col(RowForm.DELETE_COLUMN));
+            ordering = functions.when(kept, ordering);
+            data = functions.when(kept, data);
+        }
         return Map.of(
                 BatchColumn.IS_DELETE, marker.orElse(lit(false)),
                 BatchColumn.ORDERING, ordering,
-                BatchColumn.DATA, functions.struct(stored));
+                BatchColumn.DATA, data);
     }
 
     /** The bucket's number as file ids begin with it, or null. */

@@ -39,8 +39,8 @@ public final class NativeCommit {
         Map<String, String> options = request.hudiOptions();
         // Hudi's retry would use the client again after closing it.
         options.computeIfPresent(HoodieWriteConfig.NUM_RETRIES_ON_CONFLICT_FAILURES.key(), (key, retries) -> "0");
-        Dataset<Row> noRows =
-                request.spark().createDataFrame(List.<Row>of(), request.rows().schema());
+        Dataset<Row> noRows = request.spark()
+                .createDataFrame(List.<Row>of(), (settings.merged() ? request.data() : request.rows()).schema());
 
         DataFrameWriteClient<?> client = new DataFrameWriteClient<>(settings, source(settings, stages));
         boolean keptByStream = false;

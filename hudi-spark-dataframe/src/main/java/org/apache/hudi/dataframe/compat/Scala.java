@@ -45,6 +45,12 @@ public final class Scala {
         return JavaConverters.asJavaIterator(items);
     }
 
+    /** Throws a checked exception undeclared, as the Scala code that raised it would have. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
+        throw (T) failure;
+    }
+
     public static <T> ClassTag<T> tag(Class<T> type) {
         return ClassTag.apply(type);
     }

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -21,14 +22,21 @@ public record WriteRequest(
         Map<String, String> options,
         Dataset<Row> rows,
         Optional<HoodieSchema> catalogSchema,
-        Optional<StreamingWriteParams> streaming) {
+        Optional<StreamingWriteParams> streaming,
+        RowForm form) {
 
     public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
-        return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty());
+        return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty(), RowForm.PLAIN);
     }
 
     public SparkSession spark() {
         return rows.sparkSession();
+    }
+
+    /** The rows without the columns that only locate them or mark them. */
+    public Dataset<Row> data() {
+        Dataset<Row> data = rows.drop(HoodieRecord.HOODIE_META_COLUMNS.toArray(String[]::new));
+        return form == RowForm.MERGED ? data.drop(RowForm.DELETE_COLUMN) : data;
     }
 
     public DataFrameOptions dataFrameOptions() {

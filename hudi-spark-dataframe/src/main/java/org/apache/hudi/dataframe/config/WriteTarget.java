@@ -43,7 +43,7 @@ public final class WriteTarget {
         if (path.isEmpty()) {
             throw new HoodieException("Cannot write without a table: 'path' must be set");
         }
-        this.existing = openTable(request.spark(), path);
+        this.existing = open(request.spark(), path);
 
         boolean overwrite = request.mode() == SaveMode.Overwrite;
         HoodieTableConfig tableConfig = existing == null || overwrite ? null : existing.getTableConfig();
@@ -61,7 +61,12 @@ public final class WriteTarget {
         }
     }
 
-    private static @Nullable HoodieTableMetaClient openTable(SparkSession spark, String path) {
+    /** The table as it is now, if there is one. */
+    public static Optional<HoodieTableMetaClient> openTable(SparkSession spark, String path) {
+        return Optional.ofNullable(open(spark, path));
+    }
+
+    private static @Nullable HoodieTableMetaClient open(SparkSession spark, String path) {
         Configuration hadoop = spark.sparkContext().hadoopConfiguration();
         Path metaFolder = new Path(path, HoodieTableMetaClient.METAFOLDER_NAME);
         try {

@@ -45,7 +45,7 @@ import org.apache.spark.sql.internal.SQLConf;
 public enum Limit {
     KEY_GENERATOR(
             "a key generator of your own builds keys from Avro records",
-            settings -> settings.prepped()
+            settings -> settings.prepped() && !settings.merged()
                     ? Optional.empty()
                     : KeyExpressions.unsupported(settings.config().getProps())),
     DATE_REBASE("dates are stored as they are, in the proleptic calendar", Limit::dateRebase),

@@ -6,6 +6,7 @@ import org.apache.hudi.dataframe.batch.BatchColumn;
 import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.dataframe.config.EventOrder;
 import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.config.RowForm;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.index.StoredColumn;
 import org.apache.hudi.dataframe.plan.Count;
@@ -35,6 +36,7 @@ public final class Resolve implements RowStage.Step {
     private final DataType orderingType;
     private final boolean joined;
     private final boolean comparesOrder;
+    private final boolean needsBothValues;
     private final boolean keepsPositions;
     private final boolean dropsLateRows;
     private final boolean deletesByKey;
@@ -50,6 +52,7 @@ public final class Resolve implements RowStage.Step {
         this.orderingType = BatchColumn.ORDERING.in(rows).dataType();
         this.joined = joined;
         this.deletesByKey = settings.deletes();
+        this.needsBothValues = settings.request().form() == RowForm.STRICTLY_ORDERED;
         this.comparesOrder = scanned
                 && settings.operation() == WriteOperationType.UPSERT
                 && !rules.orderingFields().isEmpty();
@@ -155,6 +158,9 @@ public final class Resolve implements RowStage.Step {
             }
             if (knownKeys == WriteSettings.KnownKeys.DROP) {
                 return drop(Count.SKIPPED);
+            }
+            if (needsBothValues && (row.isNullAt(BatchColumn.ORDERING.index()) || row.isNullAt(storedOrdering))) {
+                return drop(Count.LATE);
             }
             Change.Action action = actionOf(row);
             boolean delete = action == Change.Action.DELETE;

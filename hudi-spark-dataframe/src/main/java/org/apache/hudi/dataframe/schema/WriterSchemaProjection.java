@@ -19,6 +19,7 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import scala.Option;
 
 /**
@@ -47,6 +48,13 @@ public final class WriterSchemaProjection {
             columns.add(value instanceof Attribute ? new Column(value) : new Column(value).as(name));
         }
         return columns;
+    }
+
+    /** The column as a type that forbids more nulls inside it, refusing a row that has one. */
+    public static Expression narrowed(Attribute column, StructField field) {
+        HoodieSchema schema = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
+                new StructType().add(field), "row", "hoodie");
+        return converted(column, Target.column(schema.getFields().get(0).getAvroField(), field.dataType()));
     }
 
     static List<Expression> expressions(List<Attribute> input, HoodieSchema writerSchema) {

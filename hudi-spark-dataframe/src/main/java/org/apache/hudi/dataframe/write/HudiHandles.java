@@ -201,7 +201,7 @@ final class HudiHandles implements Serializable {
                 return delete;
             }
             return avro == null
-                    ? new HoodieSparkRecord(key, data.copy(), job.dataType, false)
+                    ? new HoodieSparkRecord(key, data.copy(), job.dataType, false, null, null, change.isDelete())
                     : avro.toRecord(key, data, change.isDelete());
         }
     }

@@ -1,0 +1,26 @@
+package org.apache.hudi.dataframe.compat;
+
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.LogicalRDD$;
+
+/** Conversions of DataFrames that Spark does not offer in its public API. */
+public final class Datasets {
+    private Datasets() {}
+
+    public static Dataset<Row> of(SparkSession spark, LogicalPlan plan) {
+        return Dataset.ofRows(spark, plan);
+    }
+
+    /**
+     * A batch DataFrame with the same columns, over the RDD that Spark plans for these rows. Every query on it shares
+     * that RDD, so whatever lies before its last shuffle runs once. Planning may already run those stages.
+     */
+    public static Dataset<Row> planned(Dataset<Row> rows) {
+        return of(
+                rows.sparkSession(),
+                LogicalRDD$.MODULE$.fromDataset(rows.queryExecution().toRdd(), rows, false));
+    }
+}

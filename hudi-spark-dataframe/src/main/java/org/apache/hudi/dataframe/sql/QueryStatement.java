@@ -1,0 +1,92 @@
+package org.apache.hudi.dataframe.sql;
+
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.dataframe.compat.Datasets;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.config.RowForm;
+import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
+import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand$;
+import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
+import scala.Option;
+import scala.Tuple4;
+
+/** {@code INSERT}, {@code UPDATE} and {@code DELETE}: Hudi has already turned each into a query of the rows to write. */
+record QueryStatement(SqlTable table, DataWritingCommand stock, Supplier<WriteRequest> request) implements Statement {
+    static QueryStatement insert(SqlTable table, InsertIntoHoodieTableCommand insert) {
+        return new QueryStatement(
+                table,
+                insert,
+                () -> insertRequest(table, insert.query(), insert.partitionSpec(), insert.overwrite(), Map.of()));
+    }
+
+    static QueryStatement update(SqlTable table, UpdateHoodieTableCommand update) {
+        return new QueryStatement(table, update, () -> {
+            Map<String, String> options = Scala.javaMap(update.buildHoodieConfig(table.catalog()));
+            // Hudi's query keeps the meta columns unless optimized writes are switched off.
+            if (update.query()
+                    .schema()
+                    .getFieldIndex(HoodieRecord.RECORD_KEY_METADATA_FIELD)
+                    .isDefined()) {
+                options.put(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY(), "true");
+            }
+            return WriteRequest.of(SaveMode.Append, options, table.aligned(update.query()));
+        });
+    }
+
+    static QueryStatement delete(SqlTable table, DeleteHoodieTableCommand delete) {
+        return new QueryStatement(
+                table,
+                delete,
+                () -> WriteRequest.of(
+                        SaveMode.Append, Scala.javaMap(delete.config()), Datasets.of(table.spark(), delete.query())));
+    }
+
+    static WriteRequest insertRequest(
+            SqlTable table,
+            LogicalPlan query,
+            scala.collection.immutable.Map<String, Option<String>> partitions,
+            boolean overwrite,
+            Map<String, String> extraOptions) {
+        ProvidesHoodieConfig hudi = InsertIntoHoodieTableCommand$.MODULE$;
+        Tuple4<SaveMode, Object, Object, Option<String>> scope = overwrite
+                ? hudi.deduceOverwriteConfig(table.spark(), table.catalog(), partitions, Scala.map(extraOptions))
+                : new Tuple4<>(SaveMode.Append, false, false, Option.empty());
+        boolean wholeTable = (Boolean) scope._2();
+        boolean somePartitions = (Boolean) scope._3();
+        Map<String, String> options = Scala.javaMap(hudi.buildHoodieInsertConfig(
+                table.catalog(),
+                table.spark(),
+                somePartitions,
+                wholeTable,
+                partitions,
+                Scala.map(extraOptions),
+                scope._4()));
+        return table.request(scope._1(), options, table.aligned(query), RowForm.PLAIN);
+    }
+
+    @Override
+    public NativeWriter.Choice preview() {
+        return Writes.choose(request.get());
+    }
+
+    @Override
+    public void run() {
+        WriteRequest write = request.get();
+        Statement.writeOr(Writes.choose(write), write.dataFrameOptions(), () -> table.runStock(stock))
+                .ifPresent(outcome -> {
+                    table.report(outcome, stock.metrics());
+                    table.refresh();
+                });
+    }
+}
