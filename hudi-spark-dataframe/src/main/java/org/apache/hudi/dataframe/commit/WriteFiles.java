@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.commit;
 
+import java.util.LinkedHashMap;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -47,8 +48,9 @@ public final class WriteFiles extends PlanNode {
 
     @Override
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return Scala.map(metrics.entrySet().stream()
-                .collect(Collectors.toMap(metric -> metric.getKey().key(), Map.Entry::getValue)));
+        Map<String, SQLMetric> named = new LinkedHashMap<>();
+        metrics.forEach((figure, metric) -> named.put(figure.key(), metric));
+        return Scala.orderedMap(named);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Map;
 import scala.Predef;
 import scala.collection.JavaConverters;
 import scala.collection.Seq;
+import scala.collection.immutable.ListMap;
 import scala.reflect.ClassTag;
 
 /** Conversions between Java's and Scala 2.12's collections. */
@@ -31,6 +32,15 @@ public final class Scala {
 
     public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
         return JavaConverters.mapAsScalaMap(entries).toMap(Predef.$conforms());
+    }
+
+    /** Keeps the order of the entries, which suits a few only. */
+    public static <K, V> scala.collection.immutable.Map<K, V> orderedMap(Map<K, V> entries) {
+        ListMap<K, V> ordered = new ListMap<>();
+        for (Map.Entry<K, V> entry : entries.entrySet()) {
+            ordered = ordered.updated(entry.getKey(), entry.getValue());
+        }
+        return ordered;
     }
 
     public static <K, V> Map<K, V> javaMap(scala.collection.Map<K, V> entries) {
