@@ -1,15 +1,27 @@
 package org.apache.hudi.dataframe;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.apache.hudi.DefaultSparkRecordMerger;
+import org.apache.hudi.common.model.AWSDmsAvroPayload;
+import org.apache.hudi.common.util.ParquetUtils;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One history through each way that the writer has; the parity tests hold the details to the legacy writer. */
 class HoodieDataFrameWriterTest {
+    private static final String TYPE = "hoodie.datasource.write.table.type";
+    private static final String OPERATION = "hoodie.datasource.write.operation";
+
     @TempDir
     Path folder;
 
@@ -62,5 +74,96 @@ class HoodieDataFrameWriterTest {
         table.write("(3,'b',0,'gone')", "hoodie.datasource.write.operation", "delete");
 
         assertThat(table.contents()).containsExactly("1/" + partition + "/new", "2/a/old");
+    }
+
+    @Test
+    void aLateDeleteInALogKeepsItsNestedOrderingValue() {
+        TestTable table = new TestTable(folder, TYPE, "MERGE_ON_READ", "hoodie.table.ordering.fields", "meta.ts");
+        String[] columns = {"id", "p", "v", "named_struct('ts', ts) meta", "v = 'gone' _hoodie_is_deleted"};
+        table.write(table.rows("(1,'a',10,'kept'), (2,'a',10,'old')").selectExpr(columns));
+        table.write(table.rows("(1,'a',5,'gone'), (2,'a',11,'gone')").selectExpr(columns));
+
+        assertThat(table.figure("logFiles")).isEqualTo(1);
+        assertThat(table.contents()).containsExactly("1/a/kept");
+    }
+
+    @Test
+    void aLogDeletesEveryCopyOfAKey() {
+        TestTable table = new TestTable(folder, TYPE, "MERGE_ON_READ");
+        table.write("(1,'a',1,'one'), (1,'a',1,'two'), (2,'a',1,'kept')", OPERATION, "insert");
+        table.write("(1,'a',1,'gone')", OPERATION, "delete");
+
+        assertThat(table.contents()).containsExactly("2/a/kept");
+    }
+
+    @Test
+    void aPayloadThatIgnoresOrderingTakesALateDelete() {
+        TestTable table = new TestTable(
+                folder,
+                "hoodie.write.table.version",
+                "8",
+                "hoodie.datasource.write.payload.class",
+                AWSDmsAvroPayload.class.getName());
+        table.write(table.rows("(1,'a',5,'old'), (2,'a',5,'kept')").selectExpr("*", "'I' Op"));
+        table.write(table.rows("(1,'a',4,'gone')").selectExpr("*", "'D' Op"));
+
+        assertThat(table.contents()).containsExactly("2/a/kept");
+    }
+
+    @Test
+    void aPartitionValueThatEndsInASlashFindsItsRows() {
+        TestTable table = new TestTable(folder).write("(1,'a/',1,'old')").write("(1,'a/',2,'new')");
+
+        assertThat(table.contents()).containsExactly("1/a//new");
+    }
+
+    @Test
+    void sparkRecordsKeepNullElementsAndAncientDates() {
+        TestTable table = new TestTable(
+                folder,
+                "hoodie.write.record.merge.custom.implementation.classes",
+                DefaultSparkRecordMerger.class.getName());
+        table.write(table.rows("(1,'a',1,'v')").selectExpr("*", "array(1, null) list", "date'1500-01-01' day"));
+
+        assertThat(TestSpark.session()
+                        .read()
+                        .parquet(table.path() + "/a")
+                        .selectExpr("concat(string(list), day)")
+                        .first()
+                        .getString(0))
+                .isEqualTo("[1, null]1500-01-01");
+    }
+
+    @Test
+    void aSizeBelowThatOfTheBloomFilterDoesNotMakeAFileForEachRow() {
+        TestTable table = new TestTable(folder, "hoodie.parquet.max.file.size", "65536");
+        table.write(TestSpark.session().range(500).selectExpr("id", "'a' p", "1 ts"));
+
+        assertThat(table.figure("filesCreated")).isEqualTo(1);
+    }
+
+    @Test
+    void aDamagedPageFailsTheWriteAndCommitsNothing() throws IOException {
+        TestTable table = new TestTable(folder).write("(1,'a',1,'old'), (2,'a',1,'old')");
+        Path file =
+                Path.of(table.path(), table.lastCommit().getWriteStats().get(0).getPath());
+        ColumnChunkMetaData chunk = ParquetUtils.readMetadata(
+                        table.metaClient().getStorage(), new StoragePath(file.toString()))
+                .getBlocks()
+                .get(0)
+                .getColumns()
+                .get(8);
+        byte[] bytes = Files.readAllBytes(file);
+        bytes[(int) (chunk.getStartingPos() + chunk.getTotalSize() - 1)] ^= 1;
+        Files.write(file, bytes);
+        // Hadoop's own checksum would notice first, on a local disk only.
+        Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
+
+        assertThatThrownBy(() -> table.write("(1,'a',2,'new')")).hasStackTraceContaining("fails its CRC check");
+        assertThat(table.metaClient()
+                        .getCommitsTimeline()
+                        .filterCompletedInstants()
+                        .countInstants())
+                .isEqualTo(1);
     }
 }

@@ -32,6 +32,8 @@ public final class KeyShuffle {
     /** One more than Spark's threshold for opening a file for every reducer in every map task. */
     private static final int MIN_REDUCERS = 201;
 
+    private static final int REDUCERS_PER_CORE = 8;
+
     private final WriteContext write;
     private final ShuffleExchangeExec batch;
     private final Tally<BatchProfile> profile;
@@ -42,7 +44,9 @@ public final class KeyShuffle {
     public KeyShuffle(WriteContext write, SparkPlan keyedRows) {
         this.write = write;
         this.profile = Tally.register(write.spark().sc(), new BatchProfile(1));
-        this.reducers = Math.max(MIN_REDUCERS, keyedRows.conf().numShufflePartitions());
+        this.reducers = Math.max(
+                Math.max(MIN_REDUCERS, REDUCERS_PER_CORE * write.spark().defaultParallelism()),
+                keyedRows.conf().numShufflePartitions());
         this.batch = exchange(profiled(keyedRows, profile));
     }
 

@@ -10,6 +10,7 @@ import org.apache.hudi.dataframe.config.WriteRequest;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.spark.sql.Dataset;
@@ -79,6 +80,8 @@ public final class NativeCommit {
             Stages stages, WriteContext write, @Nullable TableSnapshot snapshot, String instant) {
         try {
             return stages.route(write, snapshot, instant);
+        } catch (HoodieWriteConflictException retriable) {
+            throw retriable;
         } catch (Exception e) {
             throw Failures.beforeWriting(write.settings().operation(), instant, e);
         }

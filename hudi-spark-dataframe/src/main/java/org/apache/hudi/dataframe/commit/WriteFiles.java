@@ -1,10 +1,9 @@
 package org.apache.hudi.dataframe.commit;
 
-import java.util.LinkedHashMap;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.dataframe.compat.PlanNode;
 import org.apache.hudi.dataframe.compat.Scala;

@@ -12,6 +12,7 @@ import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.PartialUpdateAvroPayload;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.PartialUpdateMode;
@@ -70,6 +71,11 @@ public final class MergeRules implements Serializable {
     /** Whether a payload class decides, which works on Avro records only. */
     public boolean usesPayload() {
         return mode == RecordMergeMode.CUSTOM;
+    }
+
+    /** Whether a delete with a lower ordering value is ignored, which most payload classes do not look at. */
+    public boolean ordersDeletes() {
+        return !usesPayload() || PartialUpdateAvroPayload.class.getName().equals(ConfigUtils.getPayloadClass(props));
     }
 
     /** Whether versions are folded into one row, instead of one of them winning whole. */

@@ -73,6 +73,12 @@ public enum Limit {
     MERGER_CLASS("a merger of your own decides how rows combine", Limit::merger),
     FOLDING_MOVE(
             "a partial update that moves a row to another partition needs the whole stored row", Limit::foldingMove),
+    REPEATED_MOVE(
+            "a key that is in the batch twice would move twice",
+            settings -> when(
+                    settings.movesRows() && !settings.deletes() && !settings.deduplicates(),
+                    settings,
+                    HoodieWriteConfig.COMBINE_BEFORE_UPSERT)),
     MERGE_HANDLE_CLASS(
             "a merge handle of your own expects the legacy writer's records",
             settings -> notOneOf(

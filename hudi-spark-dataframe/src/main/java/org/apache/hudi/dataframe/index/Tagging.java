@@ -17,6 +17,7 @@ import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Phases;
 import org.apache.hudi.dataframe.plan.RowSource;
 import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.table.FileGroups;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.index.HoodieIndex;
@@ -141,10 +142,16 @@ public final class Tagging {
                 .distinct()
                 .toList();
         snapshot.load(partitions);
-        return partitions.stream()
+        List<FileSlice> slices = partitions.stream()
                 .flatMap(partition -> snapshot.latest(partition).stream())
-                .filter(slice -> groups.contains(slice.getFileGroupId()))
+                .filter(slice -> groups.remove(slice.getFileGroupId()))
                 .toList();
+        // Tasks read the index as it is now, which can be ahead of the snapshot.
+        if (!groups.isEmpty()) {
+            HoodieFileGroupId missing = groups.iterator().next();
+            throw FileGroups.notFound(missing.getPartitionPath(), missing.getFileId());
+        }
+        return slices;
     }
 
     private static Optional<StoredKeys> scan(

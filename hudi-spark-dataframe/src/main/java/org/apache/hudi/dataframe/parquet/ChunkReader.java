@@ -197,6 +197,35 @@ final class ChunkReader {
                 page.looseBounds = built instanceof BinaryStatistics && built.hasNonNullValue();
             }
         }
+        if (!agreeWithFooter(type)) {
+            pages.forEach(page -> {
+                page.statistics = null;
+                page.looseBounds = false;
+            });
+        }
+    }
+
+    /** A column index has no checksum, and wrong bounds in the new footer would make filters skip rows. */
+    private boolean agreeWithFooter(PrimitiveType type) {
+        Statistics<?> footer = chunk.getStatistics();
+        if (footer == null || !footer.isNumNullsSet() || pages.stream().anyMatch(page -> page.statistics == null)) {
+            return false;
+        }
+        Statistics<?> indexed = Statistics.createStats(type);
+        pages.forEach(page -> indexed.mergeStatistics(page.statistics));
+        if (indexed.getNumNulls() != footer.getNumNulls() || indexed.hasNonNullValue() != footer.hasNonNullValue()) {
+            return false;
+        }
+        if (!indexed.hasNonNullValue()) {
+            return true;
+        }
+        Statistics<?> both = indexed.copy();
+        both.mergeStatistics(Statistics.getBuilderForReading(type)
+                .withMin(footer.getMinBytes())
+                .withMax(footer.getMaxBytes())
+                .withNumNulls(0)
+                .build());
+        return both.equals(indexed);
     }
 
     private static byte[] bytesOf(ByteBuffer buffer) {

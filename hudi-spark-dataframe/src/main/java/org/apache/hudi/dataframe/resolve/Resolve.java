@@ -42,6 +42,7 @@ public final class Resolve implements RowStage.Step {
     private final boolean deletesByKey;
     private final boolean guardsIndex;
     private final boolean movesRows;
+    private final boolean logsEveryCopy;
     private final WriteSettings.KnownKeys knownKeys;
 
     private Resolve(WriteContext write, SparkPlan rows, boolean joined, boolean scanned) {
@@ -55,7 +56,8 @@ public final class Resolve implements RowStage.Step {
         this.needsBothValues = settings.request().form() == RowForm.STRICTLY_ORDERED;
         this.comparesOrder = scanned
                 && settings.operation() == WriteOperationType.UPSERT
-                && !rules.orderingFields().isEmpty();
+                && !rules.orderingFields().isEmpty()
+                && rules.ordersDeletes();
         // Versions of one key must reach their file in input order, which sorting by position would lose.
         this.keepsPositions = settings.deduplicates();
         // Under these two indexes Hudi keeps late rows out of the logs, where incremental queries would find them.
@@ -65,6 +67,7 @@ public final class Resolve implements RowStage.Step {
                 settings.mergeOnRead() ? ordersBeforeLogging : write.config().isFileGroupReaderBasedMergeHandle();
         this.guardsIndex = settings.globalIndex() || settings.index() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
         this.movesRows = settings.movesRows();
+        this.logsEveryCopy = settings.mergeOnRead() && !settings.globalIndex();
         this.knownKeys = settings.knownKeys();
     }
 
@@ -139,9 +142,11 @@ public final class Resolve implements RowStage.Step {
             UTF8String partition = row.getUTF8String(storedPartition);
             UTF8String file = row.getUTF8String(storedFile);
             boolean sameFile = file.equals(lastFile) && partition.equals(lastPartition);
+            // As in Hudi, a key that one file holds twice changes in its first copy only, unless a log takes each
+            // position.
+            boolean laterCopy = input == lastInput && sameFile;
             if (input == lastInput) {
-                if (sameFile) {
-                    // As in Hudi, a key that one file holds twice changes in its first copy only.
+                if (laterCopy && !logsEveryCopy) {
                     return null;
                 }
                 counts.increment(Count.FANNED_OUT);
@@ -181,7 +186,7 @@ public final class Resolve implements RowStage.Step {
                 counts.increment(Count.FANNED_OUT);
             }
             long position = keepsPositions ? row.getLong(storedPosition) : -1;
-            return change(row, moves ? Change.Action.MOVE_OUT : action, partition, file, position, late);
+            return change(row, moves ? Change.Action.MOVE_OUT : action, partition, file, position, late || laterCopy);
         }
 
         private InternalRow change(

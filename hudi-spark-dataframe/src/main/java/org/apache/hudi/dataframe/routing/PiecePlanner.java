@@ -3,8 +3,10 @@ package org.apache.hudi.dataframe.routing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
@@ -44,6 +46,7 @@ final class PiecePlanner {
     private final Lanes lanes;
     private final Sizes sizes;
     private final List<Costed> pieces = new ArrayList<>();
+    private final Set<String> rewrittenFiles = new HashSet<>();
 
     private PiecePlanner(Layout layout, FileGroups groups, Lanes lanes, Sizes sizes) {
         this.layout = layout;
@@ -77,8 +80,7 @@ final class PiecePlanner {
                         new Piece(partition, null, fileId, Piece.Share.NONE, false, prefix),
                         FILE_COST + changes.bytes));
             } else {
-                throw new HoodieException("Cannot change rows of file group " + fileId + " in partition '" + partition
-                        + "': the table no longer has it");
+                throw FileGroups.notFound(partition, fileId);
             }
         });
     }
@@ -159,6 +161,12 @@ final class PiecePlanner {
             long changeBytes,
             Piece.Share newKeys,
             boolean toLog) {
+        if (slice != null
+                && !toLog
+                && !rewrittenFiles.add(slice.getBaseFile().get().getPath())) {
+            throw new HoodieException(
+                    "Cannot write to partition '" + partition + "': the batch also spells its folder another way");
+        }
         long rewritten = slice == null || toLog ? 0 : TableSnapshot.baseBytes(slice);
         String prefix = newKeys.isEmpty() ? "" : FSUtils.createNewFileIdPfx();
         pieces.add(new Costed(

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.table;
 
 import java.util.List;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 
 /** The file groups that a write may add to. */
 public interface FileGroups {
@@ -26,4 +27,10 @@ public interface FileGroups {
 
     /** Lists many partitions in one go, ahead of the calls above. */
     default void load(List<String> partitions) {}
+
+    /** For rows that an index, or their own meta columns, place in a file group that the write does not see. */
+    static HoodieWriteConflictException notFound(String partition, String fileId) {
+        return new HoodieWriteConflictException("Cannot change rows of file group " + fileId + " in partition '"
+                + partition + "': another writer or a table service has added or replaced it");
+    }
 }

@@ -81,7 +81,20 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
         if (lastCommit == null) {
             return List.of();
         }
-        return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastCommit).toList();
+        return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastCommit)
+                .map(slice -> spelledAs(partition, slice))
+                .toList();
+    }
+
+    /** The view drops a trailing slash from a partition path, where rows keep it. */
+    private static FileSlice spelledAs(String partition, FileSlice slice) {
+        return partition.equals(slice.getPartitionPath())
+                ? slice
+                : new FileSlice(
+                        new HoodieFileGroupId(partition, slice.getFileId()),
+                        slice.getBaseInstantTime(),
+                        slice.getBaseFile().orElse(null),
+                        slice.getLogFiles().toList());
     }
 
     /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */

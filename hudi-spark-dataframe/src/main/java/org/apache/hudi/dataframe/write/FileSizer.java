@@ -24,6 +24,7 @@ final class FileSizer {
     private long rows;
     private long bytesIn;
     private long nextLook;
+    private long emptyFileBytes;
 
     /** @param stored whether the first file is a stored one that is being filled up */
     FileSizer(HoodieWriteConfig config, Piece.Share share, boolean stored) {
@@ -56,6 +57,11 @@ final class FileSizer {
             return false;
         }
         long size = fileBytes.getAsLong();
+        if (rows == 1 && !stored) {
+            emptyFileBytes = size;
+        }
+        // A bloom filter alone can be larger than the size asked for, which must not end a file after each row.
+        size -= Math.max(0, emptyFileBytes - target / 2);
         double room = goal(size) - size;
         nextLook = bytesIn
                 + Math.max(target / MIN_STEPS_PER_FILE, (long)

@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.hudi.DefaultSparkRecordMerger;
 import org.apache.hudi.OverwriteWithLatestSparkRecordMerger;
 import org.apache.hudi.client.SparkTaskContextSupplier;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
+import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.ReaderContextFactory;
@@ -55,7 +57,7 @@ final class HudiHandles implements Serializable {
     private final WriteOperationType operation;
     private final HoodieWriteConfig userConfig;
 
-    /** Null where Hudi has no row-native handle: payload classes and ORC take Avro records. */
+    /** Null where the handles must be given Avro records. */
     private final @Nullable HoodieTable rowTable;
 
     /** Costs several broadcasts, so it is only made for a write that is known to need it. */
@@ -64,12 +66,25 @@ final class HudiHandles implements Serializable {
     HudiHandles(WriteContext write, HoodieTable<?, ?, ?, ?> table, boolean mergesFiles) {
         this.operation = write.settings().operation();
         this.userConfig = write.config();
-        boolean rowNative = !write.rules().usesPayload() && table.getBaseFileFormat() == HoodieFileFormat.PARQUET;
+        boolean rowNative = takesRows(write, table);
         HoodieEngineContext engine = table.getContext();
         this.rowTable = rowNative
                 ? HoodieSparkTable.create(withRecords(userConfig, write.rules(), true), engine, table.getMetaClient())
                 : null;
         this.rowReaders = rowNative && mergesFiles ? rowReaders(write, table) : null;
+    }
+
+    /** Payload classes, ORC and Avro write supports take no rows, and rows lose a nested ordering value on a delete. */
+    private static boolean takesRows(WriteContext write, HoodieTable<?, ?, ?, ?> table) {
+        HoodieWriteConfig config = write.config();
+        boolean ownWriteSupport = Stream.of(
+                        HoodieStorageConfig.HOODIE_AVRO_WRITE_SUPPORT_CLASS,
+                        HoodieStorageConfig.HOODIE_PARQUET_SPARK_ROW_WRITE_SUPPORT_CLASS)
+                .anyMatch(option -> !config.getStringOrDefault(option).equals(option.defaultValue()));
+        return !write.rules().usesPayload()
+                && table.getBaseFileFormat() == HoodieFileFormat.PARQUET
+                && (!ownWriteSupport || config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK)
+                && write.rules().orderingFields().stream().noneMatch(field -> field.contains("."));
     }
 
     /** Handles take their record type from the merger. The client's config stays as it is, for table services. */

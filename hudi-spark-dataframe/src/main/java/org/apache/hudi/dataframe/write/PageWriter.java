@@ -52,7 +52,7 @@ final class PageWriter implements AutoCloseable {
 
     void append(Change change) {
         counts.increment(Count.APPLIED);
-        // A bucket is one file group, and so is a file that an index names for a key.
+        // A bucket is one file group, whatever its size.
         if (change.isNewKey() && !job.bucketed && sizer.isFull(file()::estimatedBytes)) {
             finishFile();
             sizer.startFile();

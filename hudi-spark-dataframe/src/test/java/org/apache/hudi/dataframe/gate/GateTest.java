@@ -45,6 +45,7 @@ class GateTest {
             Map.entry(
                     Limit.FOLDING_MOVE,
                     "hoodie.index.type=GLOBAL_SIMPLE hoodie.datasource.write.payload.class=org.apache.hudi.common.model.PartialUpdateAvroPayload"),
+            Map.entry(Limit.REPEATED_MOVE, "hoodie.combine.before.upsert=false hoodie.index.type=GLOBAL_SIMPLE"),
             Map.entry(Limit.MERGE_HANDLE_CLASS, "hoodie.write.merge.handle.class=com.example.Handle"),
             Map.entry(Limit.LAYOUT_PARTITIONER, "hoodie.storage.layout.partitioner.class=com.example.Partitioner"),
             Map.entry(Limit.CLUSTERING_UPDATE_STRATEGY, "hoodie.clustering.updates.strategy=com.example.Strategy"),

@@ -7,6 +7,8 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.HoodieSparkUtils;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaField;
 import org.apache.hudi.common.schema.HoodieSchemaType;
@@ -20,6 +22,7 @@ import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.util.VersionUtils;
 
 /** The schema of a base file and the footer entries that describe it, as Hudi's Avro writer has them. */
 final class FileSchema {
@@ -28,10 +31,19 @@ final class FileSchema {
 
     private final HoodieSchema schema;
     private final Configuration hadoopConf;
+    private final boolean sparkRecords;
 
     FileSchema(HoodieWriteConfig config, Configuration hadoopConf) {
         this.schema = HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(config.getWriteSchema()), false);
-        this.hadoopConf = hadoopConf;
+        this.sparkRecords = config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK;
+        // With Spark's record merger the legacy writer is Spark's too, whose lists can hold nulls.
+        this.hadoopConf = sparkRecords ? withThreeLevelLists(hadoopConf) : hadoopConf;
+    }
+
+    private static Configuration withThreeLevelLists(Configuration hadoopConf) {
+        Configuration conf = new Configuration(hadoopConf);
+        conf.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
+        return conf;
     }
 
     MessageType parquet() {
@@ -44,12 +56,8 @@ final class FileSchema {
         if (hasHybridCalendar(base.metadata()) && hasDates(base.schema())) {
             return Optional.empty();
         }
-        Configuration conf = hadoopConf;
-        if (Lists.anyHasThreeLevels(base.schema())) {
-            // They may hold null elements, and their pages can be copied as they are.
-            conf = new Configuration(hadoopConf);
-            conf.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
-        }
+        // Stored three-level lists may hold null elements, and their pages can be copied as they are.
+        Configuration conf = Lists.anyHasThreeLevels(base.schema()) ? withThreeLevelLists(hadoopConf) : hadoopConf;
         MessageType output =
                 HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
         // Hudi fills a new column with its default, where pages can only be filled with nulls.
@@ -64,6 +72,8 @@ final class FileSchema {
         // This is what tells Spark that ancient dates need no rebasing, and they stay as they are.
         if (storedFooter.containsKey(SPARK_VERSION) && !hasHybridCalendar(storedFooter)) {
             footer.put(SPARK_VERSION, storedFooter.get(SPARK_VERSION));
+        } else if (sparkRecords) {
+            footer.put(SPARK_VERSION, VersionUtils.shortVersion(HoodieSparkUtils.getSparkVersion()));
         }
         return footer;
     }
