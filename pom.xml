@@ -34,7 +34,7 @@
     <excluded.tags>wide</excluded.tags>
     <wide>false</wide>
     <!-- Tests are short and many: the optimizing compiler would cost more than it returns. -->
-    <test.jvm.args>@${maven.multiModuleProjectDirectory}/.mvn/spark-jvm.args -Xmx4g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -Duser.timezone=UTC -Dfile.encoding=UTF-8</test.jvm.args>
+    <test.jvm.args>@${maven.multiModuleProjectDirectory}/.mvn/spark-jvm.args -Xmx4g -XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -Djol.skipHotspotSAAttach=true -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -Duser.timezone=UTC -Dfile.encoding=UTF-8</test.jvm.args>
   </properties>
 
   <dependencyManagement>

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Usage: launch.sh CLASS [ARGUMENT...]
-# Builds the project if a source has changed, then runs one of this module's main classes.
+# Builds the project if a source has changed, then runs a main class, named from org.apache.hudi.dataframe on.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 target=$root/benchmarks/target
 classpath=$target/launch-classpath.txt
-main=org.apache.hudi.dataframe.benchmark.$1
+main=org.apache.hudi.dataframe.$1
 shift
 
 needs_build() {

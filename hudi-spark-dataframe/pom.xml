@@ -30,6 +30,13 @@
   <build>
     <plugins>
       <plugin>
+        <!-- Small writes keep one core busy, not two. -->
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- The installed pom stands alone: no parent, no test dependencies. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>flatten-maven-plugin</artifactId>

@@ -16,7 +16,6 @@ import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.table.FileGroups;
-import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.dataframe.write.Piece;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -64,7 +63,7 @@ public final class PlanningBenchmark {
         long start = System.nanoTime();
         List<List<Piece>> tasks = RoutingPlan.plan(
                 new HoodieRoutingShuffle.MapOutput(workload, new long[8 * MAPPERS], MAPPERS),
-                fileGroups(stored),
+                FileGroups.of(stored, 100 * MB),
                 (partition, newKeys) -> newKeys.bytes / 2.0,
                 120 * MB,
                 false,
@@ -93,22 +92,6 @@ public final class PlanningBenchmark {
         FileSlice slice = new FileSlice(partition, instant, fileId);
         slice.setBaseFile(new HoodieBaseFile(new StoragePathInfo(path, bytes, false, (short) 1, bytes, 0)));
         return slice;
-    }
-
-    private static FileGroups fileGroups(Map<String, List<FileSlice>> stored) {
-        return new FileGroups() {
-            @Override
-            public List<FileSlice> latest(String partition) {
-                return stored.getOrDefault(partition, List.of());
-            }
-
-            @Override
-            public List<FileSlice> small(String partition) {
-                return latest(partition).stream()
-                        .filter(slice -> TableSnapshot.baseBytes(slice) < 100 * MB)
-                        .toList();
-            }
-        };
     }
 
     private static long heapInUse() {

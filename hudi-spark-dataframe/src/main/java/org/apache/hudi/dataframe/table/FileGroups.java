@@ -1,23 +1,33 @@
 package org.apache.hudi.dataframe.table;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 
 /** The file groups that a write may add to. */
 public interface FileGroups {
     /** No file groups: a table that the write replaces. */
-    FileGroups NONE = new FileGroups() {
-        @Override
-        public List<FileSlice> latest(String partition) {
-            return List.of();
-        }
+    FileGroups NONE = of(Map.of(), 0);
 
-        @Override
-        public List<FileSlice> small(String partition) {
-            return List.of();
-        }
-    };
+    /** File groups given by partition, of which those below a size count as small. */
+    static FileGroups of(Map<String, List<FileSlice>> slices, long smallBytes) {
+        return new FileGroups() {
+            @Override
+            public List<FileSlice> latest(String partition) {
+                return slices.getOrDefault(partition, List.of());
+            }
+
+            @Override
+            public List<FileSlice> small(String partition) {
+                return latest(partition).stream()
+                        .filter(slice -> TableSnapshot.baseBytes(slice) < smallBytes)
+                        .sorted(Comparator.comparingLong(TableSnapshot::baseBytes))
+                        .toList();
+            }
+        };
+    }
 
     /** The latest slice of each file group of a partition. */
     List<FileSlice> latest(String partition);

@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.table.FileGroups;
-import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.dataframe.write.Piece;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -45,19 +44,7 @@ class RoutingPlanTest {
     }
 
     private List<List<Piece>> plan(int mappers, int cores) {
-        FileGroups groups = new FileGroups() {
-            @Override
-            public List<FileSlice> latest(String partition) {
-                return stored.getOrDefault(partition, List.of());
-            }
-
-            @Override
-            public List<FileSlice> small(String partition) {
-                return latest(partition).stream()
-                        .filter(slice -> TableSnapshot.baseBytes(slice) < 100 * MB)
-                        .toList();
-            }
-        };
+        FileGroups groups = FileGroups.of(stored, 100 * MB);
         return RoutingPlan.plan(
                 new HoodieRoutingShuffle.MapOutput(workload, new long[2000], mappers),
                 groups,
