@@ -20,6 +20,7 @@ import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Ledger;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.spark.api.java.JavaRDD;
@@ -86,7 +87,7 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     }
 
     private HoodieWriteResult write(WriteOperationType operation, String instant) {
-        HoodieTable<?, ?, ?, ?> table = initTable(operation, Option.of(instant));
+        HoodieTable<?, ?, ?, ?> table = knowingNewIndexes(initTable(operation, Option.of(instant)));
         if (!settings.changesRows()) {
             table.validateInsertSchema();
         } else if (!settings.deletes()) {
@@ -103,6 +104,15 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
                     postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
             return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
         }
+    }
+
+    /** A secondary index that {@code initTable} has just built is unknown to its table, whose handles would skip it. */
+    private HoodieTable<?, ?, ?, ?> knowingNewIndexes(HoodieTable<?, ?, ?, ?> table) {
+        HoodieTableMetaClient meta = table.getMetaClient();
+        boolean stale = meta.getTableConfig().getMetadataPartitions().stream()
+                .filter(index -> index.startsWith(HoodieTableMetadataUtil.PARTITION_NAME_SECONDARY_INDEX_PREFIX))
+                .anyMatch(index -> meta.getIndexForMetadataPartition(index).isEmpty());
+        return stale ? createTable(config) : table;
     }
 
     @Override
