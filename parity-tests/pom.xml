@@ -17,5 +17,52 @@
       <groupId>dev.hudidataframe</groupId>
       <artifactId>hudi-spark-dataframe_2.12</artifactId>
     </dependency>
+    <dependency>
+      <!-- ScalaTest as a JUnit Platform engine, so that its suite shares the JVM and the Spark context. -->
+      <groupId>org.scalatestplus</groupId>
+      <artifactId>junit-5-13_2.12</artifactId>
+      <version>3.2.19.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.scalatest</groupId>
+      <artifactId>scalatest-funsuite_2.12</artifactId>
+      <version>3.2.19</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>net.alchim31.maven</groupId>
+        <artifactId>scala-maven-plugin</artifactId>
+        <version>4.9.5</version>
+        <configuration>
+          <scalaVersion>2.12.18</scalaVersion>
+          <!-- Against the compiled harness: Scala 2.12 cannot parse Java 17 sources. -->
+          <recompileMode>all</recompileMode>
+          <sendJavaToScalac>false</sendJavaToScalac>
+          <checkMultipleScalaVersions>false</checkMultipleScalaVersions>
+          <args>
+            <!-- The plugin leaves its own output folder, which holds the harness, off the class path. -->
+            <arg>-bootclasspath</arg>
+            <arg>${project.build.testOutputDirectory}</arg>
+            <arg>-deprecation</arg>
+            <arg>-Xfatal-warnings</arg>
+          </args>
+          <jvmArgs>
+            <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+          </jvmArgs>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

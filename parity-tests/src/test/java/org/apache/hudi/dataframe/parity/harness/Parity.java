@@ -141,6 +141,13 @@ public final class Parity {
         return this;
     }
 
+    /** Legacy's metadata table misses this entry. From here on only the native table is written and checked. */
+    public Parity whereLegacyIndexLacks(String entry) {
+        next.legacyFault =
+                legacy -> assertThat(legacy.state().faults.toString()).contains(entry + ": the table has");
+        return this;
+    }
+
     /** Legacy cannot even be tried. From here on only the native table is written and checked. */
     public Parity withoutLegacy() {
         referenceRetired = true;

@@ -1,0 +1,113 @@
+package org.apache.hudi.dataframe.parity;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hudi.dataframe.parity.harness.Upstream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.platform.commons.annotation.Testable;
+import org.junit.platform.commons.support.AnnotationSupport;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** Keeps the counts and lists of docs/parity.md true. */
+class DocumentationTest {
+    enum Suite {
+        TestCOWDataSource(49),
+        TestMORDataSource(25),
+        TestHoodieSparkSqlWriter(36);
+
+        final int tests;
+
+        Suite(int tests) {
+            this.tests = tests;
+        }
+
+        List<String> namedIn(Upstream claim) {
+            return List.of(
+                    switch (this) {
+                        case TestCOWDataSource -> claim.cow();
+                        case TestMORDataSource -> claim.mor();
+                        case TestHoodieSparkSqlWriter -> claim.writer();
+                    });
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void countsEachUpstreamTestOnce(Suite suite) throws IOException {
+        List<String> all = new ArrayList<>();
+        int leftToHudi = 0;
+        for (Upstream claim : claims()) {
+            all.addAll(suite.namedIn(claim));
+            leftToHudi +=
+                    claim.leftToHudi().isEmpty() ? 0 : suite.namedIn(claim).size();
+        }
+        int natively = all.size() - leftToHudi;
+        List<String> notApplicable = matches(section("Not applicable"), "`" + suite + "\\.(\\w+)`");
+        all.addAll(notApplicable);
+
+        assertThat(all).doesNotHaveDuplicates().hasSize(suite.tests);
+        assertThat(section("Hudi's own suites"))
+                .contains("| `%s` | %d | %d | %d | %d |"
+                        .formatted(suite, suite.tests, natively, leftToHudi, notApplicable.size()));
+    }
+
+    @Test
+    void givesTheReasonForEveryFallback() throws IOException {
+        Map<String, Integer> counts = new TreeMap<>();
+        for (Upstream claim : claims()) {
+            if (!claim.leftToHudi().isEmpty()) {
+                counts.merge(
+                        claim.leftToHudi(),
+                        claim.cow().length + claim.mor().length + claim.writer().length,
+                        Integer::sum);
+            }
+        }
+
+        assertThat(matches(section("Fallback by design"), "(?m)^\\| (`.+` \\| \\d+) \\| \\S"))
+                .containsExactlyInAnyOrderElementsOf(counts.entrySet().stream()
+                        .map(reason -> "`" + reason.getKey() + "` | " + reason.getValue())
+                        .toList());
+    }
+
+    @Test
+    void listsEveryFaultOfLegacy() throws IOException {
+        assertThat(matches(section("Where legacy is wrong"), "(?m)\\| `(\\w+)` \\|$"))
+                .containsExactlyInAnyOrderElementsOf(Stream.of(LegacyFaultsTest.class.getDeclaredMethods())
+                        .filter(method -> AnnotationSupport.isAnnotated(method, Testable.class))
+                        .map(Method::getName)
+                        .toList());
+    }
+
+    private static List<Upstream> claims() {
+        return ReflectionSupport.streamAllClassesInPackage(
+                        DocumentationTest.class.getPackageName(), type -> true, name -> name.endsWith("Test"))
+                .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+                .flatMap(method -> Stream.ofNullable(method.getAnnotation(Upstream.class)))
+                .toList();
+    }
+
+    private static String section(String heading) throws IOException {
+        return matches(Files.readString(Path.of("../docs/parity.md")), "(?s)# " + heading + "\n(.*?)(\n#|\\z)")
+                .get(0);
+    }
+
+    private static List<String> matches(String text, String regex) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}
