@@ -51,6 +51,11 @@ public final class Catalyst {
         return new Alias(value, name, NamedExpression.newExprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
     }
 
+    /** The value, under the name and identity of a column that other expressions refer to. */
+    public static Expression inPlaceOf(Attribute column, Expression value) {
+        return new Alias(value, column.name(), column.exprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
+    }
+
     public static Expression field(Expression struct, int ordinal) {
         return new GetStructField(struct, ordinal, scala.Option.empty());
     }

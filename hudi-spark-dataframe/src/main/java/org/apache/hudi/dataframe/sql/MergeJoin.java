@@ -8,8 +8,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.dataframe.compat.Datasets;
+import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.config.Columns;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,12 +35,14 @@ final class MergeJoin {
     private static final long BROADCAST_KEYS = 1_000_000;
 
     private final Merge merge;
+    private final SqlTable table;
     private final MergeProjection projection;
     private final Column storedKey;
     private final Column storedPath;
 
-    MergeJoin(Merge merge) {
+    MergeJoin(Merge merge, SqlTable table) {
         this.merge = merge;
+        this.table = table;
         this.projection = new MergeProjection(merge);
         this.storedKey = projection.meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
         this.storedPath = projection.meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
@@ -44,11 +50,8 @@ final class MergeJoin {
 
     /** The rows to write, planned without running a job. */
     Dataset<Row> sketch() {
-        if (!merge.hasKey()) {
-            return projection.apply(
-                    source().join(target(), new Column(merge.plan().mergeCondition()), "left_outer"));
-        }
-        return join(keyedSource(), target());
+        Dataset<Row> target = Datasets.of(merge.spark(), merge.plan().targetTable());
+        return merge.hasKey() ? join(keyedSource(), target) : joinByCondition(target);
     }
 
     /**
@@ -58,10 +61,8 @@ final class MergeJoin {
      */
     Optional<Dataset<Row>> run() {
         if (!merge.hasKey()) {
-            return Optional.of(sketch());
+            return Optional.of(joinByCondition(latestTarget()));
         }
-        // Hudi's own merge finds the latest rows even when the session remembers older ones.
-        merge.plan().targetTable().refresh();
         Dataset<Row> source = Datasets.planned(keyedSource());
         Dataset<Row> stored = candidates(source).select(projection.storedColumns());
         Column[] identity =
@@ -79,8 +80,26 @@ final class MergeJoin {
         return Datasets.of(merge.spark(), merge.plan().sourceTable());
     }
 
-    private Dataset<Row> target() {
-        return Datasets.of(merge.spark(), merge.plan().targetTable());
+    /**
+     * The table as it is now, under the attributes that the clauses refer to. The statement's own relation may be one
+     * that the session remembers from before later commits, whose values a merge would then undo.
+     */
+    private Dataset<Row> latestTarget() {
+        Dataset<Row> latest = table.readAnew();
+        Function<String, Optional<Expression>> columns =
+                Columns.of(latest.queryExecution().analyzed().output());
+        return latest.select(Scala.list(merge.plan().targetTable().output()).stream()
+                .map(column -> new Column(Catalyst.inPlaceOf(
+                        column,
+                        columns.apply(column.name())
+                                .orElseThrow(() -> new HoodieException(
+                                        "Cannot merge: the table no longer has column " + column.name())))))
+                .toArray(Column[]::new));
+    }
+
+    private Dataset<Row> joinByCondition(Dataset<Row> target) {
+        return projection.apply(
+                source().join(target, new Column(merge.plan().mergeCondition()), "left_outer"), rows -> rows);
     }
 
     /** Shuffled by key, with each key's rows numbered from the one that Hudi would keep. */
@@ -123,7 +142,7 @@ final class MergeJoin {
                 .count()
                 .collectAsList();
 
-        Dataset<Row> stored = target();
+        Dataset<Row> stored = latestTarget();
         if (merge.matchesPartition()) {
             stored = stored.where(storedPath.isin(
                     partitions.stream().map(row -> row.get(0)).distinct().toArray()));
@@ -151,7 +170,16 @@ final class MergeJoin {
         Column sameKey = col(KEY).equalTo(storedKey);
         Dataset<Row> joined = source.join(
                 stored, merge.matchesPartition() ? sameKey.and(col(PATH).equalTo(storedPath)) : sameKey, "left_outer");
-        // Without an ordering field every row with a new key is inserted, and the last row with a stored key wins.
-        return projection.apply(joined.where(col(VERSION).equalTo(1).or(storedKey.isNull())));
+        return projection.apply(joined, merge.ordering().isEmpty() ? this::lastForEachStoredRow : rows -> rows);
+    }
+
+    /** Without an ordering field every row with a new key is inserted, and the last that a clause takes for a stored key wins. */
+    private Dataset<Row> lastForEachStoredRow(Dataset<Row> accepted) {
+        Column version = functions
+                .row_number()
+                .over(Window.partitionBy(col(KEY), col(PATH), storedPath)
+                        .orderBy(col(POSITION).desc()));
+        return accepted.withColumn(VERSION, version)
+                .where(col(VERSION).equalTo(1).or(storedKey.isNull()));
     }
 }

@@ -50,7 +50,7 @@ final class MergeLimits {
             reasons.add(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false (MERGE INTO joins on the meta columns)");
         }
         HoodieWriteConfig config = merge.settings().config();
-        if (merge.hasKey() && config.getWriteConcurrencyMode().supportsMultiWriter()) {
+        if (config.getWriteConcurrencyMode().supportsMultiWriter()) {
             reasons.add(HoodieWriteConfig.WRITE_CONCURRENCY_MODE.key() + "="
                     + config.getString(HoodieWriteConfig.WRITE_CONCURRENCY_MODE)
                     + " (a commit between the join and the write would go unnoticed)");
@@ -107,6 +107,12 @@ final class MergeLimits {
         if (key.stream().anyMatch(column -> merge.sourceValue(column).isEmpty()) || conjuncts(condition) > onIdentity) {
             return List.of("ON " + condition.sql()
                     + " (it must equate every key column, and besides them only partition columns)");
+        }
+        if (!merge.settings().globalIndex()
+                && !merge.matchesPartition()
+                && partition.stream()
+                        .anyMatch(column -> merge.sourceValue(column).isPresent())) {
+            return List.of("a source with some of the partition columns (rows match by all of them, or by key alone)");
         }
         Set<String> reasons = new LinkedHashSet<>();
         for (MergeClause clause : MergeClause.of(merge.plan())) {

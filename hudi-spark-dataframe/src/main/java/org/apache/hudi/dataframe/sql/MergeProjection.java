@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.compat.Scala;
@@ -52,7 +53,8 @@ final class MergeProjection {
         return !storedValues().isEmpty();
     }
 
-    Dataset<Row> apply(Dataset<Row> joined) {
+    /** @param reduce drops some of the rows for which a clause holds */
+    Dataset<Row> apply(Dataset<Row> joined, UnaryOperator<Dataset<Row>> reduce) {
         Column key = meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
         List<Column> holds = clauses.stream()
                 .map(clause -> (clause.kind() == MergeClause.Kind.INSERT ? key.isNull() : key.isNotNull())
@@ -84,8 +86,8 @@ final class MergeProjection {
                 .as(RowForm.DELETE_COLUMN));
         return Retyping.to(
                 type.add(RowForm.DELETE_COLUMN, DataTypes.BooleanType, false),
-                joined.select(col("*"), first.as(CLAUSE))
-                        .where(col(CLAUSE).isNotNull())
+                reduce.apply(joined.select(col("*"), first.as(CLAUSE))
+                                .where(col(CLAUSE).isNotNull()))
                         .select(columns.toArray(Column[]::new)));
     }
 

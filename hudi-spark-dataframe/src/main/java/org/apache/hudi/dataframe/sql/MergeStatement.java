@@ -75,7 +75,7 @@ record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) impleme
         if (!reasons.isEmpty()) {
             return new NativeWriter.Choice.Fallback(reasons);
         }
-        return joined.apply(new MergeJoin(merge))
+        return joined.apply(new MergeJoin(merge, table))
                 .map(rows -> Writes.choose(request(options, rows, RowForm.MERGED)))
                 .orElseGet(() -> new NativeWriter.Choice.Fallback(
                         List.of("a matched key that the table holds more than once (each copy needs its own values)")));

@@ -32,6 +32,7 @@ public final class RedirectStreams extends Rule<LogicalPlan> {
         }
         options.putAll(Streams.options((HoodieStreamingSink) write.sink()));
         return DataFrameSink.ifEnabled(spark, options, write.outputMode())
+                .or(() -> DataFrameSink.ifSwitchedOff(spark, options, write.outputMode()))
                 .map(sink -> Streams.withSink(write, sink))
                 .orElse(plan);
     }

@@ -100,6 +100,11 @@ record SqlTable(HoodieCatalogTable catalog) {
         spark().catalog().refreshTable(catalog.table().identifier().quotedString());
     }
 
+    Dataset<Row> readAnew() {
+        refresh();
+        return spark().table(catalog.table().identifier().quotedString());
+    }
+
     void runStock(DataWritingCommand command) {
         command.run(
                 spark(), Datasets.of(spark(), command.query()).queryExecution().executedPlan());

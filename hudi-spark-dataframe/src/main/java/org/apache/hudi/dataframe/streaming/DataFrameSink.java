@@ -13,6 +13,7 @@ import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.common.table.marker.MarkerType;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.compat.Datasets;
+import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.OptionSources;
 import org.apache.hudi.dataframe.config.RowForm;
@@ -81,6 +82,15 @@ public final class DataFrameSink implements Sink {
         return Optional.of(new DataFrameSink(spark, options, outputMode));
     }
 
+    /** Hudi's sink for a stream whose own option turns the flag off, which it would refuse if the table turns it on. */
+    public static Optional<Sink> ifSwitchedOff(SparkSession spark, Map<String, String> given, OutputMode outputMode) {
+        Map<String, String> options = new HashMap<>(given);
+        return options.remove(DataFrameOptions.ENABLE) == null
+                ? Optional.empty()
+                : Optional.of(
+                        new HoodieStreamingSink(spark.sqlContext(), Scala.map(options), Scala.seqOf(), outputMode));
+    }
+
     @Override
     public void addBatch(long batchId, Dataset<Row> batch) {
         services.requireHealthy();
@@ -90,6 +100,7 @@ public final class DataFrameSink implements Sink {
                 writeUnlessCommitted(batchId, batch);
                 return;
             } catch (Exception failure) {
+                services.attemptFailed();
                 // Returning would tell Spark that the batch is done.
                 if (isStopping()) {
                     throw interruption(failure);

@@ -72,6 +72,11 @@ final class TableServices {
         }
     }
 
+    /** A failed attempt may have scheduled a run that nobody queued, so the next batch takes up all that are pending. */
+    void attemptFailed() {
+        resumed.clear();
+    }
+
     Batch nextBatch() {
         return new Batch();
     }
