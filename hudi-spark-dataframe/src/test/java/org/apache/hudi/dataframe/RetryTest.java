@@ -113,8 +113,7 @@ class RetryTest {
     @AfterEach
     void mendDisk() {
         FAULTS.clear();
-        // After a failed fetch Spark takes the only executor for dead.
-        SparkEnv.get().blockManager().reregister();
+        
         spark.sparkContext().hadoopConfiguration().unset("fs.file.impl");
         spark.sparkContext().hadoopConfiguration().unset("fs.file.impl.disable.cache");
     }

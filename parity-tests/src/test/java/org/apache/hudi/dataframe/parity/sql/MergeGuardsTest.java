@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parity.sql;
 
+import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.sql.Sql.filled;
 import static org.apache.hudi.dataframe.parity.sql.Sql.merge;
 import static org.apache.hudi.dataframe.parity.sql.Sql.ordered;
@@ -14,17 +15,10 @@ class MergeGuardsTest {
         ordered("mor")
                 .withoutLegacy()
                 .step(table -> {
-                    table.spark().table(table.name()).collect();
-                    table.spark()
-                            .sql("SELECT 1 id, 6L ts, 'behind' v, 'a' p")
-                            .write()
-                            .format("hudi")
-                            .mode("append")
-                            .save(table.path());
-                    table.spark()
-                            .sql(merge("(1,7,'ignored','a')", "WHEN MATCHED THEN UPDATE SET ts = s.ts")
-                                    .replace("$table", table.name()));
-                })
+                    table.sql("SELECT * FROM $table");
+                    table.write(rows("id int, ts long, v string, p string", "(1,6,'behind','a')"));
+                    })
+                .sql(merge("(1,7,'ignored','a')", "WHEN MATCHED THEN UPDATE SET ts = s.ts"))
                 .expect("id,ts,v", "1,7,behind", "2,5,two", "3,5,three");
     }
 

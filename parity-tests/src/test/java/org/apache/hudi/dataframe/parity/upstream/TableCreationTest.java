@@ -202,7 +202,7 @@ class TableCreationTest {
                 .expectCount(11)
                 .refusing(AnalysisException.class, "already exists")
                 .step(saveAsTable(trips(18, 26), SaveMode.ErrorIfExists))
-                // Hudi's catalog replaces the table itself, and its insert does not take the native path.
+                // Overwriting a folder that holds a table stays Hudi's bulk insert.
                 .byLegacy()
                 .step(saveAsTable(trips(26, 35), SaveMode.Overwrite))
                 .expectCount(9);
