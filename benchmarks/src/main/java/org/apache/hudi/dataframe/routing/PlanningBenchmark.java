@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -71,7 +72,12 @@ public final class PlanningBenchmark {
                 CORES);
         double seconds = (System.nanoTime() - start) / 1e9;
 
-        long held = heapInUse() - heapBefore;
+        long held;
+        try {
+            held = heapInUse() - heapBefore;
+        } finally {
+            Reference.reachabilityFence(List.of(stored, workload));
+        }
         long largest = serializedBytes(Collections.max(tasks, Comparator.comparingInt(List::size)));
         System.out.printf(
                 Locale.ROOT,
@@ -81,7 +87,6 @@ public final class PlanningBenchmark {
                 held / MB,
                 tasks.size(),
                 largest >> 10);
-        java.lang.ref.Reference.reachabilityFence(List.of(stored, workload));
     }
 
     private static FileSlice slice(String partition, long bytes) {
