@@ -113,7 +113,7 @@ class RetryTest {
     @AfterEach
     void mendDisk() {
         FAULTS.clear();
-        
+
         spark.sparkContext().hadoopConfiguration().unset("fs.file.impl");
         spark.sparkContext().hadoopConfiguration().unset("fs.file.impl.disable.cache");
     }

@@ -17,7 +17,7 @@ class MergeGuardsTest {
                 .step(table -> {
                     table.sql("SELECT * FROM $table");
                     table.write(rows("id int, ts long, v string, p string", "(1,6,'behind','a')"));
-                    })
+                })
                 .sql(merge("(1,7,'ignored','a')", "WHEN MATCHED THEN UPDATE SET ts = s.ts"))
                 .expect("id,ts,v", "1,7,behind", "2,5,two", "3,5,three");
     }
