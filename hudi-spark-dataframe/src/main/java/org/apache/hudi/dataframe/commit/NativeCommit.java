@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.commit;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.StockWriter;
@@ -40,6 +41,15 @@ public final class NativeCommit {
         Map<String, String> options = request.hudiOptions();
         // Hudi's retry would use the client again after closing it.
         options.computeIfPresent(HoodieWriteConfig.NUM_RETRIES_ON_CONFLICT_FAILURES.key(), (key, retries) -> "0");
+        if (settings.knownKeys() != WriteSettings.KnownKeys.KEEP) {
+            // The plan applies the policy. Hudi's own look-up fails under a global index, even for no rows.
+            options.put(
+                    DataSourceWriteOptions.OPERATION().key(),
+                    settings.operation().value());
+            options.put(DataSourceWriteOptions.INSERT_DROP_DUPS().key(), "false");
+            options.put(
+                    DataSourceWriteOptions.INSERT_DUP_POLICY().key(), DataSourceWriteOptions.NONE_INSERT_DUP_POLICY());
+        }
         Dataset<Row> noRows = request.spark()
                 .createDataFrame(List.<Row>of(), (settings.merged() ? request.data() : request.rows()).schema());
 

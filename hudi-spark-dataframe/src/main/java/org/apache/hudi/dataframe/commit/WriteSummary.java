@@ -74,7 +74,7 @@ public final class WriteSummary {
             case ROWS_COPIED -> sum(file -> file.getNumWrites() - file.getNumInserts() - file.getNumUpdateWrites());
             case ROWS_SUPERSEDED -> ledger.get(Count.SUPERSEDED);
             case ROWS_LATE -> ledger.get(Count.LATE) + ledger.get(Count.LATE_IN_FILE);
-            case ROWS_SKIPPED -> ledger.get(Count.SKIPPED);
+            case ROWS_SKIPPED -> ledger.get(Count.SKIPPED) + ledger.get(Count.SKIPPED_IN_FILE);
             case FILES_WRITTEN -> files.size();
             case BYTES_WRITTEN -> sum(HoodieWriteStat::getTotalWriteBytes);
             case FILES_CREATED -> ledger.get(Count.FILES_CREATED);

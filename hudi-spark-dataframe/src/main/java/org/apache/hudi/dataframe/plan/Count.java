@@ -20,6 +20,8 @@ public enum Count {
     APPLIED,
     /** Rows that a write task dropped, because the stored row or another row of the batch is newer. */
     LATE_IN_FILE,
+    /** Deletes by key that a write task dropped, because their bucket has no file. */
+    SKIPPED_IN_FILE,
     /** An order-independent checksum of a stage's rows, which tells two runs of a task apart. */
     CHECKSUM,
     FILES_CREATED,

@@ -55,7 +55,9 @@ public final class DataFrameWriteTask {
 
     private void write(Piece piece, RowIterator<Change> changes) {
         FileSlice slice = piece.slice();
-        if (slice == null) {
+        if (slice == null && job.deletesByKey) {
+            changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
+        } else if (slice == null) {
             create(piece, changes);
         } else if (piece.toLog()) {
             record(Count.LOG_FILES, job.hudi.appendToLog(job, slice, applied(changes)));

@@ -27,6 +27,7 @@ public final class WriteJob implements Serializable {
     final HudiHandles hudi;
     final boolean bucketed;
     final boolean changesRows;
+    final boolean deletesByKey;
 
     /** Whether rows are added to a stored file without a look at its keys. */
     final boolean appendsBlindly;
@@ -49,6 +50,7 @@ public final class WriteJob implements Serializable {
         this.tally = write.ledger().open();
         this.bucketed = settings.bucketed();
         this.changesRows = settings.changesRows();
+        this.deletesByKey = settings.deletes();
         this.appendsBlindly = !changesRows && config.allowDuplicateInserts();
         this.createsByPage = !rules.usesPayload()
                 && PageMergeHandle.obstacle(

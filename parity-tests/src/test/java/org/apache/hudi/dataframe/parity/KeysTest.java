@@ -23,6 +23,7 @@ import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.exception.HoodieKeyException;
+import org.apache.hudi.exception.HoodieUpsertException;
 import org.junit.jupiter.api.Test;
 
 /** Record keys and partition paths, as whole writes leave them. */
@@ -42,9 +43,7 @@ class KeysTest {
                 "long|1578283932000000|" + TYPE + "EPOCHMICROSECONDS|2020-01-06-04",
                 "double|1578283932000|" + TYPE + "EPOCHMILLISECONDS|2020-01-06-04",
                 "decimal(20,2)|1578283932000|" + TYPE + "EPOCHMILLISECONDS|2020-01-06-04",
-                "string|'1578283932000'|" + TYPE + "EPOCHMILLISECONDS|2020-01-06-04",
                 "timestamp|'2020-01-06 04:12:12'|" + UNIT + "microseconds|2020-01-06-04",
-                "date|'2020-01-06'|" + FORMATS + "yyyy-MM-dd|2020-01-06-00",
                 "string|'2020-01-06 12:12:12'|" + TYPE + "MIXED;" + TIME_BASED
                         + "input.dateformat=yyyy-MM-dd HH:mm:ss|2020-01-06-12"
             })
@@ -53,6 +52,15 @@ class KeysTest {
         table(keyGenerator("TimestampBased"), TIME_BASED + "output.dateformat=yyyy-MM-dd-HH", values[2])
                 .write(rows("id int, p " + values[0], "(1," + values[1] + ")"))
                 .expect("_path", values[3]);
+    }
+
+    @Wide
+    @Variants({"string|'1578283932000'|" + TYPE + "EPOCHMILLISECONDS", "date|'2020-01-06'|" + FORMATS + "yyyy-MM-dd"})
+    void refusesATimestampThatDoesNotSuitItsType(String variant) {
+        String[] values = variant.split("\\|", -1);
+        table(keyGenerator("TimestampBased"), TIME_BASED + "output.dateformat=yyyy-MM-dd-HH", values[2])
+                .refusing(HoodieUpsertException.class)
+                .write(rows("id int, p " + values[0], "(1," + values[1] + ")"));
     }
 
     @Test

@@ -37,6 +37,30 @@ class LegacyFaultsTest {
                 .expect("id,ts,v", "1,7,new", "2,null,old", "3,7,new");
     }
 
+    @Variants(
+            always = 2,
+            value = {"decimal(10,2)|9.5|10.25", "date|'2023-12-31'|'2024-01-01'"})
+    void ordersByADecimalOrADate(String variant) {
+        String[] values = variant.split("\\|", -1);
+        String columns = "id int, p string, ts " + values[0] + ", v string";
+        table(ORDERED)
+                .write(rows(columns, "(1,'a',%s,'stored'), (2,'a',%s,'stored')".formatted(values[1], values[2])))
+                .whereLegacyThrows(ClassCastException.class)
+                .write(rows(
+                        columns,
+                        "(1,'a',%2$s,'high'), (1,'a',%1$s,'low'), (2,'a',%1$s,'low')".formatted(values[1], values[2])))
+                .expect("id,v", "1,high", "2,stored");
+    }
+
+    @Test
+    void dropsKnownKeysUnderAGlobalIndex() {
+        table(ORDERED, INSERT, GLOBAL_SIMPLE)
+                .write(rows("(1,'a',1,'stored')"))
+                .whereLegacyThrows(IllegalArgumentException.class, "Schema string cannot be null")
+                .write(rows("(1,'b',9,'known'), (2,'a',1,'new')"), "hoodie.datasource.insert.dup.policy=drop")
+                .expect("id,v", "1,stored", "2,new");
+    }
+
     @Test
     void findsKeysBeyondTheBasicPlaneInTheRecordIndex() {
         String columns = "id string, p string, v string";

@@ -6,7 +6,6 @@ import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
 import static org.apache.hudi.dataframe.parity.harness.Options.COW;
 import static org.apache.hudi.dataframe.parity.harness.Options.DELETE;
 import static org.apache.hudi.dataframe.parity.harness.Options.DROP_PARTITION_COLUMNS;
-import static org.apache.hudi.dataframe.parity.harness.Options.GLOBAL_SIMPLE;
 import static org.apache.hudi.dataframe.parity.harness.Options.HIVE_STYLE;
 import static org.apache.hudi.dataframe.parity.harness.Options.INSERT;
 import static org.apache.hudi.dataframe.parity.harness.Options.INSERT_OVERWRITE;
@@ -74,7 +73,7 @@ class OperationsTest {
                 .expectCount(0);
     }
 
-    @Variants({COW, MOR + GLOBAL_SIMPLE})
+    @Variants({COW, MOR})
     void insertDropsOrRefusesKnownKeysByPolicy(String variant) {
         table(ORDERED, INSERT, variant)
                 .write(rows(STORED))
@@ -93,7 +92,17 @@ class OperationsTest {
                 .expect("id,v", "1,new", "2,stored", "3,stored", "4,new");
     }
 
-    @Variants({COW, MOR + HIVE_STYLE})
+    /** Hudi keeps the columns when it creates such a table by an upsert, and then finds the option in conflict. */
+    @Wide
+    @Variants(MOR)
+    void refusesToDropPartitionColumnsOnASecondUpsert(String variant) {
+        table(ORDERED, DROP_PARTITION_COLUMNS, variant)
+                .write(rows(STORED))
+                .refusing(HoodieException.class, "drop.partition.columns")
+                .write(rows("(1,'a',6,'new')"));
+    }
+
+    @Variants({COW, COW + HIVE_STYLE})
     void updatesATableWithoutItsPartitionColumns(String variant) {
         table(ORDERED, DROP_PARTITION_COLUMNS, variant)
                 .write(rows(STORED))

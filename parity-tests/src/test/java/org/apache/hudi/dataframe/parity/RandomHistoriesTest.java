@@ -30,6 +30,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
 import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Commit;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.spark.sql.types.StructType;
 
@@ -110,6 +111,8 @@ class RandomHistoriesTest {
 
     private static void replay(Parity table, List<Write> history) {
         history.forEach(write -> table.write(write.batch(), write.operation()));
-        assertThat(table.state().commits()).hasSameSizeAs(history);
+        // A step on merge-on-read may end in a compaction too.
+        assertThat(table.state().commits().stream().map(Commit::step).distinct())
+                .hasSameSizeAs(history);
     }
 }
