@@ -4,6 +4,7 @@ import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.COW;
 import static org.apache.hudi.dataframe.parity.harness.Options.METADATA;
 import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
+import static org.apache.hudi.dataframe.parity.harness.Options.NO_PADDING;
 import static org.apache.hudi.dataframe.parity.harness.Options.OPTIMISTIC;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -48,7 +49,8 @@ class ConcurrentWritersTest {
     @Variants({COW, MOR})
     void failsOnAConflictWithoutRetries(String type) {
         Parity.Step race = racing(rows("(1,'a',1,'ours'), (2,'a',1,'ours')"), rows("(1,'a',1,'rival')"));
-        table(type, OPTIMISTIC, RETRIES + 0)
+        // Hudi's reader hides the winner's log behind a base file that the loser has padded and not committed.
+        table(type, OPTIMISTIC, RETRIES + 0, NO_PADDING)
                 .write(rows("(1,'a',1,'first')"))
                 .step(table ->
                         assertThatThrownBy(() -> race.run(table)).isInstanceOf(HoodieWriteConflictException.class))

@@ -63,6 +63,8 @@ class TableServicesTest {
         Batch overwrite = updates(100, 110, "second").set("partition", P1);
         Parity table = tripTable(
                         values[1], clusterEvery(2, "_row_key"), "hoodie.clustering.plan.strategy.max.num.groups=1")
+                // The forgotten commit has no markers left, so only a listing finds its files to roll back.
+                .with("hoodie.rollback.using.markers=false")
                 .overwrite(trips(0, 100).set("partition", P2), INSERT)
                 .write(overwrite, INSERT_OVERWRITE)
                 .check(state -> assertThat(state.actions()).endsWith("step 2 replacecommit CLUSTER"));
