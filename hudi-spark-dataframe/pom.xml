@@ -35,29 +35,6 @@
         <configuration>
           <forkCount>2</forkCount>
         </configuration>
-        <executions>
-          <execution>
-            <id>default-test</id>
-            <configuration>
-              <excludes>
-                <exclude>**/RetryTest.java</exclude>
-                <exclude>**/*$*</exclude>
-              </excludes>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- In a JVM of its own: after losing shuffle output, a local Spark takes its only executor for dead. -->
-            <id>retries</id>
-            <goals>
-              <goal>test</goal>
-            </goals>
-            <configuration>
-              <includes>
-                <include>**/RetryTest.java</include>
-              </includes>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <!-- The installed pom stands alone: no parent, no test dependencies. -->

@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.config.WriteTarget;
 import org.apache.hudi.dataframe.dedup.Dedup;
 import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
 import org.apache.hudi.dataframe.gate.Gate;
 import org.apache.hudi.dataframe.index.Tagging;
 import org.apache.hudi.dataframe.plan.WriteContext;
@@ -33,7 +34,7 @@ public final class HoodieDataFrameWriter implements NativeWriter {
         }
         return verdict instanceof Gate.HandedOver handedOver
                 ? new Choice.HandedOver(handedOver.reason())
-                : new Choice.Fallback(((Gate.Unsupported) verdict).reasons());
+                : new Choice.Fallback(((Gate.Fallback) verdict).reasons());
     }
 
     /** Keys, dedup, tag, resolve, route. The commit then writes the files. */

@@ -12,6 +12,9 @@ import org.apache.hudi.common.model.AWSDmsAvroPayload;
 import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +33,8 @@ class HoodieDataFrameWriterTest {
         "COPY_ON_WRITE, SIMPLE, hoodie.embed.timeline.server, 2, 0, 0",
         "COPY_ON_WRITE, BUCKET, hoodie.metadata.enable, 2, 0, 0",
         "COPY_ON_WRITE, BLOOM, hoodie.table.cdc.enabled, 0, 2, 0",
+        "COPY_ON_WRITE, BLOOM, hoodie.bloom.index.prune.by.ranges, 2, 0, 0",
+        "COPY_ON_WRITE, GLOBAL_BLOOM, hoodie.bloom.index.prune.by.ranges, 2, 0, 0",
         "MERGE_ON_READ, SIMPLE, hoodie.metadata.enable, 1, 0, 1"
     })
     void upsertsEachFileItsWay(String type, String index, String switchedOn, int byPage, int byHudi, int logs) {
@@ -110,11 +115,32 @@ class HoodieDataFrameWriterTest {
         assertThat(table.contents()).containsExactly("2/a/kept");
     }
 
-    @Test
-    void aPartitionValueThatEndsInASlashFindsItsRows() {
-        TestTable table = new TestTable(folder).write("(1,'a/',1,'old')").write("(1,'a/',2,'new')");
+    @ParameterizedTest
+    @CsvSource({"COPY_ON_WRITE, false, false", "COPY_ON_WRITE, true, true", "MERGE_ON_READ, true, false"})
+    void partitionValuesWithSpareSlashesKeepTheirRows(String type, String timelineServer, String changeCapture) {
+        TestTable table = new TestTable(
+                folder,
+                TYPE,
+                type,
+                "hoodie.embed.timeline.server",
+                timelineServer,
+                "hoodie.table.cdc.enabled",
+                changeCapture);
 
-        assertThat(table.contents()).containsExactly("1/a//new");
+        table.write("(1,'a/',1,'old'), (2,'b//c',1,'old')").write("(1,'a/',2,'new'), (2,'b//c',2,'new')");
+
+        assertThat(table.contents()).containsExactly("1/a//new", "2/b//c/new");
+    }
+
+    @Test
+    void smallFilesThatGetTheirMarkersTogetherAreAllKept() {
+        TestTable table = new TestTable(folder, "hoodie.embed.timeline.server", "true");
+        Dataset<Row> rows = TestSpark.session().range(24).selectExpr("id", "string(id) p", "1 ts", "'old' v");
+
+        table.write(rows.where("id < 20")).write(rows.withColumn("v", functions.lit("new")));
+
+        assertThat(table.contents()).hasSize(24).allMatch(row -> row.endsWith("/new"));
+        assertThat(table.figure("filesMergedByPage")).isEqualTo(20);
     }
 
     @Test

@@ -1,8 +1,11 @@
 package org.apache.hudi.dataframe.commit;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
 import org.apache.hudi.client.SparkRDDWriteClient;
@@ -12,6 +15,7 @@ import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
@@ -21,6 +25,7 @@ import org.apache.hudi.dataframe.plan.Ledger;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.spark.api.java.JavaRDD;
@@ -138,6 +143,30 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
         return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+    }
+
+    /**
+     * Hudi deletes every file whose marker is not spelled as its path is. The timeline server keeps a partition such as
+     * {@code a/} or {@code a//b} as it was given, where paths lose the spare slash, so both spellings are named.
+     */
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    protected void finalizeWrite(HoodieTable table, String instant, List<HoodieWriteStat> files) {
+        List<HoodieWriteStat> spellings = new ArrayList<>(files);
+        for (HoodieWriteStat file : files) {
+            Set<String> changeLogs =
+                    file.getCdcStats() == null ? Set.of() : file.getCdcStats().keySet();
+            Stream.concat(Stream.ofNullable(file.getPath()), changeLogs.stream())
+                    .forEach(path -> {
+                        HoodieWriteStat marked = new HoodieWriteStat();
+                        marked.setPath(file.getPartitionPath() + "/" + new StoragePath(path).getName());
+                        if (!file.getPartitionPath().isEmpty()
+                                && !marked.getPath().equals(path)) {
+                            spellings.add(marked);
+                        }
+                    });
+        }
+        super.finalizeWrite(table, instant, spellings);
     }
 
     /** Hudi closes the client on some paths and not on others. */

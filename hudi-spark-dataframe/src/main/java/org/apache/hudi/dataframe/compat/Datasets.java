@@ -1,8 +1,11 @@
 package org.apache.hudi.dataframe.compat;
 
+import java.util.function.UnaryOperator;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.LogicalRDD$;
 
@@ -19,8 +22,13 @@ public final class Datasets {
      * that RDD, so whatever lies before its last shuffle runs once. Planning may already run those stages.
      */
     public static Dataset<Row> planned(Dataset<Row> rows) {
+        return planned(rows, UnaryOperator.identity());
+    }
+
+    /** The same, with a step that keeps the rows and their columns. */
+    public static Dataset<Row> planned(Dataset<Row> rows, UnaryOperator<RDD<InternalRow>> step) {
         return of(
                 rows.sparkSession(),
-                LogicalRDD$.MODULE$.fromDataset(rows.queryExecution().toRdd(), rows, false));
+                LogicalRDD$.MODULE$.fromDataset(step.apply(rows.queryExecution().toRdd()), rows, false));
     }
 }

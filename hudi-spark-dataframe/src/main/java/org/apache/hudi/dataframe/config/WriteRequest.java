@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.config;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.SparkSession;
  *
  * @param catalogSchema the schema of a catalog table that may have no commit yet
  * @param streaming set for a micro-batch of the streaming sink
+ * @param sourceChanged whether something that the rows were planned from has since been evaluated to other rows
  */
 public record WriteRequest(
         SaveMode mode,
@@ -23,10 +25,24 @@ public record WriteRequest(
         Dataset<Row> rows,
         Optional<HoodieSchema> catalogSchema,
         Optional<StreamingWriteParams> streaming,
-        RowForm form) {
+        RowForm form,
+        BooleanSupplier sourceChanged) {
+    public WriteRequest(
+            SaveMode mode,
+            Map<String, String> options,
+            Dataset<Row> rows,
+            Optional<HoodieSchema> catalogSchema,
+            Optional<StreamingWriteParams> streaming,
+            RowForm form) {
+        this(mode, options, rows, catalogSchema, streaming, form, () -> false);
+    }
 
     public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
         return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty(), RowForm.PLAIN);
+    }
+
+    public WriteRequest refusedIf(BooleanSupplier changed) {
+        return new WriteRequest(mode, options, rows, catalogSchema, streaming, form, changed);
     }
 
     public SparkSession spark() {

@@ -34,6 +34,7 @@ public final class WriteTarget {
     private final @Nullable HoodieTableMetaClient existing;
     private final Map<String, String> parameters;
     private final WriteOperationType operation;
+    private @Nullable HoodieTableConfig tableConfig;
 
     /** Refuses options that conflict with the table, in Hudi's words. */
     public WriteTarget(WriteRequest request) {
@@ -46,12 +47,12 @@ public final class WriteTarget {
         this.existing = open(request.spark(), path);
 
         boolean overwrite = request.mode() == SaveMode.Overwrite;
-        HoodieTableConfig tableConfig = existing == null || overwrite ? null : existing.getTableConfig();
+        HoodieTableConfig stored = existing == null || overwrite ? null : existing.getTableConfig();
         var given = HoodieWriterUtils.getParamsWithAlternatives(Scala.map(options));
-        HoodieWriterUtils.validateKeyGeneratorConfig(HoodieWriterUtils.getOriginKeyGenerator(given), tableConfig);
-        HoodieWriterUtils.validateTableConfig(request.spark(), Scala.map(options), tableConfig, overwrite);
+        HoodieWriterUtils.validateKeyGeneratorConfig(HoodieWriterUtils.getOriginKeyGenerator(given), stored);
+        HoodieWriterUtils.validateTableConfig(request.spark(), Scala.map(options), stored, overwrite);
         this.parameters = HudiParameters.merge(
-                options, tableConfig, request.mode(), request.streaming().isPresent());
+                options, stored, request.mode(), request.streaming().isPresent());
         try {
             this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
         } catch (HoodieException e) {
@@ -128,7 +129,10 @@ public final class WriteTarget {
 
     /** The table's config, or for a new table the part of it that decides how rows merge. */
     public HoodieTableConfig tableConfig() {
-        return table().map(HoodieTableMetaClient::getTableConfig).orElseGet(this::newTableConfig);
+        if (tableConfig == null) {
+            tableConfig = table().map(HoodieTableMetaClient::getTableConfig).orElseGet(this::newTableConfig);
+        }
+        return tableConfig;
     }
 
     private HoodieTableConfig newTableConfig() {

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.entry;
 
 import java.util.List;
+import java.util.Optional;
 import org.apache.hudi.dataframe.compat.Versions;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.StockWriter;
@@ -19,18 +20,22 @@ public final class Writes {
 
     /** For a request whose flag is on. */
     public static WriteOutcome write(WriteRequest request) {
-        NativeWriter.Choice choice = choose(request);
+        return writeIfNative(choose(request), request.dataFrameOptions()).orElseGet(() -> StockWriter.write(request));
+    }
+
+    /** Empty if the write is Hudi's to run. */
+    public static Optional<WriteOutcome> writeIfNative(NativeWriter.Choice choice, DataFrameOptions options) {
         if (choice instanceof NativeWriter.Choice.Native accepted) {
-            return accepted.write().get();
+            return Optional.of(accepted.write().get());
         }
         if (choice instanceof NativeWriter.Choice.Fallback fallback) {
-            fallBack(request.dataFrameOptions(), fallback.reasons());
+            fallBack(options, fallback.reasons());
         }
-        return StockWriter.write(request);
+        return Optional.empty();
     }
 
     /** Logs why a write is not native, or throws the same words. */
-    public static void fallBack(DataFrameOptions options, List<String> reasons) {
+    private static void fallBack(DataFrameOptions options, List<String> reasons) {
         String message = "Cannot write on the DataFrame path with " + String.join("; ", reasons);
         if (options.fallback() == DataFrameOptions.Fallback.FAIL) {
             throw new HoodieNotSupportedException(

@@ -23,7 +23,7 @@ public final class Gate {
     public record HandedOver(String reason) implements Verdict {}
 
     /** It needs the legacy writer, for each of these reasons. */
-    public record Unsupported(List<String> reasons) implements Verdict {}
+    public record Fallback(List<String> reasons) implements Verdict {}
 
     public static Verdict decide(WriteRequest request) {
         WriteTarget target = new WriteTarget(request);
@@ -36,7 +36,7 @@ public final class Gate {
             case BULK_INSERT, DELETE_PARTITION, BOOTSTRAP -> new HandedOver(named + " needs no RDD of records in Hudi");
             case UPSERT, INSERT, DELETE, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE ->
                 checkLimits(WriteSettings.of(target));
-            default -> new Unsupported(List.of(named));
+            default -> new Fallback(List.of(named));
         };
     }
 
@@ -44,6 +44,6 @@ public final class Gate {
         List<String> reasons = Arrays.stream(Limit.values())
                 .flatMap(limit -> limit.reason(settings).stream())
                 .toList();
-        return reasons.isEmpty() ? new Native(settings) : new Unsupported(reasons);
+        return reasons.isEmpty() ? new Native(settings) : new Fallback(reasons);
     }
 }

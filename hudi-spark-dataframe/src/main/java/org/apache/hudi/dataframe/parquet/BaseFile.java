@@ -134,6 +134,13 @@ public final class BaseFile implements Closeable {
         return firstRows[groupCount()];
     }
 
+    public long largestGroupBytes() {
+        return footer.getBlocks().stream()
+                .mapToLong(BlockMetaData::getCompressedSize)
+                .max()
+                .orElse(0);
+    }
+
     String name() {
         return name;
     }

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** Accounts for every row of a write, from counts that each stage takes on its own. Lives on the driver. */
 public final class Ledger {
     private final SparkContext spark;
+    private final BooleanSupplier sourceChanged;
     private final List<Tally<Counts>> stages = new ArrayList<>();
 
-    public Ledger(SparkContext spark) {
+    public Ledger(SparkContext spark, BooleanSupplier sourceChanged) {
+        this.sourceChanged = sourceChanged;
         this.spark = spark;
     }
 
@@ -35,7 +38,7 @@ public final class Ledger {
     }
 
     private @Nullable String problem() {
-        if (stages.stream().anyMatch(Tally::diverged)) {
+        if (sourceChanged.getAsBoolean() || stages.stream().anyMatch(Tally::diverged)) {
             return "a task that Spark ran again saw other rows than the first time. If the input is not deterministic"
                     + " (rand(), uuid(), a changing source), save or checkpoint it first";
         }

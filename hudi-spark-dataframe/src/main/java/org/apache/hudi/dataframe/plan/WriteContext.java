@@ -15,7 +15,7 @@ public record WriteContext(WriteSettings settings, MergeRules rules, Ledger ledg
         return new WriteContext(
                 settings,
                 rules,
-                new Ledger(spark),
+                new Ledger(spark, settings.request().sourceChanged()),
                 new Phases(spark, settings.config().getTableName()));
     }
 

@@ -69,12 +69,12 @@ public final class Rehearsal {
                 return SUCCESS;
             }
             return run(session, flags);
-        } catch (Exception e) {
-            // Not RuntimeException alone: Spark throws checked exceptions that it does not declare.
+        } catch (Exception | LinkageError | AssertionError | OutOfMemoryError e) {
+            // Whatever escapes ends the JVM with 1, which would say that the tables differ.
             if (List.of(arguments).contains("--verbose")) {
                 e.printStackTrace(err);
             }
-            err.println(Failures.describe(e));
+            err.println(FailureText.describe(e));
             return FAILED;
         }
     }

@@ -26,21 +26,21 @@ public final class RowComparison {
     private static final int LISTED_ROW_CHARACTERS = 2000;
 
     private final List<String> schemaDifferences;
-    private final Tally tally;
+    private final Totals totals;
 
-    private RowComparison(StructType expected, StructType actual, Tally tally) {
+    private RowComparison(StructType expected, StructType actual, Totals totals) {
         this.schemaDifferences = SchemaComparison.differences(expected, actual);
-        this.tally = tally;
+        this.totals = totals;
     }
 
     /** Compares tables of any size, in one Spark job. */
     public static RowComparison of(Dataset<Row> expected, Dataset<Row> actual) {
         List<String> columns = SchemaComparison.sharedColumns(expected.schema(), actual.schema());
-        Tally tally = texts(expected, columns, Copies.EXPECTED_ONCE)
+        Totals totals = texts(expected, columns, Copies.EXPECTED_ONCE)
                 .union(texts(actual, columns, Copies.ACTUAL_ONCE))
                 .reduceByKey(Copies::plus)
-                .aggregate(new Tally(), (sum, row) -> sum.add(row._1(), row._2()), Tally::merge);
-        return new RowComparison(expected.schema(), actual.schema(), tally);
+                .aggregate(new Totals(), (sum, row) -> sum.add(row._1(), row._2()), Totals::merge);
+        return new RowComparison(expected.schema(), actual.schema(), totals);
     }
 
     /** Compares rows that are already collected, without a Spark job. */
@@ -51,9 +51,9 @@ public final class RowComparison {
         texts(expectedSchema, expectedRows, columns)
                 .forEach(row -> copies.merge(row, Copies.EXPECTED_ONCE, Copies::plus));
         texts(actualSchema, actualRows, columns).forEach(row -> copies.merge(row, Copies.ACTUAL_ONCE, Copies::plus));
-        Tally tally = new Tally();
-        copies.forEach(tally::add);
-        return new RowComparison(expectedSchema, actualSchema, tally);
+        Totals totals = new Totals();
+        copies.forEach(totals::add);
+        return new RowComparison(expectedSchema, actualSchema, totals);
     }
 
     public boolean agrees() {
@@ -65,16 +65,16 @@ public final class RowComparison {
     }
 
     public long expectedRows() {
-        return tally.expectedRows;
+        return totals.expectedRows;
     }
 
     public long actualRows() {
-        return tally.actualRows;
+        return totals.actualRows;
     }
 
     /** The rows without a partner on the other side. A changed row counts twice: once missing, once unexpected. */
     public long differingRows() {
-        return tally.differingRows;
+        return totals.differingRows;
     }
 
     /** A report of bounded length, which calls the two sides by the given names. */
@@ -88,7 +88,7 @@ public final class RowComparison {
                 .formatted(expectedName, expectedRows(), actualName, actualRows(), differingRows()));
         schemaDifferences.forEach(difference -> report.add("in " + actualName + ", " + difference));
         long listed = 0;
-        for (Map.Entry<String, Copies> row : tally.firstDifferences.entrySet()) {
+        for (Map.Entry<String, Copies> row : totals.firstDifferences.entrySet()) {
             report.add(row.getValue().describe(expectedName, actualName) + ": " + row.getKey());
             listed += row.getValue().unmatched();
         }
@@ -147,7 +147,7 @@ public final class RowComparison {
     }
 
     /** Totals, and the differing rows that sort first, so that two versions of one key are listed side by side. */
-    private static final class Tally implements Serializable {
+    private static final class Totals implements Serializable {
         private static final long serialVersionUID = 1L;
 
         private final TreeMap<String, Copies> firstDifferences = new TreeMap<>();
@@ -155,7 +155,7 @@ public final class RowComparison {
         private long actualRows;
         private long differingRows;
 
-        Tally add(String row, Copies copies) {
+        Totals add(String row, Copies copies) {
             expectedRows += copies.expected;
             actualRows += copies.actual;
             differingRows += copies.unmatched();
@@ -165,7 +165,7 @@ public final class RowComparison {
             return this;
         }
 
-        Tally merge(Tally other) {
+        Totals merge(Totals other) {
             expectedRows += other.expectedRows;
             actualRows += other.actualRows;
             differingRows += other.differingRows;

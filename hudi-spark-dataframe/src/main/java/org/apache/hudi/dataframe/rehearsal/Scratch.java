@@ -31,7 +31,14 @@ final class Scratch implements AutoCloseable {
     Path copyWhole(Path table, String name) throws IOException {
         Path copy = path(name);
         delete(copy);
-        copy(table, copy);
+        // The timeline first, so that every file of a commit in the copy is there to be copied.
+        copy(child(table, HoodieTableMetaClient.METAFOLDER_NAME), child(copy, HoodieTableMetaClient.METAFOLDER_NAME));
+        for (FileStatus entry : table.getFileSystem(conf).listStatus(table)) {
+            String entryName = entry.getPath().getName();
+            if (!entryName.equals(HoodieTableMetaClient.METAFOLDER_NAME)) {
+                copy(entry.getPath(), child(copy, entryName));
+            }
+        }
         return copy;
     }
 
@@ -43,15 +50,14 @@ final class Scratch implements AutoCloseable {
                 new Path(copy, HoodieTableMetaClient.METAFOLDER_NAME));
         FileSystem source = table.getFileSystem(conf);
         for (String partition : partitions) {
-            // Joined as text, because Path would take a colon in a child's name for the end of a scheme.
-            Path folder = new Path(table + "/" + partition);
+
+            Path folder = child(table, partition);
             if (source.exists(folder)) {
                 for (FileStatus file : source.listStatus(folder)) {
                     if (file.isFile()) {
                         copy(
                                 file.getPath(),
-                                new Path(copy + "/" + partition + "/"
-                                        + file.getPath().getName()));
+                                child(child(copy, partition), file.getPath().getName()));
                     }
                 }
             }
@@ -60,7 +66,20 @@ final class Scratch implements AutoCloseable {
     }
 
     private void copy(Path from, Path to) throws IOException {
-        FileUtil.copy(from.getFileSystem(conf), from, to.getFileSystem(conf), to, /* deleteSource= */ false, conf);
+        FileSystem source = from.getFileSystem(conf);
+        if (source.getFileStatus(from).isFile()) {
+            FileUtil.copy(source, from, to.getFileSystem(conf), to, /* deleteSource= */ false, conf);
+            return;
+        }
+        to.getFileSystem(conf).mkdirs(to);
+        for (FileStatus entry : source.listStatus(from)) {
+            copy(entry.getPath(), child(to, entry.getPath().getName()));
+        }
+    }
+
+    /** Joined as text, because Path would take a colon in a child's name for the end of a scheme. */
+    private static Path child(Path folder, String name) {
+        return new Path(folder + "/" + name);
     }
 
     private void delete(Path folder) throws IOException {

@@ -6,20 +6,20 @@ import java.util.stream.Stream;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.table.HoodieTable;
 
 /** The latest few commits of a table, each read only when it is asked for. */
 final class CommitHistory {
     private final HoodieTimeline commits;
     private final int depth;
 
-    CommitHistory(HoodieTable<?, ?, ?, ?> table) {
-        this.commits = table.getMetaClient().getCommitsTimeline().filterCompletedInstants();
-        this.depth = table.getConfig().getRecordSizeEstimatorMaxCommits();
+    CommitHistory(HoodieTableMetaClient table, int depth) {
+        this.commits = table.getCommitsTimeline().filterCompletedInstants();
+        this.depth = depth;
     }
 
     Stream<HoodieCommitMetadata> latestFirst() {

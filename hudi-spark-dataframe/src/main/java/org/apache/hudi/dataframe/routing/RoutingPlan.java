@@ -32,7 +32,8 @@ public record RoutingPlan(List<List<Piece>> tasks, WorkloadProfile profile, Map<
         FileGroups groups = settings.overwrites() ? FileGroups.NONE : snapshot;
         groups.load(workload.partitionPaths());
 
-        CommitHistory history = new CommitHistory(snapshot.table());
+        CommitHistory history = new CommitHistory(
+                snapshot.table().getMetaClient(), write.config().getRecordSizeEstimatorMaxCommits());
         SizingProfiler profiler =
                 switch (settings.request().dataFrameOptions().profiler()) {
                     case METADATA -> new MetadataSizingProfiler(history);

@@ -1,10 +1,18 @@
 package org.apache.hudi.dataframe.routing;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.write.Change;
+import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
+import org.apache.hudi.dataframe.write.pages.TrialFile;
 import org.apache.hudi.util.Lazy;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -20,7 +28,7 @@ final class SizeEstimate implements PiecePlanner.Sizes {
 
     SizeEstimate(SizingProfiler profiler, WriteContext write, List<UnsafeRow> sample) {
         this.profiler = profiler;
-        this.fileBytesPerByte = Lazy.lazily(() -> SampleFile.bytesPerByte(write, sample));
+        this.fileBytesPerByte = Lazy.lazily(() -> measure(write, sample));
         this.defaultRowBytes = write.config().getCopyOnWriteRecordSizeEstimate();
     }
 
@@ -32,5 +40,31 @@ final class SizeEstimate implements PiecePlanner.Sizes {
         double sampled = newKeys.bytes * fileBytesPerByte.get().getAsDouble();
         double profiled = profiler.fileBytes(partition, newKeys).orElse(sampled);
         return profiled <= sampled * AGREEMENT && sampled <= profiled * AGREEMENT ? profiled : sampled;
+    }
+
+    /** Bytes in a file for each byte in memory; empty if there is no sample, or its files are not written by page. */
+    private static OptionalDouble measure(WriteContext write, List<UnsafeRow> sample) {
+        Configuration hadoop = write.spark().hadoopConfiguration();
+        if (sample.isEmpty()
+                || PageMergeHandle.obstacle(
+                                write.config(), write.settings().target().tableConfig(), hadoop)
+                        .isPresent()) {
+            return OptionalDouble.empty();
+        }
+        StructType dataType = write.settings().fileType();
+        TrialFile file = new TrialFile(write.config(), hadoop, dataType);
+        List<Map.Entry<UTF8String, InternalRow>> rows = sample.stream()
+                .map(Change::new)
+                .map(change -> Map.<UTF8String, InternalRow>entry(
+                        change.key(), Objects.requireNonNull(change.data(dataType.size()))))
+                .toList();
+        // The second half alone tells the cost of further rows: the first also pays for dictionaries and the footer.
+        int half = rows.size() / 2;
+        double fileBytes = Math.max(1, file.bytes(rows) - file.bytes(rows.subList(0, half)));
+        return OptionalDouble.of(fileBytes
+                / sample.stream()
+                        .skip(half)
+                        .mapToLong(UnsafeRow::getSizeInBytes)
+                        .sum());
     }
 }

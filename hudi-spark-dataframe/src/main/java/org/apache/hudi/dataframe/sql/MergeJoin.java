@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.compat.Datasets;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.Columns;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
+import org.apache.hudi.dataframe.plan.InputWatch;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -51,19 +52,20 @@ final class MergeJoin {
     /** The rows to write, planned without running a job. */
     Dataset<Row> sketch() {
         Dataset<Row> target = Datasets.of(merge.spark(), merge.plan().targetTable());
-        return merge.hasKey() ? join(keyedSource(), target) : joinByCondition(target);
+        return merge.hasKey() ? join(keyedSource(source()), target) : joinByCondition(target);
     }
 
     /**
-     * The rows to write. Evaluates the source, once, and narrows the target by it.
+     * The rows to write. Evaluates the source, once, and narrows the target by it. If a retry evaluates it
+     * to other rows, the watch says so: their stored rows may have been left out.
      *
      * @return empty if the clauses read a stored row whose key the table holds twice, as a write has one row for a key
      */
-    Optional<Dataset<Row>> run() {
+    Optional<Dataset<Row>> run(InputWatch watch) {
         if (!merge.hasKey()) {
             return Optional.of(joinByCondition(latestTarget()));
         }
-        Dataset<Row> source = Datasets.planned(keyedSource());
+        Dataset<Row> source = Datasets.planned(keyedSource(watch.watched(source())));
         Dataset<Row> stored = candidates(source).select(projection.storedColumns());
         Column[] identity =
                 merge.settings().globalIndex() ? new Column[] {storedKey} : new Column[] {storedKey, storedPath};
@@ -102,31 +104,28 @@ final class MergeJoin {
                 source().join(target, new Column(merge.plan().mergeCondition()), "left_outer"), rows -> rows);
     }
 
-    /** Shuffled by key, with each key's rows numbered from the one that Hudi would keep. */
-    private Dataset<Row> keyedSource() {
+    /** Shuffled by key. With an ordering field, only the row of each key that Hudi would keep. */
+    private Dataset<Row> keyedSource(Dataset<Row> source) {
         KeyExpressions keys = KeyExpressions.of(
                 merge.settings().config().getProps(), merge.settings().writerSchema());
         Function<String, Optional<Expression>> values =
                 name -> merge.column(name).flatMap(merge::sourceValue);
-        Dataset<Row> keyed = source().select(
-                        col("*"),
-                        new Column(keys.recordKey(name -> values.apply(name).orElseThrow())).as(KEY),
-                        (merge.matchesPartition() ? new Column(keys.partitionPath(values)) : lit("")).as(PATH),
-                        functions.monotonically_increasing_id().as(POSITION));
+        Dataset<Row> keyed = source.select(
+                col("*"),
+                new Column(keys.recordKey(name -> values.apply(name).orElseThrow())).as(KEY),
+                (merge.matchesPartition() ? new Column(keys.partitionPath(values)) : lit("")).as(PATH),
+                functions.monotonically_increasing_id().as(POSITION));
         Column[] latestFirst = Stream.concat(
                         merge.ordering().stream().map(pair -> new Column(pair.value())), Stream.of(col(POSITION)))
                 .map(Column::desc)
                 .toArray(Column[]::new);
         // The window alone would not shuffle a source of one partition, and each query would then evaluate it again.
-        Dataset<Row> numbered = keyed.repartition(col(KEY), col(PATH))
-                .withColumn(
-                        VERSION,
-                        functions
-                                .row_number()
-                                .over(Window.partitionBy(KEY, PATH).orderBy(latestFirst)));
+        Dataset<Row> shuffled = keyed.repartition(col(KEY), col(PATH));
+        Column version =
+                functions.row_number().over(Window.partitionBy(KEY, PATH).orderBy(latestFirst));
         return merge.ordering().isEmpty()
-                ? numbered
-                : numbered.where(col(VERSION).equalTo(1));
+                ? shuffled
+                : shuffled.withColumn(VERSION, version).where(col(VERSION).equalTo(1));
     }
 
     private Dataset<Row> candidates(Dataset<Row> source) {

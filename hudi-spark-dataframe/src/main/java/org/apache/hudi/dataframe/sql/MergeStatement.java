@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -19,6 +18,7 @@ import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.config.WriteTarget;
 import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.plan.InputWatch;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -29,7 +29,7 @@ import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) implements Statement {
     @Override
     public NativeWriter.Choice preview() {
-        return choose(join -> Optional.of(join.sketch()));
+        return choose(false);
     }
 
     @Override
@@ -42,14 +42,16 @@ record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) impleme
                 .isEmpty()) {
             table.refresh();
         }
-        Statement.writeOr(choose(MergeJoin::run), table.dataFrameOptions(), () -> stock.run(table.spark()))
-                .ifPresent(outcome -> {
-                    table.report(outcome, stock.metrics());
-                    table.refresh();
-                });
+        Writes.writeIfNative(choose(true), table.dataFrameOptions())
+                .ifPresentOrElse(
+                        outcome -> {
+                            table.report(outcome, stock.metrics());
+                            table.refresh();
+                        },
+                        () -> stock.run(table.spark()));
     }
 
-    private NativeWriter.Choice choose(Function<MergeJoin, Optional<Dataset<Row>>> joined) {
+    private NativeWriter.Choice choose(boolean mayRunJobs) {
         List<String> untested = Versions.untested(table.spark());
         if (!untested.isEmpty()) {
             return new NativeWriter.Choice.Fallback(untested);
@@ -75,8 +77,15 @@ record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) impleme
         if (!reasons.isEmpty()) {
             return new NativeWriter.Choice.Fallback(reasons);
         }
-        return joined.apply(new MergeJoin(merge, table))
-                .map(rows -> Writes.choose(request(options, rows, RowForm.MERGED)))
+        MergeJoin join = new MergeJoin(merge, table);
+        NativeWriter.Choice sketched = Writes.choose(request(options, join.sketch(), RowForm.MERGED));
+        if (!mayRunJobs || !(sketched instanceof NativeWriter.Choice.Native)) {
+            return sketched;
+        }
+        InputWatch watch = new InputWatch(table.spark().sparkContext());
+        return join.run(watch)
+                .map(rows ->
+                        Writes.choose(request(options, rows, RowForm.MERGED).refusedIf(watch::sawChange)))
                 .orElseGet(() -> new NativeWriter.Choice.Fallback(
                         List.of("a matched key that the table holds more than once (each copy needs its own values)")));
     }

@@ -83,10 +83,12 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Supplier<WriteRe
     @Override
     public void run() {
         WriteRequest write = request.get();
-        Statement.writeOr(Writes.choose(write), write.dataFrameOptions(), () -> table.runStock(stock))
-                .ifPresent(outcome -> {
-                    table.report(outcome, stock.metrics());
-                    table.refresh();
-                });
+        Writes.writeIfNative(Writes.choose(write), write.dataFrameOptions())
+                .ifPresentOrElse(
+                        outcome -> {
+                            table.report(outcome, stock.metrics());
+                            table.refresh();
+                        },
+                        () -> table.runStock(stock));
     }
 }

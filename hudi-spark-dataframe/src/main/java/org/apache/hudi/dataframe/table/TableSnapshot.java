@@ -102,14 +102,29 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
     public List<FileSlice> small(String partition) {
         HoodieWriteConfig config = table.getConfig();
         boolean mergeOnRead = table.getMetaClient().getTableType() == HoodieTableType.MERGE_ON_READ;
+        Set<String> hidingLogs = mergeOnRead ? groupsThatHideLogs(partition) : Set.of();
         return latest(partition).stream()
                 .filter(slice -> slice.getBaseFile().isPresent() && !slice.hasLogFiles())
                 .filter(slice -> baseBytes(slice) < config.getParquetSmallFileLimit())
-                .filter(slice -> !compacting.contains(slice.getFileGroupId()))
+                .filter(slice ->
+                        !compacting.contains(slice.getFileGroupId()) && !hidingLogs.contains(slice.getFileId()))
                 .sorted(Comparator.comparingLong(TableSnapshot::baseBytes))
                 .limit(mergeOnRead ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE)
                 .filter(slice -> !awaitsClustering(slice.getFileGroupId()))
                 .toList();
+    }
+
+    /** In a listing of storage, a failed write's base file takes the logs that others have committed after it. */
+    private Set<String> groupsThatHideLogs(String partition) {
+        if (lastCommit == null) {
+            return Set.of();
+        }
+        return view.getAllFileGroups(partition)
+                .filter(group -> group.getLatestFileSlicesIncludingInflight()
+                        .map(FileSlice::hasLogFiles)
+                        .orElse(false))
+                .map(group -> group.getFileGroupId().getFileId())
+                .collect(Collectors.toSet());
     }
 
     public boolean awaitsClustering(HoodieFileGroupId group) {

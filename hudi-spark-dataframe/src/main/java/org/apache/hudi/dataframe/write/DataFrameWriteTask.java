@@ -1,9 +1,11 @@
 package org.apache.hudi.dataframe.write;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.FileSlice;
@@ -11,6 +13,7 @@ import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.write.pages.Destination;
 import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** Writes one task's pieces, one file group at a time, each through the handle that suits it. */
 public final class DataFrameWriteTask {
     private final WriteJob job;
+
+    private final Set<String> marked = new HashSet<>();
+    private final Destination destination;
     private final Counts counts = new Counts();
     private final List<WriteStatus> written = new ArrayList<>();
 
     private DataFrameWriteTask(WriteJob job) {
         this.job = job;
+        this.destination = new Destination(job.config, job.instant, job.table, job.dataType, marked);
     }
 
     /** The rows are {@link Change}s, in the order of their pieces. */
@@ -30,6 +37,10 @@ public final class DataFrameWriteTask {
         DataFrameWriteTask task = new DataFrameWriteTask(job);
         RowIterator<InternalRow> remaining = RowIterator.concat(List.of(rows).iterator(), Function.identity());
         for (int i = 0; i < pieces.size(); i++) {
+            if (i % Markers.FILES_AT_ONCE == 0) {
+                task.marked.addAll(Markers.createAhead(
+                        job, pieces.subList(i, Math.min(pieces.size(), i + Markers.FILES_AT_ONCE))));
+            }
             RowIterator<Change> changes = task.changesOf(i, remaining);
             if (changes.hasNext()) {
                 task.write(pieces.get(i), changes);
@@ -68,7 +79,7 @@ public final class DataFrameWriteTask {
 
     private void create(Piece piece, RowIterator<Change> changes) {
         if (job.createsByPage) {
-            try (PageWriter files = new PageWriter(job, piece, null, counts)) {
+            try (PageWriter files = new PageWriter(job, destination, piece, null, counts)) {
                 changes.forEachRemaining(files::append);
                 written.addAll(files.finish());
             }
@@ -80,18 +91,13 @@ public final class DataFrameWriteTask {
     private void merge(Piece piece, FileSlice slice, RowIterator<Change> changes) {
         Optional<PageMergeHandle> handle = job.mergesByPage
                 ? PageMergeHandle.merge(
-                        job.config,
-                        job.instant,
-                        job.table,
-                        piece.partition(),
-                        slice.getBaseFile().get(),
-                        job.dataType)
+                        destination, piece.partition(), slice.getBaseFile().get())
                 : Optional.empty();
         if (handle.isEmpty()) {
             record(Count.FILES_MERGED_BY_HUDI, job.hudi.merge(job, slice, applied(changes)));
             return;
         }
-        try (PageWriter files = new PageWriter(job, piece, handle.get(), counts)) {
+        try (PageWriter files = new PageWriter(job, destination, piece, handle.get(), counts)) {
             if (job.appendsBlindly) {
                 changes.forEachRemaining(files::append);
             } else if (job.storedKeys != null && piece.fileId() != null) {

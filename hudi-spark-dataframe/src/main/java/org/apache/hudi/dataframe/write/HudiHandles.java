@@ -17,7 +17,6 @@ import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.ReaderContextFactory;
 import org.apache.hudi.common.model.FileSlice;
-import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -34,7 +33,6 @@ import org.apache.hudi.dataframe.table.AvroRecords;
 import org.apache.hudi.exception.HoodieUpsertException;
 import org.apache.hudi.execution.SparkLazyInsertIterable;
 import org.apache.hudi.io.CreateHandleFactory;
-import org.apache.hudi.io.HoodieAppendHandle;
 import org.apache.hudi.io.HoodieMergeHandle;
 import org.apache.hudi.io.HoodieMergeHandleFactory;
 import org.apache.hudi.io.HoodieWriteMergeHandle;
@@ -159,23 +157,12 @@ final class HudiHandles implements Serializable {
 
     List<WriteStatus> appendToLog(WriteJob job, FileSlice slice, Iterator<Change> changes) {
         Records records = new Records(job, rowTable);
-        HoodieAppendHandle handle =
-                new HoodieAppendHandle(
-                        records.config,
-                        job.instant,
-                        records.table,
-                        slice.getPartitionPath(),
-                        slice.getFileId(),
-                        records.of(changes, slice.getPartitionPath(), slice),
-                        new SparkTaskContextSupplier()) {
-                    /** Positions refer to the file that was tagged, whatever a compaction has written since. */
-                    @Override
-                    protected Option<String> getBaseFileInstantTimeOfPositions() {
-                        return slice.getBaseFile().map(HoodieBaseFile::getCommitTime);
-                    }
-                };
-        handle.doAppend();
-        return handle.close();
+        return LogAppend.run(
+                records.table,
+                job.instant,
+                slice,
+                changes,
+                change -> records.of(change, slice.getPartitionPath(), slice));
     }
 
     /** Wraps changes in the type of record that a handle is set up for. */
@@ -198,14 +185,16 @@ final class HudiHandles implements Serializable {
         }
 
         Iterator<HoodieRecord> of(Iterator<Change> changes, String partition, @Nullable FileSlice slice) {
-            return new MappingIterator<>(changes, change -> {
-                HoodieRecord record = record(new HoodieKey(change.key().toString(), partition), change);
-                if (slice != null && !change.isNewKey()) {
-                    record.setCurrentLocation(
-                            new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId(), change.position()));
-                }
-                return record;
-            });
+            return new MappingIterator<>(changes, change -> of(change, partition, slice));
+        }
+
+        HoodieRecord of(Change change, String partition, @Nullable FileSlice slice) {
+            HoodieRecord record = record(new HoodieKey(change.key().toString(), partition), change);
+            if (slice != null && !change.isNewKey()) {
+                record.setCurrentLocation(
+                        new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId(), change.position()));
+            }
+            return record;
         }
 
         private HoodieRecord record(HoodieKey key, Change change) {

@@ -7,6 +7,7 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
+import org.apache.hudi.dataframe.write.pages.Destination;
 import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a piece through the page-level handle: first its stored file, if any, then new files as each fills up. */
 final class PageWriter implements AutoCloseable {
     private final WriteJob job;
+    private final Destination destination;
     private final Piece piece;
     private final Counts counts;
     private final FileSizer sizer;
@@ -22,8 +24,10 @@ final class PageWriter implements AutoCloseable {
     private int filesCreated;
     private long deletesOfNothing;
 
-    PageWriter(WriteJob job, Piece piece, @Nullable PageMergeHandle storedFile, Counts counts) {
+    PageWriter(
+            WriteJob job, Destination destination, Piece piece, @Nullable PageMergeHandle storedFile, Counts counts) {
         this.job = job;
+        this.destination = destination;
         this.piece = piece;
         this.counts = counts;
         this.file = storedFile;
@@ -80,7 +84,7 @@ final class PageWriter implements AutoCloseable {
     private PageMergeHandle file() {
         if (file == null) {
             String fileId = FSUtils.createNewFileId(piece.newFilePrefix(), filesCreated++);
-            file = PageMergeHandle.create(job.config, job.instant, job.table, piece.partition(), fileId, job.dataType);
+            file = PageMergeHandle.create(destination, piece.partition(), fileId);
             counts.increment(Count.FILES_CREATED);
         }
         return file;

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.compat.RowSorter;
 import org.apache.hudi.dataframe.config.Columns;
@@ -11,7 +12,9 @@ import org.apache.hudi.dataframe.config.EventOrder;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.table.HashFilter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
+import org.apache.hudi.dataframe.write.pages.TaskHeap;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives changes the positions of their stored rows where the index named only the file, so that the page-level merge
- * serves every index. It holds the keys of one file in memory; the changes may spill.
+ * serves every index. It holds the keys that change in one file in memory; the changes may spill.
  */
 final class PositionFinder {
     private static final class StoredRow {
@@ -36,6 +39,9 @@ final class PositionFinder {
         }
     }
 
+    /** A map's entry with its key, position and ordering value, but without the key's own bytes. */
+    private static final int ENTRY_BYTES = 150;
+
     private final WriteJob job;
     private final StoredKeyReader reader;
     private final Counts counts;
@@ -48,12 +54,34 @@ final class PositionFinder {
 
     /** Takes changes in input order. Gives the winner for each stored row by position, then the new keys. */
     Iterator<Change> place(FileSlice slice, Iterator<Change> changes) {
-        Map<UTF8String, StoredRow> stored = read(slice);
+        RowSorter waiting = Change.sorter();
+        IntStream.Builder hashes = IntStream.builder();
+        long entryBytes = 0;
+        while (changes.hasNext()) {
+            Change change = changes.next();
+            waiting.add(change.row());
+            if (!change.isNewKey()) {
+                hashes.add(change.key().hashCode());
+                entryBytes += ENTRY_BYTES + change.key().numBytes();
+            }
+        }
+        // A bucket's new keys look like changes, so there only reading tells how many are held.
+        requireRoom(job.bucketed ? 0 : entryBytes, slice);
+        return position(
+                waiting.sorted(), read(slice, HashFilter.of(hashes.build().toArray())));
+    }
+
+    private static void requireRoom(long bytes, FileSlice slice) {
+        TaskHeap.require(
+                bytes, () -> "the keys that change in file group " + slice.getFileId(), "write smaller batches");
+    }
+
+    private Iterator<Change> position(Iterator<InternalRow> changes, Map<UTF8String, StoredRow> stored) {
         EventOrder order = new EventOrder(job.rules, reader.orderingType());
         Expression ordering = job.rules.ordering(Columns.of(job.dataType));
         RowSorter sorter = Change.sorter();
         while (changes.hasNext()) {
-            Change change = changes.next();
+            Change change = new Change(changes.next());
             StoredRow row = change.isNewKey() ? null : stored.get(change.key());
             if (row != null) {
                 InternalRow data = change.data(job.dataType.size());
@@ -70,13 +98,18 @@ final class PositionFinder {
         return lastOfEach(sorter.sorted(), stored);
     }
 
-    private Map<UTF8String, StoredRow> read(FileSlice slice) {
+    private Map<UTF8String, StoredRow> read(FileSlice slice, HashFilter wanted) {
         Map<UTF8String, StoredRow> rows = new HashMap<>();
+        long entryBytes = 0;
         try (StoredKeyReader.Cursor stored = reader.baseFile(slice, null)) {
             while (stored.next()) {
-                rows.putIfAbsent(
-                        stored.key().copy(),
-                        new StoredRow(stored.position(), InternalRow.copyValue(stored.ordering())));
+                UTF8String key = stored.key();
+                if (wanted.mayContain(key.hashCode())) {
+                    entryBytes += ENTRY_BYTES + key.numBytes();
+                    requireRoom(entryBytes, slice);
+                    rows.putIfAbsent(
+                            key.copy(), new StoredRow(stored.position(), InternalRow.copyValue(stored.ordering())));
+                }
             }
         }
         return rows;

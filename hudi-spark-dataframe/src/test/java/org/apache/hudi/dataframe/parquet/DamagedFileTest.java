@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -70,6 +71,20 @@ class DamagedFileTest {
         assertThatThrownBy(() -> merge(settings))
                 .isInstanceOf(DamagedFileException.class)
                 .hasMessageContaining("column name");
+    }
+
+    @Test
+    void boundsThatAColumnIndexHasLostAreComputedAnew() throws IOException {
+        FileSettings settings = write(CompressionCodecName.SNAPPY, true);
+        byte[] bytes = Files.readAllBytes(base());
+        int greatestName = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("n9", (int) endOfLastPage(1));
+        bytes[greatestName + 1] = '4';
+        Files.write(base(), bytes);
+        assertThatThrownBy(() -> FileAudit.audit(base())).hasMessageContaining("column index of [name]");
+
+        merge(settings);
+
+        assertThat(FileAudit.audit(directory.resolve("merged"))).isEqualTo(FileAudit.entries(base()));
     }
 
     @Test

@@ -13,11 +13,13 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -31,6 +33,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
 /** Merges by pages must give what a row-by-row merge gives, to every reader. A failure names its seed. */
@@ -122,16 +125,36 @@ class MergePropertiesTest {
             Map<String, Object> middle = merge.rows().get(merge.rows().size() / 2);
             filters.add("id >= " + middle.get("id") + " and id < " + ((long) middle.get("id") + 40)
                     + " and version = 'v2'");
-            Arrays.stream(merge.type().fields())
-                    .filter(field -> List.of("string", "integer", "long")
-                            .contains(field.dataType().typeName()))
-                    .findFirst()
-                    .ifPresent(field -> filters.add(field.name()
-                            + (middle.get(field.name()) == null
-                                    ? " is null"
-                                    : " = '" + middle.get(field.name()) + "'")));
+            filtersOn("", merge.type(), middle).limit(4).forEach(filters::add);
         }
         return filters;
+    }
+
+    /** One for each field of a struct, at any depth, whose literals Spark and DuckDB spell alike. */
+    private static Stream<String> filtersOn(String prefix, StructType struct, Map<?, ?> row) {
+        return Arrays.stream(struct.fields()).flatMap(field -> {
+            String column = prefix + field.name();
+            DataType type = field.dataType();
+            Object value = row.get(field.name());
+            if (value == null) {
+                return Stream.of(column + " is null");
+            }
+            if (type instanceof StructType nested) {
+                return filtersOn(column + ".", nested, (Map<?, ?>) value);
+            }
+            return switch (type.typeName().replaceFirst("\\(.*", "")) {
+                case "string", "integer", "long", "boolean" -> Stream.of(column + " = '" + value + "'");
+                case "date" -> Stream.of(column + " > date '" + LocalDate.ofEpochDay((int) value) + "'");
+                case "decimal", "short", "byte" ->
+                    Stream.of("%s >= cast('%s' as %s)".formatted(column, value, type.sql()));
+                // Readers differ on where NaN stands.
+                case "float", "double" ->
+                    Double.isNaN(((Number) value).doubleValue())
+                            ? Stream.empty()
+                            : Stream.of("%s <= cast('%s' as %s)".formatted(column, value, type.sql()));
+                default -> Stream.empty();
+            };
+        });
     }
 
     private static List<String> readWithSpark(

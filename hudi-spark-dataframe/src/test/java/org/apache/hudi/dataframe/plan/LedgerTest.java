@@ -17,7 +17,7 @@ class LedgerTest {
         "10, 9, 9, 5, the rows that reached a file are not those that were routed"
     })
     void refusesACommitWhoseRowsDoNotAddUp(long input, long routed, long applied, long balance, String problem) {
-        Ledger ledger = new Ledger(TestSpark.session().sparkContext());
+        Ledger ledger = new Ledger(TestSpark.session().sparkContext(), () -> false);
         Tally<Counts> tally = ledger.open();
         JavaRDD<Long> oneTask = TestSpark.session().range(0, 1, 1, 1).javaRDD();
         Map<Count, Long> reported = Map.of(

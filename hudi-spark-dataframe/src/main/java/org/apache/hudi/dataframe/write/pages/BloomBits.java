@@ -1,13 +1,14 @@
 package org.apache.hudi.dataframe.write.pages;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
-import org.apache.hudi.common.bloom.BloomFilter;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
+import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.io.storage.HoodieFileWriterFactory;
 
@@ -28,6 +29,9 @@ final class BloomBits {
     /** Keys per row, keys since the last row was added, and rows. */
     private static final int COUNTS = 12;
 
+    /** The start of an empty filter of each configuration. Hudi takes longer to serialize one than we to merge a small file. */
+    private static final Map<List<Object>, byte[]> EMPTY_FILTERS = new ConcurrentHashMap<>();
+
     private final boolean dynamic;
     private final byte[] header;
     private final int rowBytes;
@@ -39,17 +43,32 @@ final class BloomBits {
 
     /** An empty filter of the configured shape. */
     BloomBits(HoodieWriteConfig config) {
-        BloomFilter model = HoodieFileWriterFactory.createBloomFilter(config);
-        ByteBuffer empty = ByteBuffer.wrap(Base64.getDecoder().decode(model.serializeToString()))
-                .order(ByteOrder.BIG_ENDIAN);
+        ByteBuffer empty = ByteBuffer.wrap(emptyFilter(config));
         int bits = empty.getInt(BITS_AT);
-        this.dynamic = model.getBloomFilterTypeCode() == BloomFilterTypeCode.DYNAMIC_V0;
+        this.dynamic = type(config).equalsIgnoreCase(BloomFilterTypeCode.DYNAMIC_V0.name());
         this.header = Arrays.copyOf(empty.array(), HEADER);
         this.rowBytes = (int) ((bits + 7L) / 8);
         this.keysPerRow = dynamic ? empty.getInt(HEADER) : Integer.MAX_VALUE;
         this.maxRows = dynamic ? rowsFor(config.getDynamicBloomFilterMaxNumEntries()) : 1;
         this.hasher = new KeyHasher(empty.getInt(HASHES_AT), bits);
         rows.add(new byte[rowBytes]);
+    }
+
+    private static byte[] emptyFilter(HoodieWriteConfig config) {
+        return EMPTY_FILTERS.computeIfAbsent(
+                List.of(
+                        type(config),
+                        config.getIntOrDefault(HoodieStorageConfig.BLOOM_FILTER_NUM_ENTRIES_VALUE),
+                        config.getDoubleOrDefault(HoodieStorageConfig.BLOOM_FILTER_FPP_VALUE)),
+                shape -> Arrays.copyOf(
+                        Base64.getDecoder()
+                                .decode(HoodieFileWriterFactory.createBloomFilter(config)
+                                        .serializeToString()),
+                        HEADER + COUNTS));
+    }
+
+    private static String type(HoodieWriteConfig config) {
+        return config.getStringOrDefault(HoodieStorageConfig.BLOOM_FILTER_TYPE);
     }
 
     boolean isDynamic() {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
@@ -74,7 +75,7 @@ final class FileVersion<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     }
 
     /** Creates the file, after the marker by which a rollback finds it. */
-    OutputStream createFile() throws IOException {
+    OutputStream createFile(Set<String> marked) throws IOException {
         StoragePath partition = FSUtils.constructAbsolutePath(config.getBasePath(), partitionPath);
         new HoodiePartitionMetadata(
                         storage,
@@ -83,7 +84,9 @@ final class FileVersion<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
                         partition,
                         hoodieTable.getPartitionMetafileFormat())
                 .trySave();
-        createMarkerFile(partitionPath, fileName());
+        if (!marked.contains(fileName())) {
+            createMarkerFile(partitionPath, fileName());
+        }
         return storage.create(path, false);
     }
 

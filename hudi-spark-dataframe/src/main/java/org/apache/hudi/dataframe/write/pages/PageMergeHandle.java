@@ -27,7 +27,6 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
@@ -75,28 +74,19 @@ public final class PageMergeHandle implements AutoCloseable {
         return Obstacles.of(config, tableConfig, hadoopConf);
     }
 
-    /**
-     * A new file group.
-     *
-     * @param dataType the Spark form of the write schema, without meta fields
-     */
-    public static PageMergeHandle create(
-            HoodieWriteConfig config,
-            String instant,
-            HoodieTable<?, ?, ?, ?> table,
-            String partition,
-            String fileId,
-            StructType dataType) {
-        FileSettings settings = settings(config, table);
+    /** A new file group. */
+    public static PageMergeHandle create(Destination to, String partition, String fileId) {
+        FileSettings settings = settings(to);
         Obstacles.inHadoop(settings.hadoopConf()).ifPresent(obstacle -> {
             throw new HoodieException("Cannot write file group " + fileId + " by pages with " + obstacle);
         });
-        FileSchema schema = new FileSchema(config, settings.hadoopConf());
-        FileVersion<?, ?, ?, ?> version = new FileVersion<>(config, instant, table, partition, fileId, null, 0);
+        FileSchema schema = new FileSchema(to.config(), settings.hadoopConf());
+        FileVersion<?, ?, ?, ?> version =
+                new FileVersion<>(to.config(), to.instant(), to.table(), partition, fileId, null, 0);
         try (Opening opening = new Opening()) {
-            OutputStream out = opening.own(version.createFile());
+            OutputStream out = opening.own(version.createFile(to.marked()));
             MergingWriter writer =
-                    opening.own(MergingWriter.create(schema.parquet(), MetaRow.typeOf(dataType), settings, out));
+                    opening.own(MergingWriter.create(schema.parquet(), MetaRow.typeOf(to.dataType()), settings, out));
             return opening.handOver(new PageMergeHandle(version, writer, schema, Map.of()));
         } catch (IOException e) {
             throw failure(version.fileName(), e);
@@ -104,14 +94,10 @@ public final class PageMergeHandle implements AutoCloseable {
     }
 
     /** The next version of {@code base}; empty, with nothing created, when the file needs Hudi's merge handle. */
-    public static Optional<PageMergeHandle> merge(
-            HoodieWriteConfig config,
-            String instant,
-            HoodieTable<?, ?, ?, ?> table,
-            String partition,
-            HoodieBaseFile base,
-            StructType dataType) {
-        FileSettings settings = settings(config, table);
+    public static Optional<PageMergeHandle> merge(Destination to, String partition, HoodieBaseFile base) {
+        HoodieWriteConfig config = to.config();
+        HoodieTable<?, ?, ?, ?> table = to.table();
+        FileSettings settings = settings(to);
         if (Obstacles.inHadoop(settings.hadoopConf()).isPresent()
                 || Obstacles.inFile(config, table.getMetaClient(), base)) {
             return Optional.empty();
@@ -126,12 +112,17 @@ public final class PageMergeHandle implements AutoCloseable {
                 return Optional.empty();
             }
             BaseFile stored = opened.orElseThrow();
+            // The stored row group and its next version.
+            TaskHeap.require(
+                    2 * stored.largestGroupBytes(),
+                    () -> "a row group of " + path,
+                    "cluster the table with a smaller hoodie.parquet.block.size");
             FileVersion<?, ?, ?, ?> version =
-                    new FileVersion<>(config, instant, table, partition, base.getFileId(), base, stored.rows());
-            OutputStream out = opening.own(version.createFile());
+                    new FileVersion<>(config, to.instant(), table, partition, base.getFileId(), base, stored.rows());
+            OutputStream out = opening.own(version.createFile(to.marked()));
             Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
             MergingWriter writer = opening.own(
-                    MergingWriter.merge(stored, match.get(), constants, MetaRow.typeOf(dataType), settings, out));
+                    MergingWriter.merge(stored, match.get(), constants, MetaRow.typeOf(to.dataType()), settings, out));
             return Optional.of(opening.handOver(new PageMergeHandle(version, writer, schema, stored.metadata())));
         } catch (IOException e) {
             throw failure("the next version of " + path, e);
@@ -227,7 +218,11 @@ public final class PageMergeHandle implements AutoCloseable {
         }
     }
 
-    private static FileSettings settings(HoodieWriteConfig config, HoodieTable<?, ?, ?, ?> table) {
+    private static FileSettings settings(Destination to) {
+        return settings(to.config(), to.table().getStorage().getConf().unwrapAs(Configuration.class));
+    }
+
+    static FileSettings settings(HoodieWriteConfig config, Configuration hadoopConf) {
         String codec = config.getParquetCompressionCodec();
         return new FileSettings(
                 codec.isEmpty() ? CompressionCodecName.UNCOMPRESSED : CompressionCodecName.fromConf(codec),
@@ -235,7 +230,7 @@ public final class PageMergeHandle implements AutoCloseable {
                 config.getParquetPageSize(),
                 ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
                 config.parquetDictionaryEnabled(),
-                table.getStorage().getConf().unwrapAs(Configuration.class));
+                hadoopConf);
     }
 
     private static Optional<BaseFile> open(HoodieStorage storage, StoragePath path) throws IOException {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
@@ -118,12 +119,16 @@ final class HandleTable {
         return new HoodieBaseFile(file(status).toString());
     }
 
+    Destination destination(String instant, StructType type) {
+        return new Destination(config, instant, table, type, Set.of());
+    }
+
     PageMergeHandle create() {
-        return PageMergeHandle.create(config, FIRST, table, PARTITION, FILE_ID, TYPE);
+        return PageMergeHandle.create(destination(FIRST, TYPE), PARTITION, FILE_ID);
     }
 
     PageMergeHandle merge(String instant, WriteStatus base) {
-        return PageMergeHandle.merge(config, instant, table, PARTITION, baseFile(base), TYPE)
+        return PageMergeHandle.merge(destination(instant, TYPE), PARTITION, baseFile(base))
                 .orElseThrow();
     }
 

@@ -195,7 +195,7 @@ class PageMergeHandleTest {
         Files.copy(before.file(base), after.file(base));
         List<String> files = filesIn(directory);
 
-        assertThat(PageMergeHandle.merge(after.config, SECOND, after.table, PARTITION, after.baseFile(base), changed))
+        assertThat(PageMergeHandle.merge(after.destination(SECOND, changed), PARTITION, after.baseFile(base)))
                 .isEmpty();
         assertThat(filesIn(directory)).isEqualTo(files);
     }

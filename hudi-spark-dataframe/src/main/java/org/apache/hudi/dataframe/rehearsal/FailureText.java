@@ -3,8 +3,8 @@ package org.apache.hudi.dataframe.rehearsal;
 import java.util.Objects;
 
 /** Words a failure for someone at a command line. */
-public final class Failures {
-    private Failures() {}
+public final class FailureText {
+    private FailureText() {}
 
     /** A refusal's own message; for anything else, the first lines of the failure and of its root cause. */
     public static String describe(Throwable failure) {
