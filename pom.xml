@@ -30,9 +30,11 @@
     <maven.compiler.target>17</maven.compiler.target>
     <spark.version>3.5.5</spark.version>
     <hudi.version>1.2.0</hudi.version>
-    <!-- Tests tagged "wide" run only under -Pwide. -->
-    <excluded.tags>wide</excluded.tags>
+    <!-- Tests tagged "wide" or "long" run only under the profile of that name. -->
     <wide>false</wide>
+    <wide.tag>wide</wide.tag>
+    <long>false</long>
+    <long.tag>long</long.tag>
     <!-- Tests are short and many: the optimizing compiler would cost more than it returns. -->
     <test.jvm.args>@${maven.multiModuleProjectDirectory}/.mvn/spark-jvm.args -Xmx4g -XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -Djol.skipHotspotSAAttach=true -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m -Duser.timezone=UTC -Dfile.encoding=UTF-8</test.jvm.args>
   </properties>
@@ -178,9 +180,10 @@
         <version>3.5.2</version>
         <configuration>
           <argLine>${test.jvm.args}</argLine>
-          <excludedGroups>${excluded.tags}</excludedGroups>
+          <excludedGroups>${wide.tag},${long.tag}</excludedGroups>
           <systemPropertyVariables>
             <wide>${wide}</wide>
+            <long>${long}</long>
           </systemPropertyVariables>
           <environmentVariables>
             <!-- Partition values become folder names, which the JVM encodes by the locale. -->
@@ -216,8 +219,15 @@
     <profile>
       <id>wide</id>
       <properties>
-        <excluded.tags>none</excluded.tags>
         <wide>true</wide>
+        <wide.tag>none</wide.tag>
+      </properties>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <long>true</long>
+        <long.tag>none</long.tag>
       </properties>
     </profile>
   </profiles>

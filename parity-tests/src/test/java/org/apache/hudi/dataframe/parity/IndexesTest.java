@@ -22,6 +22,8 @@ import static org.apache.hudi.dataframe.parity.harness.Options.secondaryIndex;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.dataframe.parity.harness.Variants;
@@ -93,6 +95,20 @@ class IndexesTest {
                         "5,c,first");
     }
 
+    @Wide
+    @Test
+    void aPartitionedRecordIndexOfSeveralShardsFindsEveryKey() {
+        String keys = IntStream.range(0, 20)
+                .mapToObj(id -> "(%d,'p%d',1,'old')".formatted(id, id % 2))
+                .collect(Collectors.joining(","));
+        table(ORDERED, PARTITIONED_RECORD_INDEX, "hoodie.metadata.record.level.index.min.filegroup.count=3")
+                .write(rows(keys))
+                .write(rows(keys).set("v", "new"))
+                .expectCounts("v", "new=20")
+                .check(state -> assertThat(state.lastCommit().metadata().getMetadata("hoodie.dataframe.write.summary"))
+                        .contains("\"filesMergedByPage\":2,"));
+    }
+
     @Variants({"RECORD_INDEX", "RECORD_LEVEL_INDEX"})
     void aRecordIndexThatWasNeverBuiltGivesWayToASimpleOne(String index) {
         table(ORDERED, "hoodie.index.type=" + index)
@@ -128,6 +144,20 @@ class IndexesTest {
                 .expectCounts(Kind.DATA_SKIPPING, "id", "4=1")
                 .check(state -> assertThat(state.properties().get("hoodie.table.metadata.partitions"))
                         .contains("secondary_index_idx_v"));
+    }
+
+    @Wide
+    @Variants({"int", "long", "double"})
+    void keepsASecondaryIndexOfNumbersRight(String type) {
+        String columns = "id int, p string, ts long, v " + type;
+        table(ORDERED, RECORD_INDEX, secondaryIndex("v"))
+                .step(table -> {
+                    table.write(rows(columns, "(1,'a',5,10), (2,'a',5,20)"), "hoodie.metadata.index.secondary.column");
+                    table.write(rows(columns, ""));
+                })
+                .probing("v = 20")
+                .write(rows(columns, "(1,'a',6,20), (2,'a',6,-30), (3,'a',1,20)"))
+                .expectCounts(Kind.DATA_SKIPPING, "id", "1=1 3=1");
     }
 
     @Wide

@@ -8,7 +8,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /** Hadoop's local file system without permissions, for which it would start {@code chmod} or {@code ls} per file. */
-public final class ForklessFileSystem extends LocalFileSystem {
+public class ForklessFileSystem extends LocalFileSystem {
     public ForklessFileSystem() {
         super(new RawLocalFileSystem() {
             @Override

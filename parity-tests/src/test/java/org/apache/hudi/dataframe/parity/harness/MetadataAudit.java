@@ -24,9 +24,13 @@ import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 
 /** Checks one table's metadata table against its files and rows, through Hudi's own look-ups and without Spark. */
-final class MetadataAudit {
+public final class MetadataAudit {
     /** Values of earlier steps are looked up too, to find entries that should have gone. */
     private final Set<String> secondaryKeysSeen = new HashSet<>();
+
+    public List<Difference> check(HoodieTableMetaClient table, Rows snapshot) throws Exception {
+        return check(table, StoredFiles.inStorage(table), snapshot);
+    }
 
     List<Difference> check(HoodieTableMetaClient table, StoredFiles files, Rows snapshot) throws Exception {
         List<Difference> faults = new ArrayList<>();

@@ -104,7 +104,7 @@ public final class Options {
         return "hoodie.compact.inline=true;hoodie.compact.inline.max.delta.commits=" + commits + ";";
     }
 
-    static Map<String, String> apply(Map<String, String> target, String... options) {
+    public static Map<String, String> apply(Map<String, String> target, String... options) {
         for (String option : String.join(";", options).split(";", -1)) {
             int equals = option.indexOf('=');
             if (equals < 0) {

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 /** Streams read a folder of JSON files, one file to a micro-batch. */
 class StreamingTest {
     private static final String NO_COMPACTION = "hoodie.datasource.compaction.async.enable=false;";
+    private static final long HEAP_STEP = 10 << 20;
     private static final String NO_RETRY = "hoodie.datasource.write.streaming.retry.count=1;";
 
     @Variants(
@@ -99,7 +100,7 @@ class StreamingTest {
 
     @Wide
     @Test
-    void catalogTableAndOwnFormatGiveTheNativeSink() {
+    void catalogTableAndOwnFormatGiveTheNativeSinkUnlessTheStreamSaysOtherwise() {
         Parity.bareTable()
                 .withoutLegacy()
                 .sql(Sql.createTable("cow", "primaryKey='id', " + Sql.ENABLE + "='true'"))
@@ -116,7 +117,9 @@ class StreamingTest {
                             .start()
                             .awaitTermination();
                 })
-                .expect("id", "1", "2");
+                .byLegacy()
+                .step(table -> addAndDrain(table, 3))
+                .expect("id", "1", "2", "3");
     }
 
     /** Inserts, so that a repeated batch would show. Hudi's own sink exits the JVM when it is stopped in a batch. */
@@ -175,9 +178,10 @@ class StreamingTest {
                                 .count(),
                         (long) context.getPersistentRDDs().size(),
                         (long) context.listenerBus().listeners().size(),
-                        liveClients()));
+                        liveClients(),
+                        ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / HEAP_STEP));
                 System.out.printf(
-                        "Up to batch %d: %d ms a batch, %d MB of heap; threads, cached RDDs, listeners, clients: %s%n",
+                        "Up to batch %d: %d ms a batch, %d MB of heap; threads, cached RDDs, listeners, clients, heap steps: %s%n",
                         50 * round + 50,
                         millis,
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20,

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.io.FileUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.client.validator.SparkPreCommitValidator;
 import org.apache.hudi.common.data.HoodieData;
@@ -55,6 +56,24 @@ class ConcurrentWritersTest {
                 .step(table ->
                         assertThatThrownBy(() -> race.run(table)).isInstanceOf(HoodieWriteConflictException.class))
                 .expect("id,v", "1,rival");
+    }
+
+    /** Without the metadata table the winner's log is hidden until the loser is rolled back, and must outlive that. */
+    @Wide
+    @Test
+    void aFileWhoseLogIsHiddenIsNotPadded() {
+        Parity.Step race = racing(rows("(1,'a',1,'ours'), (2,'a',1,'ours')"), rows("(1,'a',1,'rival')"));
+        table(MOR, OPTIMISTIC, RETRIES + 0, "hoodie.clean.automatic=false")
+                .withoutLegacy()
+                .write(rows("(1,'a',1,'first')"))
+                .step(table -> {
+                    assertThatThrownBy(() -> race.run(table)).isInstanceOf(HoodieWriteConflictException.class);
+                    table.write(rows("(3,'a',1,'added')"));
+                    FileUtils.deleteDirectory(
+                            table.directory().resolve(".hoodie/.heartbeat").toFile());
+                    table.write(rows("(4,'b',1,'added')"), "hoodie.clean.automatic=true");
+                })
+                .expect("id,v", "1,rival", "3,added", "4,added");
     }
 
     @Wide

@@ -1,0 +1,211 @@
+package org.apache.hudi.dataframe.parity.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hudi.dataframe.parity.faults.Events.Event;
+import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.rehearsal.Writer;
+import org.apache.hudi.exception.HoodieCommitException;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Seeded trials: a seed chooses the fault or the rival, the table, the input, the moment, and who writes next. With
+ * {@code -Dfaults.writer=LEGACY} the legacy writer meets the same faults, and {@code -Dfaults.seeds=3,17} picks trials.
+ */
+class FaultsTest {
+    private static final Writer WRITER = Writer.valueOf(System.getProperty("faults.writer", "NATIVE"));
+    private static final int KINDS = Fault.values().length + Rival.values().length;
+    private static final Map<Layout, List<Event>> SOUND_WRITES = new EnumMap<>(Layout.class);
+    private static final Map<String, Integer> OUTCOMES = new TreeMap<>();
+
+    static IntStream seeds() {
+        String chosen = System.getProperty("faults.seeds");
+        return chosen != null
+                ? Stream.of(chosen.split(",", -1)).mapToInt(Integer::parseInt)
+                : IntStream.range(0, KINDS * (Boolean.getBoolean("long") ? 19 : 1));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void theTableIsWholeAndTheNextWriteSucceeds(int seed) throws Exception {
+        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        int kind = seed % KINDS;
+        int round = seed / KINDS;
+        Changes changes = new Changes(3, seed, List.of(Changes.Source.values()).get((round + kind) % 3), List.of(0, 1));
+        // The first round, which always runs, makes do with two tables.
+        Layout layout =
+                List.of(Layout.values()).get(round == 0 ? kind % 2 * 3 : random.nextInt(Layout.values().length));
+        Subject table = kind < Fault.values().length
+                ? suffer(List.of(Fault.values()).get(kind), layout, changes, random)
+                : race(List.of(Rival.values()).get(kind - Fault.values().length), layout, changes, random);
+        table.expectRecovery(random.nextBoolean() ? Writer.NATIVE : Writer.LEGACY, seed);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"CREATE", "WRITE", "CLOSE"})
+    void aTaskThatFailsAtItsFileIsRunAgain(Events.Kind step) throws Exception {
+        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
+        Changes changes = Changes.fixed(3, 3, 0, 1);
+        Moment moment = new Moment(event -> event.ofDataFile() && event.kind() == step, 0);
+
+        assertThat(Events.listen(
+                        event -> {
+                            if (moment.is(event)) {
+                                Fault.TASK_FAILS.strike(event);
+                            }
+                        },
+                        () -> table.upsert(Writer.NATIVE, changes).run(FaultySpark.session())))
+                .isEmpty();
+
+        assertThat(moment.hasCome()).isTrue();
+        table.expect(List.of(changes));
+        table.expectNoStrayFile();
+    }
+
+    /** The stored rows that it reads were chosen by the first evaluation of its source. */
+    @Test
+    void aMergeWhoseSourceChangesBeforeItsWriteIsRefused() throws Exception {
+        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
+        SparkSession spark = FaultySpark.session().newSession();
+        spark.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
+        Writer.NATIVE.options().forEach(spark.conf()::set);
+        spark.sql("CREATE TABLE merged USING hudi LOCATION '" + table.path() + "'");
+        new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)).rows(spark).createTempView("s");
+        Moment moment = new Moment(event -> event.path().startsWith("Hudi write: read input"), 0);
+
+        Optional<Throwable> failure = Events.listen(
+                event -> {
+                    if (moment.is(event)) {
+                        Fault.SHUFFLE_OUTPUT_IS_LOST.strike(event);
+                    }
+                },
+                () -> spark.sql(
+                        "MERGE INTO merged t USING s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET ts = s.ts, v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"));
+
+        assertThat(failure.orElseThrow()).hasMessageContaining("saw other rows");
+        table.expect(List.of());
+    }
+
+    @Test
+    void aBatchThatChangesWhenItIsReadAgainIsRefused() throws Exception {
+        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
+        Upsert write = table.upsert(Writer.NATIVE, new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)));
+        Moment moment = new Moment(Event::ofDataFile, 0);
+
+        Optional<Throwable> failure = Events.listen(
+                event -> {
+                    if (moment.is(event)) {
+                        Fault.SHUFFLE_OUTPUT_IS_LOST.strike(event);
+                        Fault.TASK_FAILS.strike(event);
+                    }
+                },
+                () -> write.run(FaultySpark.session()));
+
+        assertThat(failure.orElseThrow())
+                .isInstanceOf(HoodieCommitException.class)
+                .hasMessageContaining("saw other rows");
+        table.expect(List.of());
+    }
+
+    /** The rival runs from start to end while the write is at its files. */
+    @Wide
+    @ParameterizedTest
+    @EnumSource(Rival.class)
+    void aRaceEndsAsItDoesForTheLegacyWriter(Rival rival) throws Exception {
+        Set<String> outcomes = new HashSet<>();
+        for (Writer writer : Writer.values()) {
+            Subject table = Subject.of(
+                    rival == Rival.COMPACTION ? Layout.MERGE_ON_READ_INDEXED : Layout.COPY_ON_WRITE,
+                    Options.OPTIMISTIC);
+            // The measure for any two writers is two legacy ones.
+            Race race = new Race(
+                    writer == Writer.LEGACY && rival == Rival.NATIVE_WRITER ? Rival.LEGACY_WRITER : rival,
+                    new Moment(event -> event.ofDataFile() && event.kind() == Events.Kind.CLOSE, 0),
+                    TimeUnit.MINUTES.toMillis(5));
+            outcomes.add(race.run(table, writer, Changes.fixed(3, 3, 0, 1)));
+            table.expectRecovery(Writer.NATIVE, 5);
+        }
+        assertThat(outcomes).hasSize(1);
+    }
+
+    @AfterAll
+    static void printOutcomes() {
+        OUTCOMES.forEach((outcome, count) -> System.out.println(outcome + ": " + count));
+    }
+
+    private static Subject suffer(Fault fault, Layout layout, Changes changes, Random random) throws Exception {
+        Subject table = Subject.of(layout, "");
+        Upsert write = table.upsert(WRITER, changes);
+        if (fault.mayHitMarkers()) {
+            // A timeline server that cannot save a marker never answers, and the default is to wait five minutes.
+            write.options().put("hoodie.filesystem.view.remote.timeout.secs", "2");
+        }
+        Moment moment = Moment.among(soundWrite(layout), fault::suits, random);
+        Optional<Throwable> failure = Events.listen(
+                event -> {
+                    if (moment.is(event) || (fault.lasts() && moment.hasCome() && fault.suits(event))) {
+                        fault.strike(event);
+                    }
+                },
+                () -> write.run(FaultySpark.session()));
+
+        System.out.println(fault + " on " + layout + " at " + moment
+                + (failure.isEmpty() ? "" : ": " + failure.get().getClass()));
+        assertThat(moment.hasCome()).as("the fault struck").isTrue();
+        if (failure.isEmpty()) {
+            table.expect(List.of(changes));
+            OUTCOMES.merge(fault + " committed", 1, Integer::sum);
+        } else {
+            boolean refused = changes.source() == Changes.Source.CHANGING
+                    && failure.get().toString().contains("saw other rows");
+            if (fault == Fault.TASK_FAILS || (fault == Fault.SHUFFLE_OUTPUT_IS_LOST && !refused)) {
+                throw new AssertionError("Spark's retries should have been enough", failure.get());
+            }
+            OUTCOMES.merge(
+                    fault + (table.expectAllOrNothing(changes) ? " failed after the commit" : " failed"),
+                    1,
+                    Integer::sum);
+        }
+        return table;
+    }
+
+    private static Subject race(Rival rival, Layout chosen, Changes changes, Random random) throws Exception {
+        Layout layout = rival == Rival.COMPACTION && !chosen.mergesOnRead() ? Layout.MERGE_ON_READ_INDEXED : chosen;
+        Subject table = Subject.of(layout, Options.OPTIMISTIC);
+        Moment moment = Moment.among(soundWrite(layout), event -> !event.inStorage(), random);
+        // Enough for the rival to get anywhere, also to its commit, unless the write holds the lock.
+        String outcome = new Race(rival, moment, random.nextInt(3000)).run(table, WRITER, changes);
+        OUTCOMES.merge(rival + " " + outcome, 1, Integer::sum);
+        return table;
+    }
+
+    /** The events of a write that nothing disturbs. */
+    private static List<Event> soundWrite(Layout layout) throws Exception {
+        if (!SOUND_WRITES.containsKey(layout)) {
+            Upsert write = Subject.of(layout, "").upsert(WRITER, Changes.fixed(3, 0, 0, 1));
+            List<Event> events = new CopyOnWriteArrayList<>();
+            assertThat(Events.listen(events::add, () -> write.run(FaultySpark.session())))
+                    .isEmpty();
+            SOUND_WRITES.put(layout, events);
+        }
+        return SOUND_WRITES.get(layout);
+    }
+}

@@ -1,0 +1,62 @@
+package org.apache.hudi.dataframe.parity.faults;
+
+import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
+import org.apache.hudi.dataframe.parity.faults.Events.Kind;
+import org.apache.hudi.dataframe.parity.harness.ForklessFileSystem;
+
+/** The local disk, which reports each change as an {@link Events event} and fails if the listener throws. */
+public final class FaultyDisk extends ForklessFileSystem {
+    @Override
+    public FSDataOutputStream create(
+            Path path,
+            FsPermission permission,
+            boolean overwrite,
+            int buffer,
+            short replication,
+            long block,
+            Progressable progress)
+            throws IOException {
+        Events.fire(Kind.CREATE, path);
+        OutputStream file = super.create(path, permission, overwrite, buffer, replication, block, progress);
+        OutputStream watched = new FilterOutputStream(file) {
+            private boolean closed;
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                // A failure leaves a torn file.
+                file.write(bytes, offset, length / 2);
+                Events.fire(Kind.WRITE, path);
+                file.write(bytes, offset + length / 2, length - length / 2);
+            }
+
+            @Override
+            public void close() throws IOException {
+                if (!closed) {
+                    closed = true;
+                    file.close();
+                    Events.fire(Kind.CLOSE, path);
+                }
+            }
+        };
+        return new FSDataOutputStream(new BufferedOutputStream(watched, 1 << 16), null);
+    }
+
+    @Override
+    public boolean rename(Path from, Path to) throws IOException {
+        Events.fire(Kind.RENAME, to);
+        return super.rename(from, to);
+    }
+
+    @Override
+    public boolean delete(Path path, boolean recursive) throws IOException {
+        Events.fire(Kind.DELETE, path);
+        return super.delete(path, recursive);
+    }
+}
