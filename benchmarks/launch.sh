@@ -24,4 +24,4 @@ fi
 export SPARK_LOCAL_IP=127.0.0.1
 exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" "@$root/.mvn/spark-jvm.args" "-Xms${HEAP:-6g}" "-Xmx${HEAP:-6g}" -XX:+UseParallelGC \
   -XX:ReservedCodeCacheSize=512m -Duser.timezone=UTC -Dfile.encoding=UTF-8 "-Dbenchmark.work=$target/work" \
-  -cp "$target/classes:$(<"$classpath")" "$main" "$@"
+  -cp "$target/classes:$(<"$classpath")${EXTRA_JARS:+:$EXTRA_JARS}" "$main" "$@"

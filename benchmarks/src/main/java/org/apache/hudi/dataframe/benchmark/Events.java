@@ -50,6 +50,18 @@ record Events(long rows, int partitions) implements Source {
                         .union(version(fresh(spark, rows * 15 / 1000), 1)));
     }
 
+    /** One of a series like {@link #spread}, each with other keys. */
+    Rows successive(int round) {
+        long added = rows * 15 / 1000;
+        long before = rows + (round - 1) * added;
+        return named(
+                "round" + round,
+                spark -> version(
+                        numbers(spark, before + added, "id")
+                                .where("n >= %d OR pmod(xxhash64(n, %d, 0), 100) < 8".formatted(before, round)),
+                        round));
+    }
+
     Rows heavy() {
         return named("heavy", spark -> version(stored(spark, 500), 1).union(version(fresh(spark, rows / 4), 1)));
     }

@@ -17,6 +17,10 @@ record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String,
     static final HudiSetup GZIP = new HudiSetup("gzip", Map.of(CODEC, "gzip"), Map.of());
     static final HudiSetup MERGE_ON_READ =
             new HudiSetup("mor", Map.of("hoodie.datasource.write.table.type", "MERGE_ON_READ"), Map.of());
+    /** Otherwise the table's files count as small, and are rewritten to take the new keys. */
+    static final HudiSetup LOGS_ONLY =
+            new HudiSetup("mor", MERGE_ON_READ.tableOptions, Map.of("hoodie.parquet.small.file.limit", "0"));
+
     static final HudiSetup RECORD_INDEX = new HudiSetup(
             "record-index",
             Map.of(INDEX, "GLOBAL_RECORD_LEVEL_INDEX", "hoodie.metadata.global.record.level.index.enable", "true"),
@@ -36,6 +40,6 @@ record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String,
     }
 
     boolean mergesOnRead() {
-        return equals(MERGE_ON_READ);
+        return tableOptions.equals(MERGE_ON_READ.tableOptions);
     }
 }

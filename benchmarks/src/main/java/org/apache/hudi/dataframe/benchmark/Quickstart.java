@@ -14,7 +14,7 @@ import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.rehearsal.BatchFile;
-import org.apache.hudi.dataframe.rehearsal.Failures;
+import org.apache.hudi.dataframe.rehearsal.FailureText;
 import org.apache.hudi.dataframe.rehearsal.Flags;
 import org.apache.hudi.dataframe.rehearsal.Trial;
 import org.apache.spark.sql.Dataset;
@@ -49,7 +49,7 @@ public final class Quickstart {
         try {
             status = run(new Flags(HELP, arguments));
         } catch (Exception e) {
-            System.err.println(Failures.describe(e));
+            System.err.println(FailureText.describe(e));
             status = 2;
         }
         System.exit(status);

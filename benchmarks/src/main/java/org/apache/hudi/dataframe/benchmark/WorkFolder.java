@@ -36,6 +36,10 @@ final class WorkFolder implements AutoCloseable {
         }
     }
 
+    static Path defaultRoot() {
+        return Path.of(System.getProperty("benchmark.work", "target/work"));
+    }
+
     Path root() {
         return root;
     }

@@ -4,6 +4,7 @@ import static org.apache.hudi.dataframe.benchmark.HudiSetup.BUCKET_INDEX;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.COPY_ON_WRITE;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.GLOBAL_SIMPLE;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.GZIP;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.LOGS_ONLY;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.MERGE_ON_READ;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.RECORD_INDEX;
 import static org.apache.hudi.dataframe.benchmark.Operation.LOAD;
@@ -101,6 +102,14 @@ final class Workloads {
                 new Workload("spread-mor", "spread on merge-on-read", events, spread, UPSERT, MERGE_ON_READ, HUDI),
                 new Workload(
                         "heavy-mor", "heavy on merge-on-read", events, events.heavy(), UPSERT, MERGE_ON_READ, HUDI),
+                new Workload(
+                        "spread-logs",
+                        "spread on merge-on-read, with every update going to a log file",
+                        events,
+                        spread,
+                        UPSERT,
+                        LOGS_ONLY,
+                        HUDI),
                 new Workload(
                         "spread-record-index",
                         "spread with the record index",
