@@ -17,7 +17,7 @@ import org.apache.hudi.table.HoodieTable;
 @SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's handles mix raw and generic types.
 final class LogAppend {
     /** Hudi holds a block about four times over while it writes it, in each running task. */
-    private static final long MAX_BLOCK_BYTES = Runtime.getRuntime().maxMemory() / 32;
+    private static final long MAX_BLOCK_BYTES = Runtime.getRuntime().maxMemory() / 64;
 
     /** The objects around a buffered row. */
     private static final int RECORD_BYTES = 400;

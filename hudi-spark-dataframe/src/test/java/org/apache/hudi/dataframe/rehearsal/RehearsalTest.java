@@ -36,8 +36,7 @@ class RehearsalTest {
     static void createTable() throws IOException {
         table = folder.resolve("my trips");
         TestSpark.session()
-                .sql(
-                        "select * from values ('a', 'lima 10:00', 1), ('b', 'lima 10:00', 1), ('c', 'oslo', 1) as trips(id, city, ts)")
+                .sql("select * from values ('a', 'lima', 1), ('b', 'lima', 1), ('c', 'oslo', 1) as trips(id, city, ts)")
                 .write()
                 .format("hudi")
                 .options(Writer.NATIVE.options())
@@ -47,7 +46,7 @@ class RehearsalTest {
                 .option("hoodie.table.ordering.fields", "ts")
                 .save(table.toString());
         tableFiles = files();
-        Files.writeString(folder.resolve("batch.csv"), "\uFEFFid;city;ts\r\na;lima 10:00;2\r\nd;rome;1\r\n");
+        Files.writeString(folder.resolve("batch.csv"), "\uFEFFid;city;ts\r\na;lima;2\r\nd;rome;1\r\n");
     }
 
     @AfterEach

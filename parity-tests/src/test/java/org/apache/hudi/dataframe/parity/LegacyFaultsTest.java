@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parity;
 
+import static org.apache.hudi.dataframe.parity.harness.Options.TIMELINE_SERVER;
 import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
 import static org.apache.hudi.dataframe.parity.harness.Options.COW;
@@ -150,6 +151,14 @@ class LegacyFaultsTest {
                 .whereLegacyLeaves("id,_path,v", "1,a,new")
                 .write(rows("(1,'a',6,'new'), (1,'b',1,'other')"))
                 .expect("id,_path,v", "1,a,new", "1,b,other");
+    }
+
+    @Test
+    void keepsAPartitionWhoseValueEndsInASlash() {
+        table(TIMELINE_SERVER)
+                .whereLegacyLeaves("id", "2")
+                .write(rows("(1,'a/',1,'v'), (2,'b',1,'v')"))
+                .expect("id", "1", "2");
     }
 
     @Test

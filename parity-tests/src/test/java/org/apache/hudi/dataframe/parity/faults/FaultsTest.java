@@ -193,7 +193,8 @@ class FaultsTest {
         Moment moment = Moment.among(soundWrite(layout), event -> !event.inStorage(), random);
         // Enough for the rival to get anywhere, also to its commit, unless the write holds the lock.
         String outcome = new Race(rival, moment, random.nextInt(3000)).run(table, WRITER, changes);
-        OUTCOMES.merge(rival + " " + outcome, 1, Integer::sum);
+        System.out.println(rival + " on " + layout + " at " + moment + ": " + outcome);
+OUTCOMES.merge(rival + " " + outcome, 1, Integer::sum);
         return table;
     }
 

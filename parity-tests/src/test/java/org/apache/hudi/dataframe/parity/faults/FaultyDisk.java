@@ -13,6 +13,8 @@ import org.apache.hudi.dataframe.parity.harness.ForklessFileSystem;
 
 /** The local disk, which reports each change as an {@link Events event} and fails if the listener throws. */
 public final class FaultyDisk extends ForklessFileSystem {
+private static final int SECTOR = 512;
+
     @Override
     public FSDataOutputStream create(
             Path path,
@@ -30,10 +32,11 @@ public final class FaultyDisk extends ForklessFileSystem {
 
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
-                // A failure leaves a torn file.
-                file.write(bytes, offset, length / 2);
-                Events.fire(Kind.WRITE, path);
-                file.write(bytes, offset + length / 2, length - length / 2);
+                // A failure leaves a file that is torn at the end of a sector.
+int half = length / 2 / SECTOR * SECTOR;
+file.write(bytes, offset, half);
+Events.fire(Kind.WRITE, path);
+file.write(bytes, offset + half, length - half);
             }
 
             @Override

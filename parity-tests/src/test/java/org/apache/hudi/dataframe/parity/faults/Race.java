@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parity.faults;
 
+import org.apache.hudi.dataframe.parity.harness.Options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -40,7 +41,7 @@ record Race(Rival rival, Moment moment, long headStartMillis) {
                         Uninterruptibles.joinUninterruptibly(thread, headStartMillis, TimeUnit.MILLISECONDS);
                     }
                 },
-                () -> table.upsert(writer, changes).run(FaultySpark.session()));
+                () -> withoutServices(table.upsert(writer, changes)).run(FaultySpark.session()));
         go.countDown();
 
         List<Changes> committed = new ArrayList<>(failure.isEmpty() ? List.of(changes) : List.of());
@@ -52,7 +53,13 @@ record Race(Rival rival, Moment moment, long headStartMillis) {
         return outcome;
     }
 
-    private static String describe(Optional<Throwable> failure) {
+    /** Two that run the same table service at once collide in Hudi, after their commits. */
+static Upsert withoutServices(Upsert write) {
+Options.apply(write.options(), "hoodie.compact.inline=false;hoodie.clean.automatic=false");
+return write;
+}
+
+private static String describe(Optional<Throwable> failure) {
         if (failure.isEmpty()) {
             return "committed";
         }

@@ -19,7 +19,7 @@ enum Rival {
     List<Changes> run(Subject table, long seed) throws Exception {
         if (this == NATIVE_WRITER || this == LEGACY_WRITER) {
             Changes changes = Changes.fixed(4, seed, 2);
-            table.upsert(this == NATIVE_WRITER ? Writer.NATIVE : Writer.LEGACY, changes)
+            Race.withoutServices(table.upsert(this == NATIVE_WRITER ? Writer.NATIVE : Writer.LEGACY, changes))
                     .run(FaultySpark.session());
             return List.of(changes);
         }
