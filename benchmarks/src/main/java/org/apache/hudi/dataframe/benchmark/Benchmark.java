@@ -81,15 +81,15 @@ public final class Benchmark {
     }
 
     private void stage(Runner runner, Workload workload, List<Engine> engines) throws IOException {
-        if (settings.warmUpRows(workload.name()) > 0) {
-            runner.stage(Workloads.named(workload.name(), settings.warmUpRows(workload.name())), engines);
+        if (settings.warmUpRows() > 0) {
+            runner.stage(Workloads.named(workload.name(), settings.warmUpRows()), engines);
         }
         runner.stage(workload, engines);
     }
 
     private void time(Runner runner, Workload workload, List<Engine> engines) throws IOException {
-        if (settings.warmUpRows(workload.name()) > 0) {
-            runner.run(Workloads.named(workload.name(), settings.warmUpRows(workload.name())), engines, 1, "warm-up");
+        if (settings.warmUpRows() > 0) {
+            runner.run(Workloads.named(workload.name(), settings.warmUpRows()), engines, 1, "warm-up");
         }
         Result result = new Result(
                 workload.name(),

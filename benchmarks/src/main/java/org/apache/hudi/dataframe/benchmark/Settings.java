@@ -34,8 +34,7 @@ record Settings(
                   --engines LIST      comma-separated, or "all" (default); a workload skips those that it does not suit
                   --rows N            rows in the table (default 2000000)
                   --rounds N          timed rounds (default 3)
-                  --warm-up SIZE      of the untimed first round: full (default), tenth or none; "once" is a full one
-                                      for the first workload alone
+                  --warm-up SIZE      of the untimed first round: full (default), tenth or none
                   --work FOLDER       keeps batches, base tables and results (default benchmarks/target/work)
                   --option KEY=VALUE  a Hudi option for the timed writes of both writers; may be repeated
                   --conf KEY=VALUE    a Spark setting; may be repeated
@@ -64,17 +63,17 @@ record Settings(
                         .toList(),
                 flags.number("--rows", LEAST_ROWS, Workloads.DEFAULT_ROWS),
                 flags.number("--rounds", 1, 3),
-                choice("--warm-up", flags.value("--warm-up").orElse("full"), List.of("full", "once", "tenth", "none")),
+                choice("--warm-up", flags.value("--warm-up").orElse("full"), List.of("full", "tenth", "none")),
                 flags.value("--work").map(Path::of).orElseGet(WorkFolder::defaultRoot),
                 flags.pairs("--option"),
                 flags.pairs("--conf"));
     }
 
     /** The size of the warm-up round's table, or 0 for no such round. */
-    int warmUpRows(String workload) {
+    int warmUpRows() {
         return switch (warmUp) {
             case "full" -> rows;
-            case "once" -> workload.equals(workloads.get(0)) ? rows : 0;
+
             case "tenth" -> Math.max(LEAST_ROWS, rows / 10);
             default -> 0;
         };

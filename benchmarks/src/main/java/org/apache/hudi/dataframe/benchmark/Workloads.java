@@ -28,12 +28,18 @@ final class Workloads {
     /** Well above the bloom filter that every base file carries. */
     private static final int LEAST_FILE_BYTES = 2 << 20;
 
-    private static final Set<Engine> ALL = EnumSet.allOf(Engine.class);
-    private static final Set<Engine> TABLES = EnumSet.complementOf(EnumSet.of(Engine.PARQUET));
-    private static final Set<Engine> HUDI = EnumSet.range(Engine.NATIVE, Engine.LEGACY_SPARK_RECORDS);
+    private static final Set<Engine> HUDI = EnumSet.of(Engine.NATIVE, Engine.LEGACY);
+    private static final Set<Engine> TABLES = with(with(HUDI, Engine.DELTA), Engine.ICEBERG);
+    private static final Set<Engine> ALL = with(TABLES, Engine.PARQUET);
     private static final Set<Engine> NATIVE = EnumSet.of(Engine.NATIVE);
 
     private Workloads() {}
+
+    private static Set<Engine> with(Set<Engine> engines, Engine more) {
+        Set<Engine> all = EnumSet.copyOf(engines);
+        all.add(more);
+        return all;
+    }
 
     static List<String> names() {
         return at(DEFAULT_ROWS).stream().map(Workload::name).toList();
@@ -71,7 +77,7 @@ final class Workloads {
                         spread,
                         UPSERT,
                         COPY_ON_WRITE,
-                        ALL),
+                        EnumSet.allOf(Engine.class)),
                 new Workload(
                         "heavy",
                         "50% of the keys, and 25% new keys",
@@ -157,7 +163,7 @@ final class Workloads {
                         events.skew(),
                         UPSERT,
                         smallFiles,
-                        HUDI),
+                        with(HUDI, Engine.NATIVE_SHUFFLE_STATS)),
                 new Workload(
                         "wide",
                         "spread over partitions of 1,000 rows",
@@ -190,6 +196,6 @@ final class Workloads {
                         tenfold.spread(),
                         UPSERT,
                         COPY_ON_WRITE,
-                        ALL));
+                        NATIVE));
     }
 }

@@ -17,7 +17,7 @@ class SettingsTest {
 
         assertThat(settings.workloads()).containsExactly("load", "spread", "heavy", "narrow", "tiny", "tpch", "skew");
         assertThat(settings.engines()).containsExactly(Engine.NATIVE, Engine.LEGACY);
-        assertThat(settings.warmUpRows("load")).isEqualTo(5000);
+        assertThat(settings.warmUpRows()).isEqualTo(5000);
         assertThat(settings.hudiOptions()).isEqualTo(Map.of("a", "b=c"));
     }
 

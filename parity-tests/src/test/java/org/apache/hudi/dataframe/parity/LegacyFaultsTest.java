@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.parity;
 
-import static org.apache.hudi.dataframe.parity.harness.Options.TIMELINE_SERVER;
 import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
 import static org.apache.hudi.dataframe.parity.harness.Options.COW;
@@ -14,6 +13,7 @@ import static org.apache.hudi.dataframe.parity.harness.Options.PARTITIONED_RECOR
 import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
 import static org.apache.hudi.dataframe.parity.harness.Options.ROWS_MOVE;
 import static org.apache.hudi.dataframe.parity.harness.Options.ROWS_STAY;
+import static org.apache.hudi.dataframe.parity.harness.Options.TIMELINE_SERVER;
 import static org.apache.hudi.dataframe.parity.harness.Options.key;
 import static org.apache.hudi.dataframe.parity.harness.Options.secondaryIndex;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
@@ -110,6 +110,17 @@ class LegacyFaultsTest {
                         + (variant.contains(GLOBAL_SIMPLE) ? ", (3,'a',4,'late')" : "")))
                 .expect("id,_path,v,_step", "1,a,stored,1", "2,a,new,2", "3,a,stored,1")
                 .expectCounts(Kind.INCREMENTAL, "id", "2=1");
+    }
+
+    @Wide
+    @Test
+    void leavesTheCommitTimeOfARowThatALateDeleteFailsToRemove() {
+        String columns = "id int, p string, ts long, _hoodie_is_deleted boolean";
+        table(ORDERED, MOR, PARTITIONED_RECORD_INDEX)
+                .write(rows(columns, "(1,'a',5,false), (2,'a',5,false)"))
+                .whereLegacyLeaves("id,ts,_step", "1,5,2", "2,6,2")
+                .write(rows(columns, "(1,'a',4,true), (2,'a',6,false)"))
+                .expect("id,ts,_step", "1,5,1", "2,6,2");
     }
 
     @Variants({GLOBAL_SIMPLE, GLOBAL_BLOOM})

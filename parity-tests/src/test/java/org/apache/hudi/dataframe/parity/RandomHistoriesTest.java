@@ -64,7 +64,8 @@ class RandomHistoriesTest {
                     .toList();
         }
         Parity table = table(ORDERED, type, index);
-        if (index.contains(ROWS_MOVE) || (index.contains(ROWS_STAY) && type.equals(MOR))) {
+        boolean recordIndex = index.contains(ROWS_STAY) || index.equals(PARTITIONED_RECORD_INDEX);
+        if (index.contains(ROWS_MOVE) || (recordIndex && type.equals(MOR))) {
             table.comparingValuesOnly();
         }
         replay(seeded.nextBoolean() ? table.alternating() : table, history);

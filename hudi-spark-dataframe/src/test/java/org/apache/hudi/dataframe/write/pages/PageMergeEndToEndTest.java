@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.write.pages;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +20,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that pass back and forth between Hudi's writers and the page merge. */
@@ -88,10 +88,10 @@ class PageMergeEndToEndTest {
 
     @Tag("wide")
     @ParameterizedTest
-@CsvSource({"CORRECTED, 1200", "LEGACY, 1950"})
-void datesOfABulkInsertKeepTheirMeaning(String calendar, int year) {
-// Hudi's handle, which takes files in the hybrid calendar, reads them as proleptic, as it does for legacy.
-String[] dates = {"date'" + year + "-01-01' day", "timestamp'" + year + "-03-04 05:06:07' at"};
+    @CsvSource({"CORRECTED, 1200", "LEGACY, 1950"})
+    void datesOfABulkInsertKeepTheirMeaning(String calendar, int year) {
+        // Hudi's handle, which takes files in the hybrid calendar, reads them as proleptic, as it does for legacy.
+        String[] dates = {"date'" + year + "-01-01' day", "timestamp'" + year + "-03-04 05:06:07' at"};
         spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", calendar);
         TestTable table = new TestTable(spark, folder);
         table.write(rows(0, 4, 1, dates), BULK_INSERT);
@@ -107,7 +107,7 @@ String[] dates = {"date'" + year + "-01-01' day", "timestamp'" + year + "-03-04 
     void aColumnDroppedAndAddedAgainDoesNotGetItsOldValuesBack() {
         spark.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
         spark.conf().set("hoodie.schema.on.read.enable", true);
-spark.conf().set("hoodie.datasource.write.schema.allow.auto.evolution.column.drop", true);
+        spark.conf().set("hoodie.datasource.write.schema.allow.auto.evolution.column.drop", true);
         TestTable table = new TestTable(spark, folder, "hoodie.schema.on.read.enable", "true");
         table.write(rows(0, 4, 1, "nullif('old', '') note"), LEGACY);
         spark.sql("CREATE TABLE readded USING hudi LOCATION '" + table.path() + "'");

@@ -194,7 +194,7 @@ class FaultsTest {
         // Enough for the rival to get anywhere, also to its commit, unless the write holds the lock.
         String outcome = new Race(rival, moment, random.nextInt(3000)).run(table, WRITER, changes);
         System.out.println(rival + " on " + layout + " at " + moment + ": " + outcome);
-OUTCOMES.merge(rival + " " + outcome, 1, Integer::sum);
+        OUTCOMES.merge(rival + " " + outcome, 1, Integer::sum);
         return table;
     }
 

@@ -13,7 +13,7 @@ import org.apache.hudi.dataframe.parity.harness.ForklessFileSystem;
 
 /** The local disk, which reports each change as an {@link Events event} and fails if the listener throws. */
 public final class FaultyDisk extends ForklessFileSystem {
-private static final int SECTOR = 512;
+    private static final int SECTOR = 512;
 
     @Override
     public FSDataOutputStream create(
@@ -33,10 +33,10 @@ private static final int SECTOR = 512;
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 // A failure leaves a file that is torn at the end of a sector.
-int half = length / 2 / SECTOR * SECTOR;
-file.write(bytes, offset, half);
-Events.fire(Kind.WRITE, path);
-file.write(bytes, offset + half, length - half);
+                int half = length / 2 / SECTOR * SECTOR;
+                file.write(bytes, offset, half);
+                Events.fire(Kind.WRITE, path);
+                file.write(bytes, offset + half, length - half);
             }
 
             @Override

@@ -37,9 +37,10 @@ final class FaultySpark {
                 .config("spark.broadcast.compress", "false")
                 .config("spark.broadcast.blockSize", "128k")
                 .config("spark.sql.warehouse.dir", ROOT.resolve("warehouse").toString())
-                // After lost shuffle output Spark takes its only executor for dead, which would end the JVM in ten minutes.
-.config("spark.executor.heartbeat.maxFailures", Integer.MAX_VALUE)
-.config("spark.plugins", Events.class.getName())
+                // After lost shuffle output Spark takes its only executor for dead, which would end the JVM in ten
+                // minutes.
+                .config("spark.executor.heartbeat.maxFailures", Integer.MAX_VALUE)
+                .config("spark.plugins", Events.class.getName())
                 .config("spark.hadoop.fs.file.impl", FaultyDisk.class.getName());
         DriverProcess.SETTINGS.forEach(builder::config);
         SparkSession spark = builder.getOrCreate();

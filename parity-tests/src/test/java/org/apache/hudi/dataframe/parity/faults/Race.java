@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.parity.faults;
 
-import org.apache.hudi.dataframe.parity.harness.Options;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -13,6 +12,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.exception.HoodieClusteringUpdateException;
 import org.apache.hudi.exception.HoodieWriteConflictException;
@@ -54,12 +54,12 @@ record Race(Rival rival, Moment moment, long headStartMillis) {
     }
 
     /** Two that run the same table service at once collide in Hudi, after their commits. */
-static Upsert withoutServices(Upsert write) {
-Options.apply(write.options(), "hoodie.compact.inline=false;hoodie.clean.automatic=false");
-return write;
-}
+    static Upsert withoutServices(Upsert write) {
+        Options.apply(write.options(), "hoodie.compact.inline=false;hoodie.clean.automatic=false");
+        return write;
+    }
 
-private static String describe(Optional<Throwable> failure) {
+    private static String describe(Optional<Throwable> failure) {
         if (failure.isEmpty()) {
             return "committed";
         }
