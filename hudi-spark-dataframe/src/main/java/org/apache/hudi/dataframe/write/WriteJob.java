@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.write;
 
 import java.io.Serializable;
+import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.MergeRules;
 import org.apache.hudi.dataframe.config.WriteSettings;
@@ -66,6 +67,8 @@ public final class WriteJob implements Serializable {
         this.storedKeys = rewritesFiles && mergesByPage && !appendsBlindly && !scanned
                 ? new StoredKeyReader(write, snapshot)
                 : null;
-        this.hudi = new HudiHandles(write, table, rewritesFiles && !mergesByPage);
+        // Under schema-on-read, only Spark's reader tells a column that was dropped from one added under its name.
+        boolean mergesRows = !mergesByPage || StringUtils.nonEmpty(config.getInternalSchema());
+        this.hudi = new HudiHandles(write, table, rewritesFiles && mergesRows);
     }
 }
