@@ -12,9 +12,10 @@ for artifact in org.apache.hadoop:hadoop-aws:3.3.4 com.amazonaws:aws-java-sdk-bu
 done
 
 data=$(mktemp -d)
+echo '{"identities": [{"name": "anonymous", "actions": ["Admin", "Read", "Write", "List"]}]}' >"$data/s3.json"
 weed server "-dir=$data" -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=1024 \
   -master.port=19333 -volume.port=18080 -volume.max=20 -filer.port=18888 -s3 -s3.port=18333 -s3.port.iceberg=0 \
-  -metricsPort=19327 >"$data/log" 2>&1 &
+  "-s3.config=$data/s3.json" -metricsPort=19327 >"$data/log" 2>&1 &
 store=$!
 trap 'kill -9 $store; rm -rf "$data"' EXIT
 curl -fs --noproxy '*' --retry 60 --retry-delay 1 --retry-all-errors -X PUT http://127.0.0.1:18333/benchmark ||

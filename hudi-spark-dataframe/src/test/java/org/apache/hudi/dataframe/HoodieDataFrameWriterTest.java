@@ -144,6 +144,26 @@ class HoodieDataFrameWriterTest {
     }
 
     @Test
+    void smallFilesThatTurnOutToNeedHudisHandleAreNoEarlyConflict() {
+        TestTable table = new TestTable(
+                folder,
+                "hoodie.embed.timeline.server",
+                "true",
+                "hoodie.write.concurrency.mode",
+                "optimistic_concurrency_control",
+                "hoodie.write.lock.provider",
+                "org.apache.hudi.client.transaction.lock.InProcessLockProvider",
+                "hoodie.write.concurrency.early.conflict.detection.enable",
+                "true");
+        Dataset<Row> rows = TestSpark.session().range(20).selectExpr("id", "string(id) p", "1 ts", "1 v");
+
+        table.write(rows).write(rows.withColumn("v", functions.lit(2L)));
+
+        assertThat(table.contents()).hasSize(20).allMatch(row -> row.endsWith("/2"));
+        assertThat(table.figure("filesMergedByHudi")).isEqualTo(20);
+    }
+
+    @Test
     void sparkRecordsKeepNullElementsAndAncientDates() {
         TestTable table = new TestTable(
                 folder,

@@ -6,7 +6,6 @@ import static org.apache.spark.sql.functions.lit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,9 +19,8 @@ import org.apache.hudi.dataframe.config.RowForm;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.keys.BucketExpression;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
-import org.apache.hudi.dataframe.plan.Count;
+import org.apache.hudi.dataframe.plan.CountedRows;
 import org.apache.hudi.dataframe.plan.Counts;
-import org.apache.hudi.dataframe.plan.RowIterator;
 import org.apache.hudi.dataframe.plan.RowStage;
 import org.apache.hudi.dataframe.plan.Tally;
 import org.apache.hudi.dataframe.plan.WriteContext;
@@ -31,7 +29,6 @@ import org.apache.hudi.index.bucket.BucketIdentifier;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
@@ -39,7 +36,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /** The first stage: the user's query, projected to the table's schema and given its {@link BatchColumn}s. */
 public final class KeyedRows {
@@ -49,7 +45,8 @@ public final class KeyedRows {
     public static SparkPlan of(WriteContext write, String instant) {
         SparkPlan rows = project(write, instant).queryExecution().executedPlan();
         Tally<Counts> tally = write.ledger().open();
-        return new RowStage("HoodieInput", rows.output(), rows, input -> count(input, tally));
+        return new RowStage(
+                "HoodieInput", rows.output(), rows, input -> new CountedRows(input, KeyedRows::hash, tally));
     }
 
     /** Whether any row of this write can be a delete. */
@@ -173,30 +170,11 @@ public final class KeyedRows {
                 .toArray(Column[]::new));
     }
 
-    private static Iterator<InternalRow> count(Iterator<InternalRow> rows, Tally<Counts> tally) {
-        return new RowIterator<InternalRow>() {
-            private long count;
-            private long checksum;
-
-            @Override
-            protected @Nullable InternalRow advance() {
-                if (!rows.hasNext()) {
-                    Counts counts = new Counts();
-                    counts.add(Count.INPUT, count);
-                    counts.add(Count.CHECKSUM, checksum);
-                    tally.add(counts);
-                    return null;
-                }
-                UnsafeRow row = (UnsafeRow) rows.next();
-                long keyHash = row.getLong(BatchColumn.KEY_HASH.index());
-                UnsafeRow data = row.getStruct(BatchColumn.DATA.index(), 0);
-                count++;
-                checksum += data == null
-                        ? XXH64.hashUTF8String(row.getUTF8String(BatchColumn.PARTITION.index()), keyHash)
-                        : XXH64.hashUnsafeBytes(
-                                data.getBaseObject(), data.getBaseOffset(), data.getSizeInBytes(), keyHash);
-                return row;
-            }
-        };
+    private static long hash(UnsafeRow row) {
+        long keyHash = row.getLong(BatchColumn.KEY_HASH.index());
+        UnsafeRow data = row.getStruct(BatchColumn.DATA.index(), 0);
+        return data == null
+                ? XXH64.hashUTF8String(row.getUTF8String(BatchColumn.PARTITION.index()), keyHash)
+                : CountedRows.hashBytes(data, keyHash);
     }
 }

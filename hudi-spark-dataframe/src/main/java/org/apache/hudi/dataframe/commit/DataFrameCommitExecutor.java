@@ -59,7 +59,8 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         WriteFiles files = new WriteFiles(write, batch.shuffle());
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
         List<HoodieWriteStat> written = write.phases().run(Phases.Phase.WRITE, () -> {
-            WriteJob job = new WriteJob(write, snapshot, instantTime, batch.scanned(), rewritesFiles);
+            WriteJob job =
+                    new WriteJob(write, snapshot, instantTime, batch.scanned(), rewritesFiles, plan.fileBytesPerByte());
             return updateIndex(HoodieJavaRDD.of(files.statuses(job)), result)
                     .map(WriteStatus::getStat)
                     .collectAsList();

@@ -29,10 +29,7 @@ final class Scratch implements AutoCloseable {
     }
 
     Path copyWhole(Path table, String name) throws IOException {
-        Path copy = path(name);
-        delete(copy);
-        // The timeline first, so that every file of a commit in the copy is there to be copied.
-        copy(child(table, HoodieTableMetaClient.METAFOLDER_NAME), child(copy, HoodieTableMetaClient.METAFOLDER_NAME));
+        Path copy = startCopy(table, name);
         for (FileStatus entry : table.getFileSystem(conf).listStatus(table)) {
             String entryName = entry.getPath().getName();
             if (!entryName.equals(HoodieTableMetaClient.METAFOLDER_NAME)) {
@@ -42,12 +39,8 @@ final class Scratch implements AutoCloseable {
         return copy;
     }
 
-    /** Copies the timeline first, so that every file of a commit in the copy is there to be copied. */
     Path copyPartitions(Path table, Collection<String> partitions, String name) throws IOException {
-        Path copy = path(name);
-        copy(
-                new Path(table, HoodieTableMetaClient.METAFOLDER_NAME),
-                new Path(copy, HoodieTableMetaClient.METAFOLDER_NAME));
+        Path copy = startCopy(table, name);
         FileSystem source = table.getFileSystem(conf);
         for (String partition : partitions) {
 
@@ -62,6 +55,14 @@ final class Scratch implements AutoCloseable {
                 }
             }
         }
+        return copy;
+    }
+
+    /** Copies the timeline. It comes first, so that every file of a commit in the copy is there to be copied. */
+    private Path startCopy(Path table, String name) throws IOException {
+        Path copy = path(name);
+        delete(copy);
+        copy(child(table, HoodieTableMetaClient.METAFOLDER_NAME), child(copy, HoodieTableMetaClient.METAFOLDER_NAME));
         return copy;
     }
 

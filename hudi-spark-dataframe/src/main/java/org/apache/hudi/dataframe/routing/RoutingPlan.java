@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordLocation;
@@ -23,8 +25,13 @@ import org.apache.spark.unsafe.types.UTF8String;
  *
  * @param profile the same plan as Hudi records it in the inflight instant
  * @param commitMetadata what the profiler wants the commit to record
+ * @param fileBytesPerByte a sample's size in a file against its size in memory, measured when first asked for
  */
-public record RoutingPlan(List<List<Piece>> tasks, WorkloadProfile profile, Map<String, String> commitMetadata) {
+public record RoutingPlan(
+        List<List<Piece>> tasks,
+        WorkloadProfile profile,
+        Map<String, String> commitMetadata,
+        Supplier<OptionalDouble> fileBytesPerByte) {
 
     public static RoutingPlan of(WriteContext write, TableSnapshot snapshot, HoodieRoutingShuffle.MapOutput output) {
         WriteSettings settings = write.settings();
@@ -39,15 +46,20 @@ public record RoutingPlan(List<List<Piece>> tasks, WorkloadProfile profile, Map<
                     case METADATA -> new MetadataSizingProfiler(history);
                     case SHUFFLE_STATS -> new ShuffleStatsProfiler(output, history);
                 };
+        SizeEstimate sizes = new SizeEstimate(profiler, write, workload.sample());
         List<List<Piece>> tasks = plan(
                 output,
                 groups,
-                new SizeEstimate(profiler, write, workload.sample()),
+                sizes,
                 write.config().getParquetMaxFileSize(),
                 settings.mergeOnRead(),
                 settings.bucketed(),
                 write.spark().defaultParallelism());
-        return new RoutingPlan(tasks, profile(workload, tasks, settings.operation()), profiler.commitMetadata());
+        return new RoutingPlan(
+                tasks,
+                profile(workload, tasks, settings.operation()),
+                profiler.commitMetadata(),
+                sizes::fileBytesPerByte);
     }
 
     static List<List<Piece>> plan(

@@ -7,7 +7,6 @@ import java.util.OptionalDouble;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.write.Change;
-import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
 import org.apache.hudi.dataframe.write.pages.TrialFile;
 import org.apache.hudi.util.Lazy;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -32,6 +31,11 @@ final class SizeEstimate implements PiecePlanner.Sizes {
         this.defaultRowBytes = write.config().getCopyOnWriteRecordSizeEstimate();
     }
 
+    /** Bytes in a file for each byte in memory; empty if there is no sample, or no way to encode it. */
+    OptionalDouble fileBytesPerByte() {
+        return fileBytesPerByte.get();
+    }
+
     @Override
     public double fileBytes(UTF8String partition, Workload.Load newKeys) {
         if (fileBytesPerByte.get().isEmpty()) {
@@ -42,13 +46,11 @@ final class SizeEstimate implements PiecePlanner.Sizes {
         return profiled <= sampled * AGREEMENT && sampled <= profiled * AGREEMENT ? profiled : sampled;
     }
 
-    /** Bytes in a file for each byte in memory; empty if there is no sample, or its files are not written by page. */
     private static OptionalDouble measure(WriteContext write, List<UnsafeRow> sample) {
         Configuration hadoop = write.spark().hadoopConfiguration();
         if (sample.isEmpty()
-                || PageMergeHandle.obstacle(
-                                write.config(), write.settings().target().tableConfig(), hadoop)
-                        .isPresent()) {
+                || !TrialFile.isPossible(
+                        write.config(), write.settings().target().tableConfig(), hadoop)) {
             return OptionalDouble.empty();
         }
         StructType dataType = write.settings().fileType();

@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hudi.avro.HoodieBloomFilterWriteSupport;
@@ -24,6 +25,7 @@ import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
@@ -70,15 +72,29 @@ final class ParquetColumns implements ClosableIterator<InternalRow> {
             reader.initialize(
                     new FileSplit(path, 0, base.getFileSize(), new String[0]),
                     new TaskAttemptContextImpl(conf, new TaskAttemptID()),
-                    scala.Option.apply(footer));
+                    scala.Option.apply(withoutEntries(footer)));
             return Optional.of(new ParquetColumns(reader, base.getPath()));
         } catch (IOException | InterruptedException e) {
             throw new HoodieException("Cannot read the keys of " + path, e);
         }
     }
 
+    /** Spark's reader needs none of them, and would hash the bloom filter's text. */
+    private static ParquetMetadata withoutEntries(ParquetMetadata footer) {
+        FileMetaData file = footer.getFileMetaData();
+        return new ParquetMetadata(
+                new FileMetaData(
+                        file.getSchema(),
+                        Map.of(),
+                        file.getCreatedBy(),
+                        file.getEncryptionType(),
+                        file.getFileDecryptor()),
+                footer.getBlocks());
+    }
+
     private static Configuration readerConf(Configuration hadoop, StructType columns) {
-        Configuration conf = new Configuration(hadoop);
+        // A task context would copy any other kind again.
+        Configuration conf = new JobConf(hadoop);
         conf.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
         conf.set(
                 ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(),

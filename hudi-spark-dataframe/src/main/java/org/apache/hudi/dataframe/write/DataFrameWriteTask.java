@@ -1,7 +1,6 @@
 package org.apache.hudi.dataframe.write;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -22,28 +21,26 @@ import org.jspecify.annotations.Nullable;
 public final class DataFrameWriteTask {
     private final WriteJob job;
 
-    private final Set<String> marked = new HashSet<>();
-    private final Destination destination;
     private final Counts counts = new Counts();
     private final List<WriteStatus> written = new ArrayList<>();
 
     private DataFrameWriteTask(WriteJob job) {
         this.job = job;
-        this.destination = new Destination(job.config, job.instant, job.table, job.dataType, marked);
     }
 
     /** The rows are {@link Change}s, in the order of their pieces. */
     public static List<WriteStatus> run(WriteJob job, List<Piece> pieces, Iterator<InternalRow> rows) {
         DataFrameWriteTask task = new DataFrameWriteTask(job);
         RowIterator<InternalRow> remaining = RowIterator.concat(List.of(rows).iterator(), Function.identity());
-        for (int i = 0; i < pieces.size(); i++) {
-            if (i % Markers.FILES_AT_ONCE == 0) {
-                task.marked.addAll(Markers.createAhead(
-                        job, pieces.subList(i, Math.min(pieces.size(), i + Markers.FILES_AT_ONCE))));
-            }
-            RowIterator<Change> changes = task.changesOf(i, remaining);
-            if (changes.hasNext()) {
-                task.write(pieces.get(i), changes);
+        for (int first = 0; first < pieces.size(); first += Markers.FILES_AT_ONCE) {
+            int end = Math.min(pieces.size(), first + Markers.FILES_AT_ONCE);
+            Set<String> marked = Markers.createAhead(job, pieces.subList(first, end));
+            Destination destination = new Destination(job.config, job.instant, job.table, job.dataType, marked);
+            for (int i = first; i < end; i++) {
+                RowIterator<Change> changes = task.changesOf(i, remaining);
+                if (changes.hasNext()) {
+                    task.write(pieces.get(i), changes, destination);
+                }
             }
         }
         job.tally.add(task.counts);
@@ -64,20 +61,20 @@ public final class DataFrameWriteTask {
         };
     }
 
-    private void write(Piece piece, RowIterator<Change> changes) {
+    private void write(Piece piece, RowIterator<Change> changes, Destination destination) {
         FileSlice slice = piece.slice();
         if (slice == null && job.deletesByKey) {
             changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
         } else if (slice == null) {
-            create(piece, changes);
+            create(piece, changes, destination);
         } else if (piece.toLog()) {
             record(Count.LOG_FILES, job.hudi.appendToLog(job, slice, applied(changes)));
         } else {
-            merge(piece, slice, changes);
+            merge(piece, slice, changes, destination);
         }
     }
 
-    private void create(Piece piece, RowIterator<Change> changes) {
+    private void create(Piece piece, RowIterator<Change> changes, Destination destination) {
         if (job.createsByPage) {
             try (PageWriter files = new PageWriter(job, destination, piece, null, counts)) {
                 changes.forEachRemaining(files::append);
@@ -88,7 +85,7 @@ public final class DataFrameWriteTask {
         }
     }
 
-    private void merge(Piece piece, FileSlice slice, RowIterator<Change> changes) {
+    private void merge(Piece piece, FileSlice slice, RowIterator<Change> changes, Destination destination) {
         Optional<PageMergeHandle> handle = job.mergesByPage
                 ? PageMergeHandle.merge(
                         destination, piece.partition(), slice.getBaseFile().get())

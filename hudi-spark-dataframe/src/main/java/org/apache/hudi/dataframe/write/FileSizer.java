@@ -1,7 +1,10 @@
 package org.apache.hudi.dataframe.write;
 
+import java.util.Iterator;
 import java.util.function.LongSupplier;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.RowIterator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides when a file has had enough new rows, from the size that it really has. Only a partition's last share may
@@ -47,6 +50,22 @@ final class FileSizer {
         rows++;
         bytesIn += rowBytes;
         bytesLeft -= rowBytes;
+    }
+
+    /** The next file's rows, for a file that cannot be measured while it is open. */
+    Iterator<Change> nextFile(Iterator<Change> changes, double fileBytesPerByte) {
+        startFile();
+        return new RowIterator<Change>() {
+            @Override
+            protected @Nullable Change advance() {
+                if (isFull(() -> (long) Math.ceil(bytesIn * fileBytesPerByte)) || !changes.hasNext()) {
+                    return null;
+                }
+                Change change = changes.next();
+                add(change.bytes());
+                return change;
+            }
+        };
     }
 
     boolean isFull(LongSupplier fileBytes) {

@@ -16,6 +16,7 @@ import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.ReaderContextFactory;
+import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieKey;
@@ -37,6 +38,7 @@ import org.apache.hudi.io.HoodieMergeHandle;
 import org.apache.hudi.io.HoodieMergeHandleFactory;
 import org.apache.hudi.io.HoodieWriteMergeHandle;
 import org.apache.hudi.io.IOUtils;
+import org.apache.hudi.io.SingleFileHandleCreateFactory;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
@@ -116,23 +118,42 @@ final class HudiHandles implements Serializable {
                 .getEngineReaderContextFactory(table.getMetaClient());
     }
 
+    /** Hudi's handle would end a Parquet file early, as it counts the open pages before their compression. */
     List<WriteStatus> create(WriteJob job, Piece piece, Iterator<Change> changes) {
         Records records = new Records(job, rowTable);
+        if (job.fileBytesPerByte == 0) {
+            return create(records, piece, changes, new CreateHandleFactory());
+        }
+        List<WriteStatus> written = new ArrayList<>();
+        FileSizer sizer = new FileSizer(job.config, piece.newKeys(), false);
+        for (int file = 0; changes.hasNext(); file++) {
+            String fileId = FSUtils.createNewFileId(piece.newFilePrefix(), file);
+            written.addAll(create(
+                    records,
+                    piece,
+                    sizer.nextFile(changes, job.fileBytesPerByte),
+                    new SingleFileHandleCreateFactory(fileId, false)));
+        }
+        return written;
+    }
+
+    private static List<WriteStatus> create(
+            Records records, Piece piece, Iterator<Change> changes, CreateHandleFactory handles) {
         List<WriteStatus> written = new ArrayList<>();
         Iterator<List<WriteStatus>> files = new SparkLazyInsertIterable(
                 records.of(changes, piece.partition(), null),
                 true,
                 records.config,
-                job.instant,
+                records.job.instant,
                 records.table,
                 piece.newFilePrefix(),
                 new SparkTaskContextSupplier(),
-                new CreateHandleFactory());
+                handles);
         files.forEachRemaining(written::addAll);
         return written;
     }
 
-    /** A file that turns the page-level merge down holds older column types: Avro promotes them as legacy does. */
+    /** Without row readers the file is merged as Avro records, which promotes its older column types as legacy does. */
     List<WriteStatus> merge(WriteJob job, FileSlice slice, Iterator<Change> changes) {
         Records records = new Records(job, rowReaders == null ? null : rowTable);
         HoodieMergeHandle handle = HoodieMergeHandleFactory.create(

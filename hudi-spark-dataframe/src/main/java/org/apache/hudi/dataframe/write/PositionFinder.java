@@ -66,14 +66,11 @@ final class PositionFinder {
             }
         }
         // A bucket's new keys look like changes, so there only reading tells how many are held.
-        requireRoom(job.bucketed ? 0 : entryBytes, slice);
+        TaskHeap heap =
+                new TaskHeap("the keys that change in file group " + slice.getFileId(), "write smaller batches");
+        heap.require(job.bucketed ? 0 : entryBytes);
         return position(
-                waiting.sorted(), read(slice, HashFilter.of(hashes.build().toArray())));
-    }
-
-    private static void requireRoom(long bytes, FileSlice slice) {
-        TaskHeap.require(
-                bytes, () -> "the keys that change in file group " + slice.getFileId(), "write smaller batches");
+                waiting.sorted(), read(slice, HashFilter.of(hashes.build().toArray()), heap));
     }
 
     private Iterator<Change> position(Iterator<InternalRow> changes, Map<UTF8String, StoredRow> stored) {
@@ -98,7 +95,7 @@ final class PositionFinder {
         return lastOfEach(sorter.sorted(), stored);
     }
 
-    private Map<UTF8String, StoredRow> read(FileSlice slice, HashFilter wanted) {
+    private Map<UTF8String, StoredRow> read(FileSlice slice, HashFilter wanted, TaskHeap heap) {
         Map<UTF8String, StoredRow> rows = new HashMap<>();
         long entryBytes = 0;
         try (StoredKeyReader.Cursor stored = reader.baseFile(slice, null)) {
@@ -106,7 +103,7 @@ final class PositionFinder {
                 UTF8String key = stored.key();
                 if (wanted.mayContain(key.hashCode())) {
                     entryBytes += ENTRY_BYTES + key.numBytes();
-                    requireRoom(entryBytes, slice);
+                    heap.require(entryBytes);
                     rows.putIfAbsent(
                             key.copy(), new StoredRow(stored.position(), InternalRow.copyValue(stored.ordering())));
                 }

@@ -1,6 +1,8 @@
 package org.apache.hudi.dataframe.write;
 
 import java.io.Serializable;
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.MergeRules;
@@ -36,12 +38,20 @@ public final class WriteJob implements Serializable {
     final boolean createsByPage;
     final boolean mergesByPage;
 
+    /** For new files that Hudi's handle writes: their bytes for each byte in memory, or 0 if the handle must end them. */
+    final double fileBytesPerByte;
+
     /** Set when changes may come without the position of their stored row, which the task must then find. */
     final @Nullable StoredKeyReader storedKeys;
 
     /** Changes have their positions if tagging scanned the stored keys. */
     public WriteJob(
-            WriteContext write, TableSnapshot snapshot, String instant, boolean scanned, boolean rewritesFiles) {
+            WriteContext write,
+            TableSnapshot snapshot,
+            String instant,
+            boolean scanned,
+            boolean rewritesFiles,
+            Supplier<OptionalDouble> sampledRatio) {
         WriteSettings settings = write.settings();
         this.table = snapshot.table();
         this.config = write.config();
@@ -59,11 +69,16 @@ public final class WriteJob implements Serializable {
                                 table.getMetaClient().getTableConfig(),
                                 write.spark().hadoopConfiguration())
                         .isEmpty();
+        this.fileBytesPerByte =
+                createsByPage || bucketed ? 0 : sampledRatio.get().orElse(0);
         boolean picksWinners = changesRows
                 && (settings.deletes() || !rules.folds())
                 && (settings.deduplicates() || settings.prepped())
                 && config.isFileGroupReaderBasedMergeHandle();
-        this.mergesByPage = createsByPage && (appendsBlindly || picksWinners);
+        // A merge must log its changes for change capture. A new file needs no log.
+        this.mergesByPage = createsByPage
+                && !table.getMetaClient().getTableConfig().isCDCEnabled()
+                && (appendsBlindly || picksWinners);
         this.storedKeys = rewritesFiles && mergesByPage && !appendsBlindly && !scanned
                 ? new StoredKeyReader(write, snapshot)
                 : null;

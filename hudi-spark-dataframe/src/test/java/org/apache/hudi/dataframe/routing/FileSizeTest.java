@@ -6,13 +6,19 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.hudi.avro.HoodieAvroWriteSupport;
+import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -77,6 +83,29 @@ class FileSizeTest {
     }
 
     @Test
+    void changeCaptureDoesNotChangeTheSizes() {
+        SparkSession session = TestSpark.session();
+        assertSized(
+                table(session, "metadata").write(rows(session, 0, 30_000, 8, 2), "hoodie.table.cdc.enabled", "true"));
+    }
+
+    @Test
+    void filesThatHudisHandlesWriteHaveTheSizeToo() {
+        SparkSession session = TestSpark.session();
+        TestTable table = table(session, "metadata");
+        String[] ownSupport = {"hoodie.avro.write.support.class", OwnSupport.class.getName()};
+
+        assertSized(table.write(rows(session, 0, 120_000, 2, 3), ownSupport));
+        assertSized(table.write(rows(session, 1_000_000, 12_000, 20, 1), ownSupport));
+
+        assertThat(table.figure("filesMergedByHudi")).isPositive();
+        assertThat(table.figure("pagesRewritten")).isZero();
+        assertThat(table.read().select("id").distinct().count())
+                .isEqualTo(table.read().count())
+                .isEqualTo(132_000);
+    }
+
+    @Test
     void shuffleStatsHoldWhereSparkKeepsOnlyAverageBlockSizes() {
         SparkSession session = TestSpark.session();
         TestTable table = table(session, "shuffle_stats");
@@ -128,5 +157,12 @@ class FileSizeTest {
                         .map(file -> FSUtils.getFileIdPfxFromFileId(file.getFileId()))
                         .distinct())
                 .hasSizeGreaterThan(1);
+    }
+
+    /** Public, for Hudi to load. */
+    public static final class OwnSupport<T> extends HoodieAvroWriteSupport<T> {
+        public OwnSupport(MessageType type, HoodieSchema schema, Option<BloomFilter> filter, Properties properties) {
+            super(type, schema, filter, properties);
+        }
     }
 }

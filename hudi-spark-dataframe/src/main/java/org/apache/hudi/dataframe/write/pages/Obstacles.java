@@ -69,14 +69,13 @@ final class Obstacles {
                 });
     }
 
-    private static Optional<String> inTable(HoodieTableConfig tableConfig) {
+    static Optional<String> inTable(HoodieTableConfig tableConfig) {
         if (tableConfig.getBaseFileFormat() != HoodieFileFormat.PARQUET) {
             return setting(HoodieTableConfig.BASE_FILE_FORMAT.key(), tableConfig.getBaseFileFormat());
         }
-        if (tableConfig.isMultipleBaseFileFormatsEnabled()) {
-            return setting(HoodieTableConfig.MULTIPLE_BASE_FILE_FORMATS_ENABLE.key(), true);
-        }
-        return tableConfig.isCDCEnabled() ? setting(HoodieTableConfig.CDC_ENABLED.key(), true) : Optional.empty();
+        return tableConfig.isMultipleBaseFileFormatsEnabled()
+                ? setting(HoodieTableConfig.MULTIPLE_BASE_FILE_FORMATS_ENABLE.key(), true)
+                : Optional.empty();
     }
 
     private static Optional<String> inOptions(HoodieWriteConfig config) {
@@ -97,7 +96,7 @@ final class Obstacles {
         return value.equals(stock) ? Optional.empty() : setting(option.key(), value);
     }
 
-    private static Optional<String> inSchema(HoodieWriteConfig config, Configuration hadoopConf) {
+    static Optional<String> inSchema(HoodieWriteConfig config, Configuration hadoopConf) {
         FileSchema schema = new FileSchema(config, hadoopConf);
         return Stream.of(HoodieSchemaType.VECTOR, HoodieSchemaType.VARIANT, HoodieSchemaType.BLOB)
                 .filter(schema::has)

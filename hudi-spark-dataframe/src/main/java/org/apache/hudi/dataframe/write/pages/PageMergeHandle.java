@@ -113,10 +113,8 @@ public final class PageMergeHandle implements AutoCloseable {
             }
             BaseFile stored = opened.orElseThrow();
             // The stored row group and its next version.
-            TaskHeap.require(
-                    2 * stored.largestGroupBytes(),
-                    () -> "a row group of " + path,
-                    "cluster the table with a smaller hoodie.parquet.block.size");
+            new TaskHeap("a row group of " + path, "cluster the table with a smaller hoodie.parquet.block.size")
+                    .require(2 * stored.largestGroupBytes());
             FileVersion<?, ?, ?, ?> version =
                     new FileVersion<>(config, to.instant(), table, partition, base.getFileId(), base, stored.rows());
             OutputStream out = opening.own(version.createFile(to.marked()));

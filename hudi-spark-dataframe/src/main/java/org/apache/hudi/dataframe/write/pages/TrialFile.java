@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
@@ -28,6 +29,14 @@ public final class TrialFile {
         this.rowType = MetaRow.typeOf(dataType);
         this.settings = PageMergeHandle.settings(config, hadoopConf);
         this.metaFields = config.populateMetaFields();
+    }
+
+    /** Whether the table's files are Parquet, with columns that can be encoded here. Any handle may write the real ones. */
+    public static boolean isPossible(
+            HoodieWriteConfig config, HoodieTableConfig tableConfig, Configuration hadoopConf) {
+        return Obstacles.inTable(tableConfig)
+                .or(() -> Obstacles.inSchema(config, hadoopConf))
+                .isEmpty();
     }
 
     /** Without the bloom filter. Each entry is a key and its data. */

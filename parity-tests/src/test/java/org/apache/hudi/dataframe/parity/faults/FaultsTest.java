@@ -67,11 +67,7 @@ class FaultsTest {
         Moment moment = new Moment(event -> event.ofDataFile() && event.kind() == step, 0);
 
         assertThat(Events.listen(
-                        event -> {
-                            if (moment.is(event)) {
-                                Fault.TASK_FAILS.strike(event);
-                            }
-                        },
+                        moment.striking(Fault.TASK_FAILS),
                         () -> table.upsert(Writer.NATIVE, changes).run(FaultySpark.session())))
                 .isEmpty();
 
@@ -92,11 +88,7 @@ class FaultsTest {
         Moment moment = new Moment(event -> event.path().startsWith("Hudi write: read input"), 0);
 
         Optional<Throwable> failure = Events.listen(
-                event -> {
-                    if (moment.is(event)) {
-                        Fault.SHUFFLE_OUTPUT_IS_LOST.strike(event);
-                    }
-                },
+                moment.striking(Fault.SHUFFLE_OUTPUT_IS_LOST),
                 () -> spark.sql(
                         "MERGE INTO merged t USING s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET ts = s.ts, v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"));
 
@@ -111,12 +103,7 @@ class FaultsTest {
         Moment moment = new Moment(Event::ofDataFile, 0);
 
         Optional<Throwable> failure = Events.listen(
-                event -> {
-                    if (moment.is(event)) {
-                        Fault.SHUFFLE_OUTPUT_IS_LOST.strike(event);
-                        Fault.TASK_FAILS.strike(event);
-                    }
-                },
+                moment.striking(Fault.SHUFFLE_OUTPUT_IS_LOST, Fault.TASK_FAILS),
                 () -> write.run(FaultySpark.session()));
 
         assertThat(failure.orElseThrow())
@@ -159,13 +146,7 @@ class FaultsTest {
             write.options().put("hoodie.filesystem.view.remote.timeout.secs", "2");
         }
         Moment moment = Moment.among(soundWrite(layout), fault::suits, random);
-        Optional<Throwable> failure = Events.listen(
-                event -> {
-                    if (moment.is(event) || (fault.lasts() && moment.hasCome() && fault.suits(event))) {
-                        fault.strike(event);
-                    }
-                },
-                () -> write.run(FaultySpark.session()));
+        Optional<Throwable> failure = Events.listen(moment.striking(fault), () -> write.run(FaultySpark.session()));
 
         System.out.println(fault + " on " + layout + " at " + moment
                 + (failure.isEmpty() ? "" : ": " + failure.get().getClass()));

@@ -93,11 +93,23 @@ class MemoryTest {
         // Rows read from the table name their file but not their position.
         Upsert prepped = request("SELECT * FROM parquet.`" + folder + "/0`", "_hoodie.spark.sql.writes.prepped=true");
 
+        expectRefusalOnASmallHeap(prepped, "Cannot hold the keys that change in file group");
+    }
+
+    @Test
+    void aRowGroupThatCannotFitIsRefusedByName() throws IOException {
+        String large = Options.COW + "hoodie.parquet.block.size=400000000;hoodie.parquet.max.file.size=400000000;";
+        String noise = "aes_encrypt(repeat('x', 10000), md5(string(id))) v";
+        upsert(rows(22_000, 1, "0", noise), large);
+
+        expectRefusalOnASmallHeap(request(rows(1, 2, "0", noise), large), "Cannot hold a row group of");
+        assertThat(read().selectExpr("count(*)", "max(ts)").first()).isEqualTo(RowFactory.create(22_000L, 1));
+    }
+
+    private static void expectRefusalOnASmallHeap(Upsert write, String words) throws IOException {
         try (DriverProcess small = new DriverProcess(new SparkHome(), "500m", "--master", "local[1]")) {
-            assertThat(small.tryToRun(prepped, task -> {})).isFalse();
-            assertThat(small.log())
-                    .contains("Cannot hold the keys that change in file group")
-                    .doesNotContain("OutOfMemoryError");
+            assertThat(small.tryToRun(write, task -> {})).isFalse();
+            assertThat(small.log()).contains(words).doesNotContain("OutOfMemoryError");
         }
     }
 

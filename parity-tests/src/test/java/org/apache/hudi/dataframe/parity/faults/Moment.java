@@ -31,6 +31,18 @@ final class Moment {
         return true;
     }
 
+    /** A listener by which the faults strike at this moment, and a lasting one from then on. */
+    Events.Listener striking(Fault... faults) {
+        return next -> {
+            boolean now = is(next);
+            for (Fault fault : faults) {
+                if (now || (fault.lasts() && hasCome() && fault.suits(next))) {
+                    fault.strike(next);
+                }
+            }
+        };
+    }
+
     synchronized boolean hasCome() {
         return event != null;
     }
