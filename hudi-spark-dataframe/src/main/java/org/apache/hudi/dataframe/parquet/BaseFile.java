@@ -2,10 +2,10 @@ package org.apache.hudi.dataframe.parquet;
 
 import static org.apache.hudi.dataframe.parquet.DamagedFileException.check;
 
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,26 +31,28 @@ public final class BaseFile implements Closeable {
     private static final int MAGIC_LENGTH = ParquetFileWriter.MAGIC.length;
     private static final int TRAILER_LENGTH = Integer.BYTES + MAGIC_LENGTH;
     private static final int LARGEST_CHUNK = Integer.MAX_VALUE - 64;
+    private static final int RUN_BYTES = 32 << 20;
     private static final Set<String> KNOWN_ENCODINGS =
             Set.of("PLAIN", "PLAIN_DICTIONARY", "RLE_DICTIONARY", "RLE", "BIT_PACKED");
 
     private final String name;
-    private final SeekableInputStream in;
-    private final long length;
+    private final FileBytes bytes;
     private final ParquetMetadata footer;
 
     /** The position of each row group's first row, and then the row count. */
     private final long[] firstRows;
 
     /** All page indexes, fetched in one read because they are small and adjacent. */
-    private byte @Nullable [] indexes;
+    private @Nullable Span indexes;
 
-    private long indexesOffset;
+    /** The runs of adjacent chunks read so far from the latest row group. */
+    private final List<Span> runs = new ArrayList<>();
 
-    private BaseFile(String name, SeekableInputStream in, long length, ParquetMetadata footer) {
+    private int latestGroup;
+
+    private BaseFile(String name, FileBytes bytes, ParquetMetadata footer) {
         this.name = name;
-        this.in = in;
-        this.length = length;
+        this.bytes = bytes;
         this.footer = footer;
         List<BlockMetaData> groups = footer.getBlocks();
         this.firstRows = new long[groups.size() + 1];
@@ -67,9 +69,10 @@ public final class BaseFile implements Closeable {
     public static Optional<BaseFile> open(String name, SeekableInputStream in, long length) throws IOException {
         Optional<BaseFile> file = Optional.empty();
         try {
-            file = readFooter(name, in, length)
+            FileBytes bytes = new FileBytes(in, length);
+            file = readFooter(name, bytes)
                     .filter(BaseFile::isMergeable)
-                    .map(footer -> new BaseFile(name, in, length, footer));
+                    .map(footer -> new BaseFile(name, bytes, footer));
             return file;
         } finally {
             if (file.isEmpty()) {
@@ -78,11 +81,12 @@ public final class BaseFile implements Closeable {
         }
     }
 
-    private static Optional<ParquetMetadata> readFooter(String name, SeekableInputStream in, long length)
-            throws IOException {
+    private static Optional<ParquetMetadata> readFooter(String name, FileBytes file) throws IOException {
+        long length = file.length();
         try {
             check(length >= MAGIC_LENGTH + TRAILER_LENGTH, "it is too short for a Parquet file");
-            byte[] trailer = read(in, length - TRAILER_LENGTH, TRAILER_LENGTH);
+            byte[] trailer =
+                    file.read(length - TRAILER_LENGTH, TRAILER_LENGTH).stream().readAllBytes();
             byte[] magic = Arrays.copyOfRange(trailer, Integer.BYTES, TRAILER_LENGTH);
             if (Arrays.equals(magic, ParquetFileWriter.EFMAGIC)) {
                 return Optional.empty();
@@ -93,8 +97,8 @@ public final class BaseFile implements Closeable {
                             && footerLength > 0
                             && footerLength <= length - TRAILER_LENGTH - MAGIC_LENGTH,
                     "it does not end in a Parquet footer");
-            FileMetaData stored = Util.readFileMetaData(
-                    new ByteArrayInputStream(read(in, length - TRAILER_LENGTH - footerLength, footerLength)));
+            FileMetaData stored =
+                    Util.readFileMetaData(file.read(length - TRAILER_LENGTH - footerLength, footerLength).stream());
             return stored.isSetEncryption_algorithm()
                     ? Optional.empty()
                     : Optional.of(new ParquetMetadataConverter().fromParquetMetadata(stored));
@@ -162,11 +166,53 @@ public final class BaseFile implements Closeable {
         return found >= 0 ? found : -found - 2;
     }
 
-    byte[] read(long offset, long size) throws IOException {
-        if (offset < 0 || size < 0 || size > LARGEST_CHUNK || offset > length - size) {
+    /** A merge wants all of a row group's chunks, so neighbours come in one read. Only a probe looks back. */
+    Span chunk(int group, int column) throws IOException {
+        List<ColumnChunkMetaData> chunks = group(group).getColumns();
+        long offset = chunks.get(column).getStartingPos();
+        long size = chunks.get(column).getTotalSize();
+        if (group < latestGroup || size < 0) {
+            return read(offset, size);
+        }
+        if (group > latestGroup) {
+            latestGroup = group;
+            runs.clear();
+        }
+        Span run = runs.stream()
+                .filter(held -> held.holds(offset, (int) size))
+                .findFirst()
+                .orElse(null);
+        if (run == null) {
+            run = readRun(chunks, column);
+            runs.add(run);
+        }
+        return run.part(offset, (int) size);
+    }
+
+    /** Runs are counted from the first chunk, so none overlap, whatever the order in which columns are asked for. */
+    private Span readRun(List<ColumnChunkMetaData> chunks, int column) throws IOException {
+        long start = 0;
+        long end = 0;
+        for (int i = 0; i < chunks.size(); i++) {
+            ColumnChunkMetaData chunk = chunks.get(i);
+            if (chunk.getStartingPos() != end
+                    || chunk.getTotalSize() < 0
+                    || end - start + chunk.getTotalSize() > RUN_BYTES) {
+                if (i > column) {
+                    break;
+                }
+                start = chunk.getStartingPos();
+            }
+            end = chunk.getStartingPos() + chunk.getTotalSize();
+        }
+        return read(start, end - start);
+    }
+
+    private Span read(long offset, long size) throws IOException {
+        if (offset < 0 || size < 0 || size > LARGEST_CHUNK || offset > bytes.length() - size) {
             throw new DamagedFileException(name, new IOException("its footer points outside the file"));
         }
-        return read(in, offset, (int) size);
+        return bytes.read(offset, (int) size);
     }
 
     InputStream index(IndexReference reference) throws IOException {
@@ -177,26 +223,18 @@ public final class BaseFile implements Closeable {
                             Stream.ofNullable(chunk.getColumnIndexReference()),
                             Stream.ofNullable(chunk.getOffsetIndexReference())))
                     .toList();
-            indexesOffset =
-                    all.stream().mapToLong(IndexReference::getOffset).min().orElseThrow();
+            long start = all.stream().mapToLong(IndexReference::getOffset).min().orElseThrow();
             long end = all.stream()
                     .mapToLong(index -> index.getOffset() + index.getLength())
                     .max()
                     .orElseThrow();
-            indexes = read(indexesOffset, end - indexesOffset);
+            indexes = read(start, end - start);
         }
-        return new ByteArrayInputStream(indexes, (int) (reference.getOffset() - indexesOffset), reference.getLength());
-    }
-
-    private static byte[] read(SeekableInputStream in, long offset, int size) throws IOException {
-        byte[] bytes = new byte[size];
-        in.seek(offset);
-        in.readFully(bytes);
-        return bytes;
+        return indexes.part(reference.getOffset(), reference.getLength()).stream();
     }
 
     @Override
     public void close() throws IOException {
-        in.close();
+        bytes.close();
     }
 }

@@ -55,11 +55,11 @@ final class ChunkReader {
      */
     static List<Page> read(BaseFile file, int group, Origin origin, @Nullable PrimitiveType copiedAs, PageCodec codec)
             throws IOException {
-        return new ChunkReader(file, group, origin.columnIndex, origin.column, codec).read(file, copiedAs);
+        return new ChunkReader(file, group, origin.columnIndex, origin.column, codec)
+                .read(file, file.chunk(group, origin.columnIndex), copiedAs);
     }
 
-    private List<Page> read(BaseFile file, @Nullable PrimitiveType copiedAs) throws IOException {
-        byte[] bytes = file.read(chunk.getStartingPos(), chunk.getTotalSize());
+    private List<Page> read(BaseFile file, Span bytes, @Nullable PrimitiveType copiedAs) throws IOException {
         InputStream offsetIndex = index(file, chunk.getOffsetIndexReference());
         InputStream columnIndex = index(file, chunk.getColumnIndexReference());
         Page dictionaryPage;
@@ -86,18 +86,18 @@ final class ChunkReader {
     }
 
     /** Fills {@link #pages} and returns the dictionary page. */
-    private @Nullable Page split(byte[] bytes) throws IOException {
-        ByteArrayInputStream in = new ByteArrayInputStream(bytes);
+    private @Nullable Page split(Span bytes) throws IOException {
+        ByteArrayInputStream in = bytes.stream();
         Page dictionaryPage = null;
         long uncompressedSize = 0;
         while (in.available() > 0) {
-            int headerStart = bytes.length - in.available();
+            int headerStart = bytes.end - in.available();
             PageHeader header = Util.readPageHeader(in);
-            Page page = verifiedPage(header, bytes, bytes.length - in.available());
+            Page page = verifiedPage(header, bytes, bytes.end - in.available());
             check(in.skip(page.length) == page.length, "a page runs past the end of the chunk");
             uncompressedSize += (long) page.offset - headerStart + page.uncompressedLength;
             if (header.isSetDictionary_page_header()) {
-                check(headerStart == 0, "its dictionary is not its first page");
+                check(headerStart == bytes.start, "its dictionary is not its first page");
                 dictionaryPage = page;
             } else {
                 addDataPage(header, page, dictionaryPage);
@@ -114,21 +114,22 @@ final class ChunkReader {
         return dictionaryPage;
     }
 
-    private Page verifiedPage(PageHeader header, byte[] bytes, int offset) {
+    private Page verifiedPage(PageHeader header, Span bytes, int offset) {
         int length = header.getCompressed_page_size();
         check(
-                length >= 0 && length <= bytes.length - offset && header.getUncompressed_page_size() >= 0,
+                length >= 0 && length <= bytes.end - offset && header.getUncompressed_page_size() >= 0,
                 "a page runs past the end of the chunk");
         check(header.isSetDictionary_page_header() != header.isSetData_page_header(), "a page is of no known kind");
         if (header.isSetCrc()) {
             CRC32 crc = new CRC32();
-            crc.update(bytes, offset, length);
+            crc.update(bytes.array, offset, length);
             check((int) crc.getValue() == header.getCrc(), "a page fails its CRC check");
         }
         int entries = header.isSetData_page_header()
                 ? header.getData_page_header().getNum_values()
                 : header.getDictionary_page_header().getNum_values();
-        Page page = new Page(chunk.getCodec(), bytes, offset, length, header.getUncompressed_page_size(), entries);
+        Page page =
+                new Page(chunk.getCodec(), bytes.array, offset, length, header.getUncompressed_page_size(), entries);
         page.origin = place;
         return page;
     }

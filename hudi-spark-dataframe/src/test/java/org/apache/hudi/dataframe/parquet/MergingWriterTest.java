@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -21,6 +23,8 @@ import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Tag;
@@ -28,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MergingWriterTest {
     private static final StructType TYPE = StructType.fromDDL("id long not null, city string, note string");
@@ -53,6 +58,45 @@ class MergingWriterTest {
             assertThat(writer.pagesCopied()).isEqualTo(29);
         }
         assertHolds(TYPE, rows);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id long not null, city string, note string", "note string, city string, id long not null"})
+    void readsEachRowGroupOnceInAnyColumnOrder(String columns) throws IOException {
+        StructType type = StructType.fromDDL(columns);
+        FileSettings settings = TestFiles.settings(SNAPPY, 1 << 20, 1 << 16, 1000);
+        Random random = new Random(4);
+        List<Map<String, Object>> rows = rows(6000);
+        rows.forEach(row -> row.put("note", noise(random, 1000)));
+        TestFiles.writeWithAvro(base(), TYPE, false, settings, true, rows);
+        List<Long> reads = new ArrayList<>();
+        FileChannel channel = FileChannel.open(base());
+        SeekableInputStream in = new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
+            @Override
+            public long getPos() throws IOException {
+                return channel.position();
+            }
+
+            @Override
+            public void seek(long position) throws IOException {
+                reads.add(position);
+                channel.position(position);
+            }
+        };
+        BaseFile stored = BaseFile.open("base", in, Files.size(base())).orElseThrow();
+        SchemaMatch match =
+                SchemaMatch.of(stored.schema(), TestFiles.schema(type, false)).orElseThrow();
+
+        try (MergingWriter writer =
+                MergingWriter.merge(stored, match, Map.of(), type, settings, Files.newOutputStream(merged()))) {
+            writer.delete(0);
+            writer.finish(Map.of());
+        }
+
+        assertThat(reads)
+                .doesNotHaveDuplicates()
+                .hasSizeBetween(3, groups(base()).size());
+        assertHolds(type, rows.subList(1, rows.size()));
     }
 
     @Test

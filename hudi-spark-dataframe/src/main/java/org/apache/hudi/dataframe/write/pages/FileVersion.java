@@ -50,7 +50,12 @@ final class FileVersion<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
             long storedRows) {
         super(config, instant, partition, fileId, table, table.getTaskContextSupplier(), false);
         this.ioType = base == null ? IOType.CREATE : IOType.MERGE;
-        this.path = makeNewPath(partition);
+        // The first also asks storage whether the partition exists.
+        this.path = base == null
+                ? makeNewPath(partition)
+                : new StoragePath(
+                        FSUtils.constructAbsolutePath(config.getBasePath(), partition),
+                        FSUtils.makeBaseFileName(instant, writeToken, fileId, table.getBaseFileExtension()));
         this.storedRows = storedRows;
         this.tracksLocations = writeStatus.isTrackingSuccessfulWrites();
         writeStatus.manuallyTrackSuccess();
