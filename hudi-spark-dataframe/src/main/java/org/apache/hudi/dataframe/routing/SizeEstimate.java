@@ -9,6 +9,7 @@ import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.write.Change;
 import org.apache.hudi.dataframe.write.pages.TrialFile;
 import org.apache.hudi.util.Lazy;
+import org.apache.parquet.io.ParquetEncodingException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.StructType;
@@ -62,7 +63,13 @@ final class SizeEstimate implements PiecePlanner.Sizes {
                 .toList();
         // The second half alone tells the cost of further rows: the first also pays for dictionaries and the footer.
         int half = rows.size() / 2;
-        double fileBytes = Math.max(1, file.bytes(rows) - file.bytes(rows.subList(0, half)));
+        double fileBytes;
+        try {
+            fileBytes = Math.max(1, file.bytes(rows) - file.bytes(rows.subList(0, half)));
+        } catch (ParquetEncodingException e) {
+            // Hudi's handle may take what the trial does not, such as null elements. If not, the write says so.
+            return OptionalDouble.empty();
+        }
         return OptionalDouble.of(fileBytes
                 / sample.stream()
                         .skip(half)

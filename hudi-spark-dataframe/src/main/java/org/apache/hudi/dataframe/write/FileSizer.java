@@ -18,6 +18,7 @@ final class FileSizer {
     private static final double STEP = 0.5;
 
     private static final long MIN_STEPS_PER_FILE = 200;
+    private static final double LARGEST_RATIO = 2;
 
     private final long target;
     private final long maxRows;
@@ -50,6 +51,11 @@ final class FileSizer {
         rows++;
         bytesIn += rowBytes;
         bytesLeft -= rowBytes;
+    }
+
+    /** What the file that was just ended tells about the next. The cap is for a footer larger than the size asked for. */
+    double fileBytesPerByte(long fileBytes) {
+        return Math.min(LARGEST_RATIO, (double) fileBytes / bytesIn);
     }
 
     /** The next file's rows, for a file that cannot be measured while it is open. */

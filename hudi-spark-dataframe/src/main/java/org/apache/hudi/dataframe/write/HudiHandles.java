@@ -16,7 +16,6 @@ import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.engine.ReaderContextFactory;
-import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieKey;
@@ -38,7 +37,6 @@ import org.apache.hudi.io.HoodieMergeHandle;
 import org.apache.hudi.io.HoodieMergeHandleFactory;
 import org.apache.hudi.io.HoodieWriteMergeHandle;
 import org.apache.hudi.io.IOUtils;
-import org.apache.hudi.io.SingleFileHandleCreateFactory;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
@@ -54,8 +52,14 @@ import org.jspecify.annotations.Nullable;
 final class HudiHandles implements Serializable {
     private static final long serialVersionUID = 1L;
 
+    /** By how many times the size asked for a file may exceed it, as its handle counts. */
+    private static final String SLACK = "2";
+
     private final WriteOperationType operation;
     private final HoodieWriteConfig userConfig;
+
+    /** A new file's estimated bytes for each byte in memory, or 0 if its handle must end it. */
+    private final double fileBytesPerByte;
 
     /** Null where the handles must be given Avro records. */
     private final @Nullable HoodieTable rowTable;
@@ -63,13 +67,14 @@ final class HudiHandles implements Serializable {
     /** Costs several broadcasts, so it is only made for a write that is known to need it. */
     private final @Nullable ReaderContextFactory rowReaders;
 
-    HudiHandles(WriteContext write, HoodieTable<?, ?, ?, ?> table, boolean mergesFiles) {
+    HudiHandles(WriteContext write, HoodieTable<?, ?, ?, ?> table, boolean mergesFiles, double fileBytesPerByte) {
+        this.fileBytesPerByte = fileBytesPerByte;
         this.operation = write.settings().operation();
         this.userConfig = write.config();
         boolean rowNative = takesRows(write, table);
         HoodieEngineContext engine = table.getContext();
         this.rowTable = rowNative
-                ? HoodieSparkTable.create(withRecords(userConfig, write.rules(), true), engine, table.getMetaClient())
+                ? HoodieSparkTable.create(withRecords(write.rules(), true), engine, table.getMetaClient())
                 : null;
         this.rowReaders = rowNative && mergesFiles ? rowReaders(write, table) : null;
     }
@@ -88,8 +93,8 @@ final class HudiHandles implements Serializable {
     }
 
     /** Handles take their record type from the merger. The client's config stays as it is, for table services. */
-    private static HoodieWriteConfig withRecords(HoodieWriteConfig config, MergeRules rules, boolean rows) {
-        TypedProperties props = TypedProperties.copy(config.getProps());
+    private HoodieWriteConfig withRecords(MergeRules rules, boolean rows) {
+        TypedProperties props = TypedProperties.copy(userConfig.getProps());
         // Otherwise a row's failure is only logged, and the commit refused without a cause.
         props.setProperty(HoodieWriteConfig.IGNORE_FAILED.key(), "false");
         props.setProperty(
@@ -98,6 +103,10 @@ final class HudiHandles implements Serializable {
                         ? DefaultSparkRecordMerger.class.getName() + ","
                                 + OverwriteWithLatestSparkRecordMerger.class.getName()
                         : "");
+        if (fileBytesPerByte > 0) {
+            // The handle's own limit remains, further out, for an estimate that is far off.
+            props.setProperty(HoodieStorageConfig.PARQUET_COMPRESSION_RATIO_FRACTION.key(), SLACK);
+        }
         if (rows) {
             props.setProperty(
                     HoodieWriteConfig.RECORD_MERGE_STRATEGY_ID.key(),
@@ -107,7 +116,7 @@ final class HudiHandles implements Serializable {
         }
         HoodieWriteConfig copy =
                 HoodieWriteConfig.newBuilder().withProperties(props).build();
-        copy.setViewStorageConfig(config.getViewStorageConfig());
+        copy.setViewStorageConfig(userConfig.getViewStorageConfig());
         return copy;
     }
 
@@ -121,18 +130,21 @@ final class HudiHandles implements Serializable {
     /** Hudi's handle would end a Parquet file early, as it counts the open pages before their compression. */
     List<WriteStatus> create(WriteJob job, Piece piece, Iterator<Change> changes) {
         Records records = new Records(job, rowTable);
-        if (job.fileBytesPerByte == 0) {
-            return create(records, piece, changes, new CreateHandleFactory());
+        CreateHandleFactory handles = new CreateHandleFactory();
+        if (fileBytesPerByte == 0) {
+            return create(records, piece, changes, handles);
         }
         List<WriteStatus> written = new ArrayList<>();
         FileSizer sizer = new FileSizer(job.config, piece.newKeys(), false);
-        for (int file = 0; changes.hasNext(); file++) {
-            String fileId = FSUtils.createNewFileId(piece.newFilePrefix(), file);
-            written.addAll(create(
-                    records,
-                    piece,
-                    sizer.nextFile(changes, job.fileBytesPerByte),
-                    new SingleFileHandleCreateFactory(fileId, false)));
+        double ratio = fileBytesPerByte;
+        while (changes.hasNext()) {
+            List<WriteStatus> files = create(records, piece, sizer.nextFile(changes, ratio), handles);
+            if (!files.isEmpty()) {
+                ratio = sizer.fileBytesPerByte(files.stream()
+                        .mapToLong(file -> file.getStat().getFileSizeInBytes())
+                        .sum());
+            }
+            written.addAll(files);
         }
         return written;
     }
@@ -195,7 +207,7 @@ final class HudiHandles implements Serializable {
 
         Records(WriteJob job, @Nullable HoodieTable rowTable) {
             this.job = job;
-            this.config = rowTable == null ? withRecords(job.config, job.rules, false) : rowTable.getConfig();
+            this.config = rowTable == null ? job.hudi.withRecords(job.rules, false) : rowTable.getConfig();
             this.table = rowTable == null
                     ? HoodieSparkTable.create(config, job.table.getContext(), job.table.getMetaClient())
                     : rowTable;

@@ -38,9 +38,6 @@ public final class WriteJob implements Serializable {
     final boolean createsByPage;
     final boolean mergesByPage;
 
-    /** For new files that Hudi's handle writes: their bytes for each byte in memory, or 0 if the handle must end them. */
-    final double fileBytesPerByte;
-
     /** Set when changes may come without the position of their stored row, which the task must then find. */
     final @Nullable StoredKeyReader storedKeys;
 
@@ -69,21 +66,18 @@ public final class WriteJob implements Serializable {
                                 table.getMetaClient().getTableConfig(),
                                 write.spark().hadoopConfiguration())
                         .isEmpty();
-        this.fileBytesPerByte =
+        double fileBytesPerByte =
                 createsByPage || bucketed ? 0 : sampledRatio.get().orElse(0);
         boolean picksWinners = changesRows
                 && (settings.deletes() || !rules.folds())
                 && (settings.deduplicates() || settings.prepped())
                 && config.isFileGroupReaderBasedMergeHandle();
-        // A merge must log its changes for change capture. A new file needs no log.
-        this.mergesByPage = createsByPage
-                && !table.getMetaClient().getTableConfig().isCDCEnabled()
-                && (appendsBlindly || picksWinners);
+        this.mergesByPage = createsByPage && (appendsBlindly || picksWinners);
         this.storedKeys = rewritesFiles && mergesByPage && !appendsBlindly && !scanned
                 ? new StoredKeyReader(write, snapshot)
                 : null;
         // Under schema-on-read, only Spark's reader tells a column that was dropped from one added under its name.
         boolean mergesRows = !mergesByPage || StringUtils.nonEmpty(config.getInternalSchema());
-        this.hudi = new HudiHandles(write, table, rewritesFiles && mergesRows);
+        this.hudi = new HudiHandles(write, table, rewritesFiles && mergesRows, fileBytesPerByte);
     }
 }

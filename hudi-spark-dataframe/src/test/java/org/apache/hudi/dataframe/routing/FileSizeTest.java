@@ -23,6 +23,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,6 +104,41 @@ class FileSizeTest {
         assertThat(table.read().select("id").distinct().count())
                 .isEqualTo(table.read().count())
                 .isEqualTo(132_000);
+    }
+
+    @Test
+    void rowsThatTheSampleMisjudgesMakeNoHugeFile() {
+        SparkSession session = TestSpark.session();
+        // Wide rows that compress to nothing, and a partition of rows that do not compress.
+        Dataset<Row> rows = rows(session, 0, 12_000, 20, 1)
+                .withColumn("p", functions.lit("noise"))
+                .union(session.range(1_000_000, 1_040_000, 1, 20)
+                        .selectExpr("id", "'blank' p", "1 ts", "repeat('x', 1280) v"));
+
+        TestTable table = table(session, "metadata").write(rows, "hoodie.table.cdc.enabled", "true");
+
+        List<Long> sizes = table.lastCommit().getPartitionToWriteStats().get("noise").stream()
+                .map(HoodieWriteStat::getFileSizeInBytes)
+                .toList();
+        assertThat(sizes).allMatch(size -> size < 3.2 * TARGET);
+        assertThat(sizes)
+                .filteredOn(size -> size >= 0.8 * TARGET && size <= 1.2 * TARGET)
+                .hasSizeGreaterThanOrEqualTo(sizes.size() / 2);
+        assertThat(table.read().count()).isEqualTo(52_000);
+    }
+
+    @Test
+    void aSampleThatOnlyHudisHandleCanEncodeDoesNotFailTheWrite() {
+        SparkSession session = TestSpark.session();
+        TestTable table = table(session, "metadata")
+                .write(
+                        rows(session, 0, 10, 1, 1).selectExpr("*", "array(1, null) list"),
+                        "hoodie.table.cdc.enabled",
+                        "true");
+
+        assertThat(table.read().selectExpr("string(list)").collectAsList())
+                .hasSize(10)
+                .allMatch(row -> row.getString(0).equals("[1, null]"));
     }
 
     @Test

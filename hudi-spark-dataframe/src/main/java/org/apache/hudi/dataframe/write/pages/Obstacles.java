@@ -28,6 +28,9 @@ final class Obstacles {
 
     static Optional<String> of(HoodieWriteConfig config, HoodieTableConfig tableConfig, Configuration hadoopConf) {
         return inTable(tableConfig)
+                .or(() -> tableConfig.isCDCEnabled()
+                        ? setting(HoodieTableConfig.CDC_ENABLED.key(), true)
+                        : Optional.empty())
                 .or(() -> inOptions(config))
                 .or(() -> inHadoop(hadoopConf))
                 .or(() -> inSchema(config, hadoopConf));

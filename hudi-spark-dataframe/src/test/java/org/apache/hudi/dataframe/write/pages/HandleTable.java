@@ -87,6 +87,7 @@ final class HandleTable {
                 .setOrderingFields("ts")
                 .setRecordMergeMode(RecordMergeMode.EVENT_TIME_ORDERING)
                 .setPopulateMetaFields(!"false".equals(options.get("hoodie.populate.meta.fields")))
+                .setCDCEnabled(options.containsKey("hoodie.table.cdc.enabled"))
                 .initTable(HadoopFSUtils.getStorageConf(hadoopConf), directory.toString());
         metaClient.buildIndexDefinition(HoodieIndexDefinition.newBuilder()
                 .withIndexName("secondary_index_city")

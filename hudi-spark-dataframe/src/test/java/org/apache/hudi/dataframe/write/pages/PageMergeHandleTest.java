@@ -202,6 +202,7 @@ class PageMergeHandleTest {
 
     @ParameterizedTest
     @CsvSource({
+        "hoodie.table.cdc.enabled, true",
         "hoodie.allow.operation.metadata.field, true",
         "hoodie.avro.write.support.class, com.example.Support",
         "hoodie.parquet.write.config.injector.class, com.example.Injector",
