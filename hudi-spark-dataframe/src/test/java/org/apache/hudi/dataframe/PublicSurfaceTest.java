@@ -2,7 +2,9 @@ package org.apache.hudi.dataframe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import org.apache.hudi.dataframe.commit.WriteSummary;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.routing.ShuffleStatsProfiler;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,6 +61,16 @@ class PublicSurfaceTest {
         assertThat(manual()).contains(fields);
     }
 
+    @Test
+    void theSummarysVersionAndPhases(@TempDir Path folder) {
+        TestTable table = new TestTable(folder);
+        JsonNode summary = table.write(table.rows("(1,'a',1,'v')")).summary();
+        assertThat(summary.required("version").asInt()).isEqualTo(1);
+        assertThat(summary.required("phaseMillis").fieldNames())
+                .toIterable()
+                .containsExactly("read", "tag", "route", "write");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "org.apache.hudi.dataframe.HoodieDataFrameExtension, scala.Function1",
@@ -66,6 +79,13 @@ class PublicSurfaceTest {
     void classesThatSparkLoadsByName(Class<?> type, Class<?> role) throws Exception {
         assertThat(type.getConstructor().newInstance()).isInstanceOf(role);
         assertThat(manual()).contains(type.getName());
+    }
+
+    @Test
+    void theRehearsalsClass() throws Exception {
+        Class<?> command = Class.forName("org.apache.hudi.dataframe.rehearsal.Rehearsal");
+        assertThat(command.getMethod("main", String[].class)).matches(main -> Modifier.isStatic(main.getModifiers()));
+        assertThat(manual()).contains(command.getName());
     }
 
     private static String manual() throws IOException {

@@ -171,10 +171,10 @@ public final class KeyedRows {
     }
 
     private static long hash(UnsafeRow row) {
-        long keyHash = row.getLong(BatchColumn.KEY_HASH.index());
+        long seed = row.getLong(BatchColumn.KEY_HASH.index()) + (row.getBoolean(BatchColumn.IS_DELETE.index()) ? 1 : 0);
+        // The data may lack the partition columns.
+        long place = XXH64.hashUTF8String(row.getUTF8String(BatchColumn.PARTITION.index()), seed);
         UnsafeRow data = row.getStruct(BatchColumn.DATA.index(), 0);
-        return data == null
-                ? XXH64.hashUTF8String(row.getUTF8String(BatchColumn.PARTITION.index()), keyHash)
-                : CountedRows.hashBytes(data, keyHash);
+        return data == null ? place : CountedRows.hashBytes(data, place);
     }
 }

@@ -12,6 +12,7 @@ public final class Ledger {
     private final SparkContext spark;
     private final BooleanSupplier sourceChanged;
     private final List<Tally<Counts>> stages = new ArrayList<>();
+    private boolean mixedRuns;
 
     public Ledger(SparkContext spark, BooleanSupplier sourceChanged) {
         this.sourceChanged = sourceChanged;
@@ -23,6 +24,11 @@ public final class Ledger {
         Tally<Counts> tally = Tally.register(spark, new Counts());
         stages.add(tally);
         return tally;
+    }
+
+    /** The input has a shuffle that is not deterministic, and Spark computed a part of one again. */
+    public void noteMixedRuns() {
+        mixedRuns = true;
     }
 
     public long get(Count count) {
@@ -41,6 +47,10 @@ public final class Ledger {
         if (sourceChanged.getAsBoolean() || stages.stream().anyMatch(Tally::diverged)) {
             return "a task that Spark ran again saw other rows than the first time. If the input is not deterministic"
                     + " (rand(), uuid(), a changing source), save or checkpoint it first";
+        }
+        if (mixedRuns) {
+            return "Spark computed part of a shuffle again, and the input is not deterministic (rand(), uuid()), so rows"
+                    + " may be lost or doubled. Write again, or save or checkpoint the input first";
         }
         long resolved = get(Count.SUPERSEDED)
                 + get(Count.LATE)

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.hudi.dataframe.compat.Lineage;
 import org.apache.hudi.dataframe.compat.PlanNode;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.compat.Shuffles;
@@ -91,6 +92,11 @@ public final class HoodieRoutingShuffle extends PlanNode {
             shuffle = Shuffles.dependency(routed.rdd(), reducers, Change.COLUMNS, writeMetrics);
             SparkUi.show(this);
             long[] reducerBytes = Shuffles.runMapStage(shuffle);
+            if (Lineage.mixesRuns(shuffle)
+                    && Lineage.shufflesByChance(
+                            write.settings().request().rows().queryExecution().optimizedPlan())) {
+                write.ledger().noteMixedRuns();
+            }
             return new MapOutput(workload.value(), reducerBytes, mappers);
         });
     }

@@ -8,12 +8,14 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.RowIterator;
 import org.apache.hudi.dataframe.write.pages.Destination;
 import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
+import org.apache.hudi.dataframe.write.pages.TaskHeap;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +72,11 @@ public final class DataFrameWriteTask {
         } else if (piece.toLog()) {
             record(Count.LOG_FILES, job.hudi.appendToLog(job, slice, applied(changes)));
         } else {
-            merge(piece, slice, changes, destination);
+            try {
+                merge(piece, slice, changes, destination);
+            } finally {
+                TaskHeap.release();
+            }
         }
     }
 
@@ -81,7 +87,14 @@ public final class DataFrameWriteTask {
                 written.addAll(files.finish());
             }
         } else {
-            record(Count.FILES_CREATED, job.hudi.create(job, piece, applied(changes)));
+            List<WriteStatus> files = job.hudi.create(job, piece, applied(changes));
+            record(Count.FILES_CREATED, files);
+            // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
+            for (int file = 1; file < files.size(); file++) {
+                for (HoodieRecordDelegate row : files.get(file).getIndexStats().getWrittenRecordDelegates()) {
+                    counts.add(Count.CHECKSUM, file * (long) row.getRecordKey().hashCode());
+                }
+            }
         }
     }
 

@@ -35,6 +35,12 @@ class RehearsalTest {
     @BeforeAll
     static void createTable() throws IOException {
         table = folder.resolve("my trips");
+        create(table, Map.of());
+        tableFiles = files();
+        Files.writeString(folder.resolve("batch.csv"), "\uFEFFid;city;ts\r\na;lima;2\r\nd;rome;1\r\n");
+    }
+
+    private static void create(Path path, Map<String, String> options) {
         TestSpark.session()
                 .sql("select * from values ('a', 'lima', 1), ('b', 'lima', 1), ('c', 'oslo', 1) as trips(id, city, ts)")
                 .write()
@@ -44,9 +50,8 @@ class RehearsalTest {
                 .option("hoodie.datasource.write.recordkey.field", "id")
                 .option("hoodie.datasource.write.partitionpath.field", "city")
                 .option("hoodie.table.ordering.fields", "ts")
-                .save(table.toString());
-        tableFiles = files();
-        Files.writeString(folder.resolve("batch.csv"), "\uFEFFid;city;ts\r\na;lima;2\r\nd;rome;1\r\n");
+                .options(options)
+                .save(path.toString());
     }
 
     @AfterEach
@@ -86,6 +91,47 @@ class RehearsalTest {
         assertThat(status).as(printed()).isEqualTo(Rehearsal.SUCCESS);
         // The row in the untouched partition is not among them.
         assertThat(printed()).contains("touched partitions (2)", "speed-up: ", "the same schema and the same 3 rows");
+    }
+
+    /** Under this index the legacy writer takes one key in two partitions for one row. */
+    @Test
+    void printsTheRowsThatDifferAndExitsWithOne(@TempDir Path other) throws IOException {
+        Path props = Files.writeString(
+                other.resolve("write.properties"),
+                "hoodie.index.type=RECORD_LEVEL_INDEX\nhoodie.metadata.record.level.index.enable=true");
+        Path batch = Files.writeString(other.resolve("batch.csv"), "id,city,ts\na,lima,3\na,oslo,2");
+        create(
+                other.resolve("t"),
+                Map.of("hoodie.index.type", "RECORD_LEVEL_INDEX", "hoodie.metadata.record.level.index.enable", "true"));
+
+        int status = rehearse(
+                "compare",
+                "--table=" + other.resolve("t"),
+                "--batch=" + batch,
+                "--props=" + props,
+                "--rounds=1",
+                "--whole-table");
+
+        assertThat(status).as(printed()).isEqualTo(1);
+        assertThat(printed()).contains("Reading " + batch, "oslo");
+    }
+
+    /** Users' scripts depend on these. */
+    @Test
+    void keepsItsFlagsAndExitStatuses() {
+        assertThat(rehearse("--help")).isZero();
+        assertThat(printed())
+                .contains(
+                        "--table ",
+                        "--batch ",
+                        "--props ",
+                        "--option ",
+                        "--scratch ",
+                        "--rounds ",
+                        "--whole-table ",
+                        "--verbose ");
+        assertThat(List.of(Rehearsal.DIFFERENT, Rehearsal.FAILED, Rehearsal.NOT_NATIVE))
+                .containsExactly(1, 2, 3);
     }
 
     @Test

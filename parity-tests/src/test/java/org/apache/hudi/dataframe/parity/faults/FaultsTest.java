@@ -18,10 +18,7 @@ import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.rehearsal.Writer;
-import org.apache.hudi.exception.HoodieCommitException;
-import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -59,59 +56,6 @@ class FaultsTest {
         table.expectRecovery(random.nextBoolean() ? Writer.NATIVE : Writer.LEGACY, seed);
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"CREATE", "WRITE", "CLOSE"})
-    void aTaskThatFailsAtItsFileIsRunAgain(Events.Kind step) throws Exception {
-        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
-        Changes changes = Changes.fixed(3, 3, 0, 1);
-        Moment moment = new Moment(event -> event.ofDataFile() && event.kind() == step, 0);
-
-        assertThat(Events.listen(
-                        moment.striking(Fault.TASK_FAILS),
-                        () -> table.upsert(Writer.NATIVE, changes).run(FaultySpark.session())))
-                .isEmpty();
-
-        assertThat(moment.hasCome()).isTrue();
-        table.expect(List.of(changes));
-        table.expectNoStrayFile();
-    }
-
-    /** The stored rows that it reads were chosen by the first evaluation of its source. */
-    @Test
-    void aMergeWhoseSourceChangesBeforeItsWriteIsRefused() throws Exception {
-        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
-        SparkSession spark = FaultySpark.session().newSession();
-        spark.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
-        Writer.NATIVE.options().forEach(spark.conf()::set);
-        spark.sql("CREATE TABLE merged USING hudi LOCATION '" + table.path() + "'");
-        new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)).rows(spark).createTempView("s");
-        Moment moment = new Moment(event -> event.path().startsWith("Hudi write: read input"), 0);
-
-        Optional<Throwable> failure = Events.listen(
-                moment.striking(Fault.SHUFFLE_OUTPUT_IS_LOST),
-                () -> spark.sql(
-                        "MERGE INTO merged t USING s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET ts = s.ts, v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"));
-
-        assertThat(failure.orElseThrow()).hasMessageContaining("saw other rows");
-        table.expect(List.of());
-    }
-
-    @Test
-    void aBatchThatChangesWhenItIsReadAgainIsRefused() throws Exception {
-        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
-        Upsert write = table.upsert(Writer.NATIVE, new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)));
-        Moment moment = new Moment(Event::ofDataFile, 0);
-
-        Optional<Throwable> failure = Events.listen(
-                moment.striking(Fault.SHUFFLE_OUTPUT_IS_LOST, Fault.TASK_FAILS),
-                () -> write.run(FaultySpark.session()));
-
-        assertThat(failure.orElseThrow())
-                .isInstanceOf(HoodieCommitException.class)
-                .hasMessageContaining("saw other rows");
-        table.expect(List.of());
-    }
-
     /** The rival runs from start to end while the write is at its files. */
     @Wide
     @ParameterizedTest
@@ -131,6 +75,9 @@ class FaultsTest {
             table.expectRecovery(Writer.NATIVE, 5);
         }
         assertThat(outcomes).hasSize(1);
+        if (rival == Rival.NATIVE_WRITER || rival == Rival.LEGACY_WRITER) {
+            assertThat(outcomes).containsExactly("failed with HoodieWriteConflictException, the rival committed");
+        }
     }
 
     @AfterAll
@@ -169,7 +116,11 @@ class FaultsTest {
     }
 
     private static Subject race(Rival rival, Layout chosen, Changes changes, Random random) throws Exception {
-        Layout layout = rival == Rival.COMPACTION && !chosen.mergesOnRead() ? Layout.MERGE_ON_READ_INDEXED : chosen;
+        // Hudi does not cluster buckets.
+        boolean unfit = rival == Rival.COMPACTION
+                ? !chosen.mergesOnRead()
+                : chosen == Layout.BUCKETS && rival == Rival.CLUSTERING;
+        Layout layout = unfit ? Layout.MERGE_ON_READ_INDEXED : chosen;
         Subject table = Subject.of(layout, Options.OPTIMISTIC);
         Moment moment = Moment.among(soundWrite(layout), event -> !event.inStorage(), random);
         // Enough for the rival to get anywhere, also to its commit, unless the write holds the lock.

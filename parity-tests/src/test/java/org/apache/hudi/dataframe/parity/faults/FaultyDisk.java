@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -44,11 +45,25 @@ public final class FaultyDisk extends ForklessFileSystem {
                 if (!closed) {
                     closed = true;
                     file.close();
-                    Events.fire(Kind.CLOSE, path);
+                    try {
+                        Events.fire(Kind.CLOSE, path);
+                    } catch (IOException e) {
+                        loseEnd(path);
+                        throw e;
+                    }
                 }
             }
         };
         return new FSDataOutputStream(new BufferedOutputStream(watched, 1 << 16), null);
+    }
+
+    /** A data file whose close fails is not whole. */
+    private void loseEnd(Path path) throws IOException {
+        if (Subject.isDataFile(path.toString())) {
+            try (RandomAccessFile file = new RandomAccessFile(pathToFile(path), "rw")) {
+                file.setLength(file.length() / 2 / SECTOR * SECTOR);
+            }
+        }
     }
 
     @Override

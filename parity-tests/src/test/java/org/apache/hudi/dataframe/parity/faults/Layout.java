@@ -1,7 +1,9 @@
 package org.apache.hudi.dataframe.parity.faults;
 
+import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
 import static org.apache.hudi.dataframe.parity.harness.Options.COW;
 import static org.apache.hudi.dataframe.parity.harness.Options.FILE_LISTING;
+import static org.apache.hudi.dataframe.parity.harness.Options.GLOBAL_SIMPLE;
 import static org.apache.hudi.dataframe.parity.harness.Options.METADATA;
 import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
 import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
@@ -16,7 +18,10 @@ enum Layout {
     COPY_ON_WRITE(COW + METADATA + TIMELINE_SERVER + "hoodie.metadata.index.column.stats.file.group.count=1;"),
     MERGE_ON_READ(MOR + FILE_LISTING + TIMELINE_SERVER),
     COPY_ON_WRITE_INDEXED(COW + RECORD_INDEX + secondaryIndex("v") + "hoodie.embed.timeline.server=false;"),
-    MERGE_ON_READ_INDEXED(MOR + RECORD_INDEX + "hoodie.embed.timeline.server=false;");
+    MERGE_ON_READ_INDEXED(MOR + RECORD_INDEX + "hoodie.embed.timeline.server=false;"),
+    /** Hudi's handles write its files. */
+    CHANGE_CAPTURE(COW + FILE_LISTING + GLOBAL_SIMPLE + TIMELINE_SERVER + "hoodie.table.cdc.enabled=true;"),
+    BUCKETS(MOR + FILE_LISTING + BUCKET + TIMELINE_SERVER);
 
     private final String options;
 

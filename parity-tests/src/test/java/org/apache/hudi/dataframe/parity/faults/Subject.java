@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -116,9 +117,11 @@ final class Subject {
         HoodieTimeline commits = metaClient().getCommitsTimeline().filterCompletedInstants();
         Set<String> committed = new HashSet<>();
         for (HoodieInstant commit : commits.getInstants()) {
-            TimelineUtils.getCommitMetadata(commit, commits)
-                    .getWriteStats()
-                    .forEach(file -> committed.add(file.getPath()));
+            TimelineUtils.getCommitMetadata(commit, commits).getWriteStats().forEach(file -> {
+                committed.add(file.getPath());
+                committed.addAll(Objects.requireNonNullElse(file.getCdcStats(), Map.<String, Long>of())
+                        .keySet());
+            });
         }
         try (Stream<Path> files = Files.walk(folder)) {
             assertThat(files.filter(file -> Files.isRegularFile(file) && isDataFile(file.toString()))
