@@ -39,14 +39,15 @@ import org.apache.spark.sql.types.StructType;
 
 /** The first stage: the user's query, projected to the table's schema and given its {@link BatchColumn}s. */
 public final class KeyedRows {
+    public static final String NODE = "HoodieInput";
+
     private KeyedRows() {}
 
     /** The instant goes into generated keys. */
     public static SparkPlan of(WriteContext write, String instant) {
         SparkPlan rows = project(write, instant).queryExecution().executedPlan();
         Tally<Counts> tally = write.ledger().open();
-        return new RowStage(
-                "HoodieInput", rows.output(), rows, input -> new CountedRows(input, KeyedRows::hash, tally));
+        return new RowStage(NODE, rows.output(), rows, input -> new CountedRows(input, KeyedRows::hash, tally));
     }
 
     /** Whether any row of this write can be a delete. */

@@ -27,8 +27,9 @@ public final class Datasets {
 
     /** The same, with a step that keeps the rows and their columns. */
     public static Dataset<Row> planned(Dataset<Row> rows, UnaryOperator<RDD<InternalRow>> step) {
-        return of(
-                rows.sparkSession(),
-                LogicalRDD$.MODULE$.fromDataset(step.apply(rows.queryExecution().toRdd()), rows, false));
+        RDD<InternalRow> planned = Chance.remember(
+                rows.queryExecution().analyzed(),
+                step.apply(rows.queryExecution().toRdd()));
+        return of(rows.sparkSession(), LogicalRDD$.MODULE$.fromDataset(planned, rows, false));
     }
 }

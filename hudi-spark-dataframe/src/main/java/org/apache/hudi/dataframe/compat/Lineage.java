@@ -15,63 +15,43 @@ import org.apache.spark.ShuffleStatus;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.scheduler.MapStatus;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.plans.logical.Union;
 
 /**
  * When Spark computes a lost part of a shuffle again, it keeps what the readers of the first version have written. If
  * rows went to their reducers by chance, some are then lost and others doubled.
  */
 public final class Lineage {
+    /** An RDD, and the shuffle that its stage writes. */
+    private record Step(RDD<?> rdd, ShuffleDependency<?, ?, ?> output, boolean inInput) {}
+
     private Lineage() {}
 
-    /** Whether anything that is not deterministic may come before a shuffle of this optimized plan. */
-    public static boolean shufflesByChance(LogicalPlan plan) {
-        return (plan instanceof Project || plan instanceof Filter || plan instanceof Union)
-                ? Scala.list(plan.children()).stream().anyMatch(Lineage::shufflesByChance)
-                : !plan.deterministic();
-    }
-
-    /** Whether the map tasks of this finished shuffle, or of one before it, read different runs of their input. */
-    public static boolean mixesRuns(ShuffleDependency<?, ?, ?> last) {
+    /** Whether, on the way to a finished shuffle, one before the RDD named {@code input} was read in two versions. */
+    public static boolean mixesRuns(ShuffleDependency<?, ?, ?> last, String input) {
         // A map output's id is that of its task attempt, and these rise. The old protocol has no such ids.
         if (SparkEnv.get().conf().getBoolean("spark.shuffle.useOldFetchProtocol", false)) {
             return false;
         }
-        Set<ShuffleDependency<?, ?, ?>> seen = new HashSet<>();
-        Deque<ShuffleDependency<?, ?, ?>> pending = new ArrayDeque<>(List.of(last));
+        Set<Step> seen = new HashSet<>();
+        Deque<Step> pending = new ArrayDeque<>(List.of(new Step(last.rdd(), last, false)));
         while (!pending.isEmpty()) {
-            ShuffleDependency<?, ?, ?> shuffle = pending.pop();
-            long firstReader = mapIds(shuffle).getMin();
-            for (ShuffleDependency<?, ?, ?> input : inputs(shuffle.rdd())) {
-                if (mapIds(input).getMax() > firstReader) {
-                    return true;
+            Step step = pending.pop();
+            if (!seen.add(step)) {
+                continue;
+            }
+            boolean inInput = step.inInput() || input.equals(step.rdd().name());
+            for (Dependency<?> dependency : Scala.list(step.rdd().dependencies())) {
+                ShuffleDependency<?, ?, ?> output = step.output();
+                if (dependency instanceof ShuffleDependency<?, ?, ?> read) {
+                    if (inInput && mapIds(read).getMax() > mapIds(output).getMin()) {
+                        return true;
+                    }
+                    output = read;
                 }
-                if (seen.add(input)) {
-                    pending.push(input);
-                }
+                pending.push(new Step(dependency.rdd(), output, inInput));
             }
         }
         return false;
-    }
-
-    /** The shuffles that the stage of this RDD reads. */
-    private static Set<ShuffleDependency<?, ?, ?>> inputs(RDD<?> stage) {
-        Set<ShuffleDependency<?, ?, ?>> inputs = new HashSet<>();
-        Set<RDD<?>> seen = new HashSet<>();
-        Deque<RDD<?>> pending = new ArrayDeque<>(List.of(stage));
-        while (!pending.isEmpty()) {
-            for (Dependency<?> dependency : Scala.list(pending.pop().dependencies())) {
-                if (dependency instanceof ShuffleDependency<?, ?, ?> shuffle) {
-                    inputs.add(shuffle);
-                } else if (seen.add(dependency.rdd())) {
-                    pending.push(dependency.rdd());
-                }
-            }
-        }
-        return inputs;
     }
 
     private static LongSummaryStatistics mapIds(ShuffleDependency<?, ?, ?> shuffle) {

@@ -32,6 +32,7 @@ public final class RowStage extends PlanNode {
                 .execute()
                 .toJavaRDD()
                 .mapPartitions(step::apply)
+                .setName(nodeName())
                 .rdd();
     }
 }

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.hudi.dataframe.batch.KeyedRows;
+import org.apache.hudi.dataframe.compat.Chance;
 import org.apache.hudi.dataframe.compat.Lineage;
 import org.apache.hudi.dataframe.compat.PlanNode;
 import org.apache.hudi.dataframe.compat.Scala;
@@ -92,9 +94,9 @@ public final class HoodieRoutingShuffle extends PlanNode {
             shuffle = Shuffles.dependency(routed.rdd(), reducers, Change.COLUMNS, writeMetrics);
             SparkUi.show(this);
             long[] reducerBytes = Shuffles.runMapStage(shuffle);
-            if (Lineage.mixesRuns(shuffle)
-                    && Lineage.shufflesByChance(
-                            write.settings().request().rows().queryExecution().optimizedPlan())) {
+            if (Lineage.mixesRuns(shuffle, KeyedRows.NODE)
+                    && Chance.precedesShuffle(
+                            write.settings().request().rows().queryExecution().analyzed())) {
                 write.ledger().noteMixedRuns();
             }
             return new MapOutput(workload.value(), reducerBytes, mappers);

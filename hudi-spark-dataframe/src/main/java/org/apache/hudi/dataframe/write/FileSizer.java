@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe.write;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Iterator;
 import java.util.function.LongSupplier;
 import org.apache.hudi.config.HoodieWriteConfig;
@@ -18,6 +20,8 @@ final class FileSizer {
     private static final double STEP = 0.5;
 
     private static final long MIN_STEPS_PER_FILE = 200;
+
+    /** Above this, a file is mostly its footer, which fewer rows would not shrink. */
     private static final double LARGEST_RATIO = 2;
 
     private final long target;
@@ -33,7 +37,9 @@ final class FileSizer {
     /** @param stored whether the first file is a stored one that is being filled up */
     FileSizer(HoodieWriteConfig config, Piece.Share share, boolean stored) {
         this.target = config.getParquetMaxFileSize();
-        this.maxRows = config.shouldAutoTuneInsertSplits() ? Long.MAX_VALUE : config.getCopyOnWriteInsertSplitSize();
+        this.maxRows = config.shouldAutoTuneInsertSplits()
+                ? Long.MAX_VALUE
+                : Math.max(1, config.getCopyOnWriteInsertSplitSize());
         this.mayEndSmall = share.last();
         this.bytesLeft = share.bytes();
         this.stored = stored;
@@ -53,9 +59,11 @@ final class FileSizer {
         bytesLeft -= rowBytes;
     }
 
-    /** What the file that was just ended tells about the next. The cap is for a footer larger than the size asked for. */
+    /** What the file that was just ended tells about the next. Rounded, so that another attempt finds the same. */
     double fileBytesPerByte(long fileBytes) {
-        return Math.min(LARGEST_RATIO, (double) fileBytes / bytesIn);
+        return BigDecimal.valueOf((double) fileBytes / bytesIn)
+                .round(new MathContext(2))
+                .doubleValue();
     }
 
     /** The next file's rows, for a file that cannot be measured while it is open. */
@@ -64,7 +72,8 @@ final class FileSizer {
         return new RowIterator<Change>() {
             @Override
             protected @Nullable Change advance() {
-                if (isFull(() -> (long) Math.ceil(bytesIn * fileBytesPerByte)) || !changes.hasNext()) {
+                if (isFull(() -> (long) Math.ceil(bytesIn * Math.min(LARGEST_RATIO, fileBytesPerByte)))
+                        || !changes.hasNext()) {
                     return null;
                 }
                 Change change = changes.next();

@@ -7,7 +7,7 @@ public final class TaskHeap {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     private static final long LIMIT = HEAP / 4 * 3;
     private static final long STEP = 1 << 20;
-    private static final HeapShares SHARES = new HeapShares(LIMIT);
+    private static final HeapShares SHARES = new HeapShares(LIMIT, HEAP);
 
     private final String purpose;
     private final String remedy;

@@ -7,7 +7,7 @@ import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class HeapSharesTest {
-    private final HeapShares shares = new HeapShares(100);
+    private final HeapShares shares = new HeapShares(100, 110);
 
     @Test
     void aThreadWaitsOnlyWhileThereIsNoRoom() throws Exception {
@@ -23,11 +23,12 @@ class HeapSharesTest {
     }
 
     @Test
-    void ofTwoThatWouldWaitForEachOtherOneIsRefused() throws Exception {
+    void ofTwoThatWouldWaitForEachOtherOneGoesOnUpToTheCapacity() throws Exception {
         assertThat(shares.take(40)).isTrue();
         FutureTask<Boolean> other = untilItWaitsOrEnds(() -> shares.take(40) && shares.take(30));
 
-        assertThat(shares.take(40)).isFalse();
+        assertThat(shares.take(25)).isTrue();
+        assertThat(shares.take(25)).isFalse();
         shares.release();
 
         assertThat(other.get()).isTrue();
@@ -42,7 +43,7 @@ class HeapSharesTest {
         FutureTask<Boolean> result = new FutureTask<>(work);
         Thread thread = new Thread(result);
         thread.start();
-        while (thread.isAlive() && thread.getState() != Thread.State.WAITING) {
+        while (thread.isAlive() && thread.getState() != Thread.State.TIMED_WAITING) {
             thread.join(5);
         }
         return result;

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import org.apache.hudi.dataframe.compat.Datasets;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
@@ -16,6 +17,8 @@ import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF0;
@@ -23,6 +26,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -146,12 +150,20 @@ class ChosenMomentsTest {
 
     /** No task of the write runs twice to its end: the early ones read one run of the shuffle, and the last another. */
     @ParameterizedTest
-    @ValueSource(strings = {"rand()", "id"})
-    void aShuffleOfTheInputThatIsRunAgainIsRefusedIfItDealsByChance(String dealer) throws Exception {
+    @CsvSource({"rand(), as it is", "rand(), planned", "id, as it is"})
+    void aShuffleOfTheInputThatIsRunAgainIsRefusedIfItDealsByChance(String dealer, String form) throws Exception {
         Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
         Changes changes = Changes.fixed(3, 3, 0, 1);
         Upsert write = new Upsert(
-                spark -> changes.rows(spark).repartition(8, functions.expr(dealer)),
+                spark -> {
+                    Dataset<Row> rows = changes.rows(spark)
+                            .repartition(2)
+                            .withColumn("dealer", functions.expr(dealer))
+                            .repartition(8, functions.col("dealer"))
+                            .drop("dealer");
+                    // As the streaming sink and MERGE INTO hand their rows over.
+                    return form.equals("planned") ? Datasets.planned(rows) : rows;
+                },
                 table.upsert(Writer.NATIVE, changes).options());
         Moment moment =
                 new Moment(event -> event.path().contains("read input") && TaskContext.getPartitionId() == 7, 0);
