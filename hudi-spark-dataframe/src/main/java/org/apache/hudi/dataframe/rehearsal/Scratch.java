@@ -43,7 +43,6 @@ final class Scratch implements AutoCloseable {
         Path copy = startCopy(table, name);
         FileSystem source = table.getFileSystem(conf);
         for (String partition : partitions) {
-
             Path folder = child(table, partition);
             if (source.exists(folder)) {
                 for (FileStatus file : source.listStatus(folder)) {

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.TableSchemaResolver;
@@ -12,11 +13,16 @@ import org.apache.spark.sql.types.StructType;
 final class Tables {
     private Tables() {}
 
+    /** Hudi cannot open a relative path. */
+    static Path locate(SparkSession spark, String path) {
+        return HadoopFSUtils.getFs(path, spark.sessionState().newHadoopConf()).makeQualified(new Path(path));
+    }
+
     static HoodieTableMetaClient open(SparkSession spark, String path) {
         try {
             return HoodieTableMetaClient.builder()
                     .setConf(HadoopFSUtils.getStorageConf(spark.sessionState().newHadoopConf()))
-                    .setBasePath(path)
+                    .setBasePath(locate(spark, path).toString())
                     .build();
         } catch (TableNotFoundException e) {
             throw new IllegalArgumentException("There is no Hudi table at " + path + ".", e);

@@ -58,7 +58,7 @@ public final class Trial {
 
     public Trial(SparkSession spark, String table, Map<String, String> options, Consumer<String> progress) {
         this.spark = spark;
-        this.table = new Path(table);
+        this.table = Tables.locate(spark, table);
         this.options = Map.copyOf(options);
         this.progress = progress;
     }

@@ -93,6 +93,23 @@ class RehearsalTest {
         assertThat(printed()).contains("touched partitions (2)", "speed-up: ", "the same schema and the same 3 rows");
     }
 
+    @Test
+    void takesRelativePaths() throws IOException {
+        Path here = Path.of("").toAbsolutePath();
+        Path props = Files.writeString(folder.resolve("relative.properties"), "hoodie.table.name=trips");
+
+        int status = rehearse(
+                "compare",
+                "--rounds=1",
+                "--table=" + here.relativize(table),
+                "--batch=" + here.relativize(folder.resolve("batch.csv")),
+                "--props=" + here.relativize(props),
+                "--scratch=" + here.relativize(scratch));
+
+        assertThat(status).as(printed()).isEqualTo(Rehearsal.SUCCESS);
+        assertThat(printed()).contains("the same schema and the same 3 rows");
+    }
+
     /** Under this index the legacy writer takes one key in two partitions for one row. */
     @Test
     void printsTheRowsThatDifferAndExitsWithOne(@TempDir Path other) throws IOException {
