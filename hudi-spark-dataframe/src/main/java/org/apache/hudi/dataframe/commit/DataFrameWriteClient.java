@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.commit;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
 import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.client.TableWriteStats;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.data.HoodieData;
@@ -143,6 +145,25 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
         return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+    }
+
+    /** Runs under the table's lock, so no other writer can commit on top of a torn instant. */
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    protected void commit(
+            HoodieTable table,
+            String action,
+            String instant,
+            HoodieCommitMetadata metadata,
+            TableWriteStats files,
+            boolean skipStreamingWrites)
+            throws IOException {
+        try {
+            super.commit(table, action, instant, metadata, files, skipStreamingWrites);
+        } catch (IOException | RuntimeException e) {
+            TornInstants.remove(table.getStorage(), instant, e);
+            throw e;
+        }
     }
 
     /**

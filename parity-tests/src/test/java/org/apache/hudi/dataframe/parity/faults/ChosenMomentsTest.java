@@ -108,6 +108,27 @@ class ChosenMomentsTest {
         table.expectRecovery(Writer.NATIVE, 5);
     }
 
+    /** Hudi renames such a file into place, where readers or the next rollback would fail on it. */
+    @ParameterizedTest
+    @CsvSource({
+        "COPY_ON_WRITE, timeline/[0-9]+.inflight",
+        "COPY_ON_WRITE, timeline/[0-9_]+.commit",
+        "MERGE_ON_READ, timeline/[0-9_]+.deltacommit",
+        "COPY_ON_WRITE, metadata/.hoodie/timeline/[0-9]+.deltacommit.inflight",
+        "COPY_ON_WRITE_INDEXED, metadata/.hoodie/timeline/[0-9_]+.deltacommit"
+    })
+    void anInstantThatStorageTearsCommitsNothing(Layout layout, String file) throws Exception {
+        Subject table = Subject.of(layout, "");
+        Upsert write = table.upsert(Writer.NATIVE, Changes.fixed(3, 3, 0, 1));
+        Predicate<Event> instant = event ->
+                event.kind() == Events.Kind.WRITE && event.path().matches(".*[0-9]/.hoodie/" + file + ".[-0-9a-f]{36}");
+
+        assertThat(suffer(write, instant, Fault.STORAGE_FAILS_ONCE)).isPresent();
+
+        table.expect(List.of());
+        table.expectRecovery(Writer.LEGACY, 5);
+    }
+
     /** These run the input in the routing stage, and the first has keys that depend on the task. */
     @ParameterizedTest
     @ValueSource(strings = {Options.INSERT + Options.NO_KEY, Options.INSERT_OVERWRITE})

@@ -116,10 +116,13 @@ class FaultsTest {
     }
 
     private static Subject race(Rival rival, Layout chosen, Changes changes, Random random) throws Exception {
-        // Hudi does not cluster buckets.
-        boolean unfit = rival == Rival.COMPACTION
-                ? !chosen.mergesOnRead()
-                : chosen == Layout.BUCKETS && rival == Rival.CLUSTERING;
+        // Hudi does not cluster buckets, and ours have only grown logs, so they have no old version to clean.
+        boolean unfit =
+                switch (rival) {
+                    case COMPACTION -> !chosen.mergesOnRead();
+                    case CLUSTERING, CLEANING -> chosen == Layout.BUCKETS;
+                    default -> false;
+                };
         Layout layout = unfit ? Layout.MERGE_ON_READ_INDEXED : chosen;
         Subject table = Subject.of(layout, Options.OPTIMISTIC);
         Moment moment = Moment.among(soundWrite(layout), event -> !event.inStorage(), random);
