@@ -110,6 +110,9 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             JavaRDD<WriteStatus> statuses =
                     postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
             return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
+        } catch (RuntimeException e) {
+            removeTornFile(instant, e);
+            throw e;
         }
     }
 
@@ -144,10 +147,15 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             batch.commitMetadata().forEach(commit::addMetadata);
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
-        return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+        try {
+            return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+        } catch (RuntimeException e) {
+            removeTornFile(instant, e);
+            throw e;
+        }
     }
 
-    /** Runs under the table's lock, so no other writer can commit on top of a torn instant. */
+    /** With several writers this part holds the lock, so a torn completion is gone before another can commit. */
     @Override
     @SuppressWarnings("rawtypes") // As inherited.
     protected void commit(
@@ -161,9 +169,13 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         try {
             super.commit(table, action, instant, metadata, files, skipStreamingWrites);
         } catch (IOException | RuntimeException e) {
-            TornInstants.remove(table.getStorage(), instant, e);
+            removeTornFile(instant, e);
             throw e;
         }
+    }
+
+    private void removeTornFile(String instant, Exception failure) {
+        TornInstants.remove(() -> createMetaClient(false), instant, failure);
     }
 
     /**

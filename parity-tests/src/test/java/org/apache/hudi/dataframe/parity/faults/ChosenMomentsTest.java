@@ -115,10 +115,12 @@ class ChosenMomentsTest {
         "COPY_ON_WRITE, timeline/[0-9_]+.commit",
         "MERGE_ON_READ, timeline/[0-9_]+.deltacommit",
         "COPY_ON_WRITE, metadata/.hoodie/timeline/[0-9]+.deltacommit.inflight",
+        "COPY_ON_WRITE_INDEXED, metadata/.hoodie/timeline/[0-9]+.deltacommit.inflight",
         "COPY_ON_WRITE_INDEXED, metadata/.hoodie/timeline/[0-9_]+.deltacommit"
     })
     void anInstantThatStorageTearsCommitsNothing(Layout layout, String file) throws Exception {
-        Subject table = Subject.of(layout, "");
+        // Without markers, a rollback reads the pending instant.
+        Subject table = Subject.of(layout, "hoodie.rollback.using.markers=false;");
         Upsert write = table.upsert(Writer.NATIVE, Changes.fixed(3, 3, 0, 1));
         Predicate<Event> instant = event ->
                 event.kind() == Events.Kind.WRITE && event.path().matches(".*[0-9]/.hoodie/" + file + ".[-0-9a-f]{36}");
@@ -126,6 +128,21 @@ class ChosenMomentsTest {
         assertThat(suffer(write, instant, Fault.STORAGE_FAILS_ONCE)).isPresent();
 
         table.expect(List.of());
+        table.expectRecovery(Writer.LEGACY, 5);
+    }
+
+    @Test
+    void aCommitThatIsWholeStaysThoughClosingItFails() throws Exception {
+        Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
+        Changes changes = Changes.fixed(3, 3, 0, 1);
+        Predicate<Event> completion = event -> event.kind() == Events.Kind.CLOSE
+                && event.path().contains(table.path() + "/.hoodie/timeline/")
+                && event.path().matches(".*\\.commit\\.[-0-9a-f]{36}");
+
+        assertThat(suffer(table.upsert(Writer.NATIVE, changes), completion, Fault.STORAGE_FAILS_ONCE))
+                .isPresent();
+
+        table.expect(List.of(changes));
         table.expectRecovery(Writer.LEGACY, 5);
     }
 
