@@ -11,7 +11,9 @@ import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.json4s.JsonAST.JValue;
 import scala.Enumeration;
+import scala.Tuple2;
 import scala.collection.IndexedSeq;
 import scala.collection.Seq;
 
@@ -84,6 +86,18 @@ public final class CommandNode extends LogicalPlan implements RunnableCommand {
     @Override
     public LogicalPlan clone() {
         return this;
+    }
+
+    /** Spark copies a plan to compare it with the cached ones, by a constructor that only a case class has. */
+    @Override
+    public LogicalPlan makeCopy(Object[] none) {
+        return new CommandNode(replaced, metrics, body);
+    }
+
+    /** Spark would pair the constructor's parameters with the elements of a case class. */
+    @Override
+    public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
+        return scala.collection.immutable.List.empty();
     }
 
     @Override
