@@ -35,8 +35,8 @@ import org.slf4j.LoggerFactory;
 import scala.Option;
 
 /**
- * Writes each micro-batch as one request. It records the batch's number in the commit as Hudi's sink does, so that
- * either can resume the other's stream.
+ * Writes each micro-batch as one request, and once. It also records the batch's number in the commit as Hudi's sink
+ * does, so that either can resume the other's stream.
  */
 public final class DataFrameSink implements Sink {
     private static final Logger LOG = LoggerFactory.getLogger(DataFrameSink.class);
@@ -52,12 +52,15 @@ public final class DataFrameSink implements Sink {
     private final boolean ignoresFailures;
     private final boolean compacts;
 
+    /** Spark replays only the first batch of a run, and a failed attempt may have got as far as its commit. */
+    private boolean mayBeCommitted = true;
+
     private DataFrameSink(SparkSession spark, Map<String, String> options, OutputMode outputMode) {
         this.spark = spark;
         this.options = options;
         this.mode = outputMode.equals(OutputMode.Append()) ? SaveMode.Append : SaveMode.Overwrite;
         this.path = Objects.requireNonNull(options.get("path"));
-        this.checkpoint = new BatchCheckpoint(option(DataSourceWriteOptions.STREAMING_CHECKPOINT_IDENTIFIER()));
+        this.checkpoint = new BatchCheckpoint(options);
         this.services = new TableServices(spark, path);
         this.attempts = Integer.parseInt(option(DataSourceWriteOptions.STREAMING_RETRY_CNT()));
         this.firstPauseMillis = Long.parseLong(option(DataSourceWriteOptions.STREAMING_RETRY_INTERVAL_MS()));
@@ -94,12 +97,15 @@ public final class DataFrameSink implements Sink {
     @Override
     public void addBatch(long batchId, Dataset<Row> batch) {
         services.requireHealthy();
+        MicroBatch id = MicroBatch.running(spark, batchId);
         long pauseMillis = firstPauseMillis;
         for (int attempt = 1; ; attempt++) {
             try {
-                writeUnlessCommitted(batchId, batch);
+                writeUnlessCommitted(id, batch);
+                mayBeCommitted = false;
                 return;
             } catch (Exception failure) {
+                mayBeCommitted = true;
                 services.attemptFailed();
                 // Returning would tell Spark that the batch is done.
                 if (isStopping()) {
@@ -123,25 +129,22 @@ public final class DataFrameSink implements Sink {
         }
     }
 
-    /** A failed attempt may have got as far as its commit, so every attempt asks the timeline. */
-    private void writeUnlessCommitted(long batchId, Dataset<Row> batch) {
-        boolean deletes = DataSourceWriteOptions.DELETE_OPERATION_OPT_VAL()
-                .equals(options.get(DataSourceWriteOptions.OPERATION().key()));
-        if (!deletes
+    private void writeUnlessCommitted(MicroBatch id, Dataset<Row> batch) {
+        if (mayBeCommitted
                 && WriteTarget.openTable(spark, path)
-                        .filter(table -> checkpoint.covers(table, batchId))
+                        .filter(table -> checkpoint.isCommitted(id, table))
                         .isPresent()) {
-            LOG.info("Micro-batch {} is already committed to {}.", batchId, path);
+            LOG.info("Micro-batch {} is already committed to {}.", id.batchId(), path);
             return;
         }
         Map<String, String> batchOptions = new HashMap<>(options);
-        batchOptions.put(HoodieSparkSqlWriter.SPARK_STREAMING_BATCH_ID(), String.valueOf(batchId));
+        batchOptions.putAll(checkpoint.options(id));
         try (TableServices.Batch hooks = services.nextBatch()) {
             HoodieSparkSqlWriter.StreamingWriteParams streaming = new HoodieSparkSqlWriter.StreamingWriteParams(
                     Option.empty(),
                     compacts ? Option.apply(hooks.hook(TableServices.Kind.COMPACTION)) : Option.empty(),
                     Option.apply(hooks.hook(TableServices.Kind.CLUSTERING)),
-                    Option.apply((table, commit) -> checkpoint.record(commit, batchId)));
+                    Option.empty());
             WriteOutcome outcome = Writes.write(new WriteRequest(
                     mode,
                     batchOptions,
@@ -151,7 +154,7 @@ public final class DataFrameSink implements Sink {
                     RowForm.PLAIN));
             hooks.finished(outcome);
             if (!outcome.succeeded()) {
-                throw new HoodieCorruptedDataException("Micro batch id=" + batchId + " ended up with errors");
+                throw new HoodieCorruptedDataException("Micro batch id=" + id.batchId() + " ended up with errors");
             }
         }
     }
