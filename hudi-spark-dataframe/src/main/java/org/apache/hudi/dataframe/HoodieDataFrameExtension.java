@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe;
 
+import org.apache.hudi.dataframe.entry.OtherRelease;
+import org.apache.hudi.dataframe.entry.OtherReleaseCheck;
 import org.apache.hudi.dataframe.entry.RedirectSaves;
 import org.apache.hudi.dataframe.sql.RedirectStatements;
 import org.apache.hudi.dataframe.sql.RedirectStreams;
@@ -10,14 +12,26 @@ import scala.runtime.BoxedUnit;
 /**
  * Named in {@code spark.sql.extensions} after Hudi's own extension, this sends Hudi's saves, SQL statements and
  * streams down the native path. It changes nothing until {@code hoodie.datasource.write.dataframe.path.enable} is set.
+ * On a Spark or Hudi that the jar is not tested with, it redirects nothing.
  */
 public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessionExtensions, BoxedUnit> {
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-        extensions.injectPostHocResolutionRule(session -> new RedirectSaves(DefaultSource::new));
-        extensions.injectPostHocResolutionRule(RedirectStreams::new);
-        // After analysis, so that Spark has checked a statement, and tools that read analyzed plans see Hudi's.
-        extensions.injectPlanNormalizationRule(RedirectStatements::new);
+        if (OtherRelease.isRunning()) {
+            extensions.injectCheckRule(OtherReleaseCheck::new);
+        } else {
+            Rules.inject(extensions);
+        }
         return BoxedUnit.UNIT;
+    }
+
+    /** A class of its own, so that the JVM loads none of the rules on another release. */
+    private static final class Rules {
+        static void inject(SparkSessionExtensions extensions) {
+            extensions.injectPostHocResolutionRule(session -> new RedirectSaves(DefaultSource::new));
+            extensions.injectPostHocResolutionRule(RedirectStreams::new);
+            // After analysis, so that Spark has checked a statement, and tools that read analyzed plans see Hudi's.
+            extensions.injectPlanNormalizationRule(RedirectStatements::new);
+        }
     }
 }

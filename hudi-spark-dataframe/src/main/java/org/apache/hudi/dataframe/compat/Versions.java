@@ -1,20 +1,30 @@
 package org.apache.hudi.dataframe.compat;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hudi.HoodieVersion;
+import java.util.Properties;
+import org.apache.spark.package$;
 import org.apache.spark.sql.SparkSession;
 
-/** The Spark and Hudi releases that this jar is tested with. */
+/** The Spark and Hudi releases that this jar is tested with. It must load on any other, so it uses no class of Hudi. */
 public final class Versions {
     private static final String SPARK_LINE = "3.5.";
     private static final String HUDI = "1.2.0";
+    private static final String HUDI_POM = "/META-INF/maven/org.apache.hudi/hudi-common/pom.properties";
+    private static final List<String> UNTESTED = untested(package$.MODULE$.SPARK_VERSION(), hudiVersion());
 
     private Versions() {}
 
     /** Names each running version that is not one of them. */
+    public static List<String> untested() {
+        return UNTESTED;
+    }
+
     public static List<String> untested(SparkSession spark) {
-        return untested(spark.version(), HoodieVersion.get());
+        return UNTESTED;
     }
 
     static List<String> untested(String spark, String hudi) {
@@ -25,6 +35,18 @@ public final class Versions {
         if (!hudi.equals(HUDI)) {
             untested.add("Hudi " + hudi + " (tested with " + HUDI + ")");
         }
-        return untested;
+        return List.copyOf(untested);
+    }
+
+    private static String hudiVersion() {
+        Properties pom = new Properties();
+        try (InputStream in = Versions.class.getResourceAsStream(HUDI_POM)) {
+            if (in != null) {
+                pom.load(in);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read Hudi's version from " + HUDI_POM, e);
+        }
+        return pom.getProperty("version", "of an unknown version");
     }
 }
