@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.compat;
 
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.SparkPlanInfo;
@@ -18,8 +19,21 @@ public final class SparkUi {
             plan.sparkContext()
                     .listenerBus()
                     .post(new SparkListenerSQLAdaptiveExecutionUpdate(
-                            Long.parseLong(execution), plan.treeString(), SparkPlanInfo.fromSparkPlan(plan)));
+                            Long.parseLong(execution),
+                            Redaction.text(plan.session(), plan.treeString()),
+                            redacted(plan.session(), SparkPlanInfo.fromSparkPlan(plan))));
         }
+    }
+
+    private static SparkPlanInfo redacted(SparkSession spark, SparkPlanInfo node) {
+        return new SparkPlanInfo(
+                node.nodeName(),
+                Redaction.text(spark, node.simpleString()),
+                Scala.seq(Scala.list(node.children()).stream()
+                        .map(child -> redacted(spark, child))
+                        .toList()),
+                node.metadata(),
+                node.metrics());
     }
 
     /** Publishes the node's metrics, which were set on the driver. */

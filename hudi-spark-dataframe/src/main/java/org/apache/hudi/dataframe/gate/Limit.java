@@ -11,6 +11,7 @@ import org.apache.hudi.OverwriteWithLatestSparkRecordMerger;
 import org.apache.hudi.client.clustering.update.strategy.SparkAllowUpdateStrategy;
 import org.apache.hudi.client.clustering.update.strategy.SparkRejectUpdateStrategy;
 import org.apache.hudi.common.config.ConfigProperty;
+import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.AWSDmsAvroPayload;
 import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.EventTimeAvroPayload;
@@ -31,6 +32,7 @@ import org.apache.hudi.config.HoodieIndexConfig;
 import org.apache.hudi.config.HoodieLayoutConfig;
 import org.apache.hudi.config.HoodiePreWriteValidatorConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.compat.Redaction;
 import org.apache.hudi.dataframe.config.MergeRules;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
@@ -45,9 +47,10 @@ import org.apache.spark.sql.internal.SQLConf;
 public enum Limit {
     KEY_GENERATOR(
             "a key generator of your own builds keys from Avro records",
-            settings -> settings.prepped() && !settings.merged()
-                    ? Optional.empty()
-                    : KeyExpressions.unsupported(settings.config().getProps())),
+            settings -> ofKeys(settings, KeyExpressions::foreignGenerator)),
+    AVRO_ONLY_KEYS(
+            "slash-separated dates and Hudi's Avro key generators do not work with the Spark record merger",
+            settings -> ofKeys(settings, KeyExpressions::needsAvroRecords)),
     DATE_REBASE("dates are stored as they are, in the proleptic calendar", Limit::dateRebase),
     INDEX_CLASS("an index class of your own tags Hudi's records", Limit::indexClass),
     INDEX_TYPE(
@@ -156,7 +159,15 @@ public enum Limit {
 
     /** The option and value that meet this limit, and why it is one. */
     Optional<String> reason(WriteSettings settings) {
-        return check.apply(settings).map(option -> option + " (" + why + ")");
+        return check.apply(settings)
+                .map(option -> Redaction.option(settings.request().spark(), option) + " (" + why + ")");
+    }
+
+    /** Prepped rows bring their keys along. */
+    private static Optional<String> ofKeys(WriteSettings settings, Function<TypedProperties, Optional<String>> check) {
+        return settings.prepped() && !settings.merged()
+                ? Optional.empty()
+                : check.apply(settings.config().getProps());
     }
 
     private static Optional<String> dateRebase(WriteSettings settings) {

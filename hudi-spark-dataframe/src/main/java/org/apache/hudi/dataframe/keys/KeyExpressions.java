@@ -49,6 +49,16 @@ public final class KeyExpressions {
         return new KeySettings(props).unsupported();
     }
 
+    /** The part of {@link #unsupported} that is a key generator other than Hudi's. */
+    public static Optional<String> foreignGenerator(TypedProperties props) {
+        return new KeySettings(props).foreignGenerator();
+    }
+
+    /** The part of {@link #unsupported} that does not go with the Spark record merger. */
+    public static Optional<String> needsAvroRecords(TypedProperties props) {
+        return new KeySettings(props).needsAvroRecords();
+    }
+
     /**
      * Fails with the legacy writer's exception if an option is bad, or a field is missing that every row needs.
      *

@@ -58,21 +58,35 @@ final class KeySettings {
 
     /** The option that rules out native keys, as {@code option=value}. */
     Optional<String> unsupported() {
+        return foreignGenerator().or(this::needsAvroRecords);
+    }
+
+    Optional<String> foreignGenerator() {
+        return knownGenerator().isEmpty() ? Optional.of(generatorOption()) : Optional.empty();
+    }
+
+    private String generatorOption() {
+        String option = viaSql()
+                ? SqlKeyGenerator.ORIGINAL_KEYGEN_CLASS_NAME()
+                : HoodieWriteConfig.KEYGENERATOR_CLASS_NAME.key();
+        return option + "=" + generatorClass();
+    }
+
+    /** Legacy fails on these two, and is left to say so: Avro-only classes, and slashes in a Spark row's path. */
+    Optional<String> needsAvroRecords() {
         Optional<Generator> generator = knownGenerator();
-        // Legacy fails on these two, and is left to say so: Avro-only classes, and slashes in a Spark row's path.
-        boolean avroOnly = rowBased && !viaSql() && outerClass.contains("Avro");
-        if (generator.isEmpty() || avroOnly) {
-            String option = viaSql()
-                    ? SqlKeyGenerator.ORIGINAL_KEYGEN_CLASS_NAME()
-                    : HoodieWriteConfig.KEYGENERATOR_CLASS_NAME.key();
-            return Optional.of(option + "=" + generatorClass());
+        if (!rowBased || generator.isEmpty()) {
+            return Optional.empty();
+        }
+        if (!viaSql() && outerClass.contains("Avro")) {
+            return Optional.of(generatorOption());
         }
         boolean plainFields =
                 switch (generator.get()) {
                     case SIMPLE, COMPLEX, CUSTOM -> true;
                     case TIMESTAMP, NON_PARTITIONED, GLOBAL_DELETE -> false;
                 };
-        return rowBased && plainFields && slashedDates() && !hiveStyle()
+        return plainFields && slashedDates() && !hiveStyle()
                 ? Optional.of(SLASH_SEPARATED_DATE_PARTITIONING.key() + "=true")
                 : Optional.empty();
     }

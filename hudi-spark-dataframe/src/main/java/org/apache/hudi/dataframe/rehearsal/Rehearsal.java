@@ -11,6 +11,8 @@ import java.util.function.Supplier;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.HoodieDataFrameExtension;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
+import org.apache.hudi.dataframe.compat.Redaction;
+import org.apache.hudi.dataframe.compat.Versions;
 import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
@@ -89,6 +91,11 @@ public final class Rehearsal {
         String batchFile = flags.required("--batch");
         int rounds = flags.number("--rounds", 1, 2);
 
+        if (!Versions.untested().isEmpty()) {
+            out.println(whyNot(new Choice.Fallback(Versions.untested())));
+            return NOT_NATIVE;
+        }
+
         SparkSession spark = session.get();
         Trial trial = new Trial(spark, table, options(spark, flags), err::println);
         err.println("Reading " + batchFile);
@@ -100,7 +107,7 @@ public final class Rehearsal {
         }
         if (!compare) {
             out.println("This write would be native, with this plan:\n"
-                    + accepted.plan().get());
+                    + Redaction.text(spark, accepted.plan().get()));
             return SUCCESS;
         }
         Trial.Extent extent = flags.has("--whole-table") ? Trial.Extent.WHOLE_TABLE : Trial.Extent.TOUCHED_PARTITIONS;

@@ -26,6 +26,10 @@ class GateTest {
     /** Options that meet each limit. The first is the one to be named. */
     private static final Map<Limit, String> CASES = Map.ofEntries(
             Map.entry(Limit.KEY_GENERATOR, "hoodie.datasource.write.keygenerator.class=" + OwnKeys.class.getName()),
+            Map.entry(
+                    Limit.AVRO_ONLY_KEYS,
+                    "hoodie.datasource.write.slash.separated.date.partitioning=true hoodie.write.record.merge.custom.implementation.classes="
+                            + DefaultSparkRecordMerger.class.getName()),
             Map.entry(Limit.DATE_REBASE, "spark.sql.avro.datetimeRebaseModeInWrite=LEGACY"),
             Map.entry(Limit.INDEX_CLASS, "hoodie.index.class=com.example.Index"),
             Map.entry(Limit.INDEX_TYPE, "hoodie.index.type=INMEMORY"),
