@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.DefaultSparkRecordMerger;
 import org.apache.hudi.common.model.AWSDmsAvroPayload;
 import org.apache.hudi.common.util.ParquetUtils;
+import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.spark.sql.Dataset;
@@ -127,7 +128,14 @@ class HoodieDataFrameWriterTest {
                 "hoodie.table.cdc.enabled",
                 changeCapture);
 
-        table.write("(1,'a/',1,'old'), (2,'b//c',1,'old')").write("(1,'a/',2,'new'), (2,'b//c',2,'new')");
+        // Only the legacy writer starts such partitions.
+        table.write(
+                        "(1,'a/',1,'old'), (2,'b//c',1,'old')",
+                        DataFrameOptions.ENABLE,
+                        "false",
+                        "hoodie.embed.timeline.server",
+                        "false")
+                .write("(1,'a/',2,'new'), (2,'b//c',2,'new')");
 
         assertThat(table.contents()).containsExactly("1/a//new", "2/b//c/new");
     }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.FileSlice;
@@ -24,6 +25,7 @@ import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.dataframe.write.Piece;
 import org.apache.hudi.dataframe.write.WriteJob;
 import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.hudi.table.action.commit.BaseSparkCommitActionExecutor;
 
@@ -49,6 +51,12 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     @Override
     public HoodieWriteMetadata<HoodieData<WriteStatus>> execute() {
         WriteContext write = batch.write();
+        try {
+            NewPartitions.requireReadable(
+                    write.settings(), snapshot, batch.output().workload().partitionPaths());
+        } catch (HoodieKeyException refusal) {
+            throw Failures.beforeWriting(operationType, instantTime, refusal);
+        }
         RoutingPlan plan =
                 write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, snapshot, batch.output()));
         checkPendingClustering(plan);
@@ -66,6 +74,12 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
                     .collectAsList();
         });
         write.ledger().requireBalanced(config.getTableName());
+        if (config.isMergeDataValidationCheckEnabled()) {
+            MergeValidation.requireNoRowLost(
+                    context,
+                    plan.pieces().filter(piece -> !piece.toLog()).flatMap(piece -> Stream.ofNullable(piece.slice())),
+                    written);
+        }
 
         WriteSummary summary = new WriteSummary(write, written);
         files.publish(summary);

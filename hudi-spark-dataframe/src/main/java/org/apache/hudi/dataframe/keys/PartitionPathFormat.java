@@ -37,6 +37,10 @@ final class PartitionPathFormat {
         };
     }
 
+    List<PathSegment> segments() {
+        return segments;
+    }
+
     private PathSegment plain(String name, boolean maySlash) {
         boolean slashed = maySlash && settings.slashedDates() && !settings.rowBased();
         return new PlainSegment(name, settings.hiveStyle(), settings.urlEncoded(), slashed);

@@ -46,7 +46,8 @@ record SqlPartitionPath(List<StructField> columns, boolean rowBased, boolean con
                 segments[i] = localTime(segments[i], column.name() + "=");
             }
         }
-        return String.join("/", segments);
+        // Hudi drops trailing slashes here, which would store the value a/ as a. Kept, they are refused.
+        return String.join("/", segments) + "/".repeat(path.split("/", -1).length - segments.length);
     }
 
     private String localTime(String segment, String hivePrefix) {

@@ -60,6 +60,7 @@ class KeyGeneratorPropertyTest {
     static final int TRIES = 25;
     private static final int ROWS = 4000;
     private static final int INTERPRETED_ROWS = 200;
+    private static final String PARTITION_SCHEMA = "hoodie.sql.partition.schema";
 
     private static final List<String> NUMBERS = List.of(
             "smallint", "int", "bigint", "float", "double", "decimal(12,2)", "date", "timestamp", "timestamp_ntz");
@@ -177,7 +178,7 @@ class KeyGeneratorPropertyTest {
                     "org.apache.hudi.keygen.Simple" + (random.nextBoolean() ? "Avro" : "") + "KeyGenerator");
         }
         test.set(PARTITION, String.join(",", names))
-                .set("hoodie.sql.partition.schema", String.join(",", ddl))
+                .set(PARTITION_SCHEMA, String.join(",", ddl))
                 .verify();
     }
 
@@ -310,6 +311,10 @@ class KeyGeneratorPropertyTest {
                     writer, HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer));
             BaseKeyGenerator hudi =
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props));
+            TypedProperties withoutSchema = TypedProperties.copy(props);
+            withoutSchema.remove(PARTITION_SCHEMA);
+            BaseKeyGenerator withoutSqlPass =
+                    (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(withoutSchema);
             KeyExpressions keys = KeyExpressions.of(props, writer);
             boolean inMillis = !writer.equals(source);
             List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(
@@ -328,17 +333,27 @@ class KeyGeneratorPropertyTest {
                                 .getRecordKey(given, type)
                                 .toString()
                         : hudi.getRecordKey(record));
-                Object path = outcome(() -> rowBased
-                        ? ((SparkKeyGeneratorInterface) hudi)
+                Function<BaseKeyGenerator, String> pathBy = generator -> rowBased
+                        ? ((SparkKeyGeneratorInterface) generator)
                                 .getPartitionPath(given, type)
                                 .toString()
-                        : hudi.getPartitionPath(record));
+                        : generator.getPartitionPath(record);
+                Object path = outcome(() -> props.containsKey(PARTITION_SCHEMA)
+                        ? withTrailingSlashesOf(pathBy.apply(withoutSqlPass), pathBy.apply(hudi))
+                        : pathBy.apply(hudi));
                 compare(key, recordKeys.subList(from, 2), row);
                 // Under SQL's wrapper, Hudi repeats a refusal of the key when asked for the path.
                 if (!(key instanceof RuntimeException && props.containsKey(SQL_ORIGIN))) {
                     compare(path, paths.subList(from, 2), row);
                 }
             }
+        }
+
+        /** SQL's pass over a path drops them, and so changes the value. */
+        private static String withTrailingSlashesOf(String before, String after) {
+            String slashes = "/+\\z";
+            return after.replaceAll(slashes, "")
+                    + before.substring(before.replaceAll(slashes, "").length());
         }
 
         private void compare(Object expected, List<Function<InternalRow, Object>> projections, InternalRow row) {

@@ -166,10 +166,12 @@ class LegacyFaultsTest {
 
     @Test
     void keepsAPartitionWhoseValueEndsInASlash() {
-        table(TIMELINE_SERVER)
-                .whereLegacyLeaves("id", "2")
-                .write(rows("(1,'a/',1,'v'), (2,'b',1,'v')"))
-                .expect("id", "1", "2");
+        table().byLegacy()
+                .write(rows("(1,'a/',1,'v')"))
+                .with(TIMELINE_SERVER)
+                .whereLegacyLeaves("id", "1", "3")
+                .write(rows("(2,'a/',1,'v'), (3,'b',1,'v')"))
+                .expect("id", "1", "2", "3");
     }
 
     @Test

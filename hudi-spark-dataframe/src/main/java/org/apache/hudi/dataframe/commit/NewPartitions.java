@@ -1,0 +1,135 @@
+package org.apache.hudi.dataframe.commit;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.table.timeline.TimelineUtils;
+import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.keys.PartitionNames;
+import org.apache.hudi.dataframe.keys.PartitionNames.Fault;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.exception.HoodieKeyException;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses to start a partition whose rows would not read back. One that the table holds already stays writable. */
+public final class NewPartitions {
+    private final TableSnapshot snapshot;
+    private final HoodieStorage storage;
+    private final PartitionNames names;
+    private final Map<String, Boolean> marked = new HashMap<>();
+    private @Nullable Set<String> stored;
+
+    private NewPartitions(WriteSettings settings, TableSnapshot snapshot) {
+        this.snapshot = snapshot;
+        this.storage = snapshot.table().getStorage();
+        this.names = new PartitionNames(settings.config(), settings.writerSchema());
+    }
+
+    /** The part of the check that must come before keys are looked up, since Hudi cannot even list such a path. */
+    public static void requireInsideTable(WriteSettings settings, TableSnapshot snapshot, List<String> partitions) {
+        if (addsRows(settings)) {
+            NewPartitions check = new NewPartitions(settings, snapshot);
+            for (String partition : partitions) {
+                check.names.fault(partition).filter(Fault::misplaced).ifPresent(fault -> {
+                    throw check.refusal(partition, fault);
+                });
+            }
+        }
+    }
+
+    private static boolean addsRows(WriteSettings settings) {
+        return !settings.deletes() && (!settings.prepped() || settings.merged());
+    }
+
+    static void requireReadable(WriteSettings settings, TableSnapshot snapshot, List<String> partitions) {
+        if (!addsRows(settings)) {
+            return;
+        }
+        NewPartitions check = new NewPartitions(settings, snapshot);
+        partitions.forEach(check::requireGoodName);
+        if (!settings.config().isMetadataTableEnabled()) {
+            check.requireNotNested(partitions);
+        }
+    }
+
+    private void requireGoodName(String partition) {
+        Optional<Fault> fault = names.fault(partition);
+        if (fault.isPresent() && (fault.get().misplaced() || !stored().contains(partition))) {
+            throw refusal(partition, fault.get());
+        }
+    }
+
+    private Set<String> stored() {
+        if (stored == null) {
+            stored = new HashSet<>(snapshot.partitions());
+            // A listing of storage drops spare slashes, which commits keep.
+            stored.addAll(TimelineUtils.getWrittenPartitions(
+                    snapshot.table().getMetaClient().getCommitsTimeline()));
+        }
+        return stored;
+    }
+
+    /** Without the metadata table, Hudi finds partitions by a listing that does not look inside one. */
+    private void requireNotNested(List<String> partitions) {
+        Set<String> batch = new HashSet<>(partitions);
+        snapshot.load(partitions);
+        for (String partition : partitions) {
+            if (!partition.isEmpty() && snapshot.latest(partition).isEmpty()) {
+                Optional<String> other = outer(partition, batch).or(() -> inner(partition));
+                if (other.isPresent()) {
+                    throw refusal(
+                            partition,
+                            Fault.curedByEncoding("of it and '" + other.get() + "', one is inside the other's folder,"
+                                    + " where Hudi finds no partition with the metadata table off"));
+                }
+            }
+        }
+    }
+
+    private Optional<String> outer(String partition, Set<String> batch) {
+        for (int slash = partition.indexOf('/');
+                slash > 0 && slash < partition.length() - 1;
+                slash = partition.indexOf('/', slash + 1)) {
+            String above = partition.substring(0, slash);
+            if (batch.contains(above)
+                    || marked.computeIfAbsent(
+                            above, path -> HoodiePartitionMetadata.hasPartitionMetadata(storage, folder(path)))) {
+                return Optional.of(above);
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<String> inner(String partition) {
+        try {
+            if (snapshot.isEmpty() || !storage.exists(folder(partition))) {
+                return Optional.empty();
+            }
+            return snapshot.table().getTableMetadata().getPartitionPathWithPathPrefixes(List.of(partition)).stream()
+                    .filter(found -> found.startsWith(partition + "/"))
+                    .findAny();
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot list " + folder(partition), e);
+        }
+    }
+
+    private StoragePath folder(String partition) {
+        return new StoragePath(snapshot.table().getMetaClient().getBasePath(), partition);
+    }
+
+    private HoodieKeyException refusal(String partition, Fault fault) {
+        String cure = fault.tableOptions().isEmpty()
+                ? "Change the value: no option helps, URL encoding included."
+                : "Change the value, or write to a new table with " + String.join(" and ", fault.tableOptions()) + ".";
+        return new HoodieKeyException("Cannot write the partition '" + partition + "' of " + names.fields() + ": "
+                + fault.problem() + ". " + cure);
+    }
+}

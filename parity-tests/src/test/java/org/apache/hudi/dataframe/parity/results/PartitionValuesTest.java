@@ -1,0 +1,169 @@
+package org.apache.hudi.dataframe.parity.results;
+
+import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
+import static org.apache.hudi.dataframe.parity.harness.Options.DELETE;
+import static org.apache.hudi.dataframe.parity.harness.Options.HIVE_STYLE;
+import static org.apache.hudi.dataframe.parity.harness.Options.INSERT;
+import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
+import static org.apache.hudi.dataframe.parity.harness.Options.URL_ENCODED;
+import static org.apache.hudi.dataframe.parity.harness.Options.partition;
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.spark.sql.types.StructType;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+
+/** A partition value reads back, or is refused with a way out that works. */
+class PartitionValuesTest {
+    private static final String NO_METADATA = "hoodie.metadata.enable=false;";
+    private static final String ENCODING = "hoodie.datasource.write.partitionpath.urlencode=true";
+    private static final String PREFIX = "hoodie.datasource.write.hive_style_partitioning=true";
+
+    private static final List<String> HARMLESS = List.of(
+            "2024/01/02",
+            "*",
+            "a?[b]{c,d}",
+            "a\\b#'\"+&",
+            " a ",
+            "100%",
+            "_temporary",
+            ".x",
+            "...",
+            "a\tb\1",
+            "x/a:b",
+            "k/a%20b",
+            "y=2024/m=1",
+            "é😀");
+    private static final List<String> NEED_ENCODING =
+            List.of("/a", "a/", "a//b", "a:b", "10:00", "a%20b", "a=b", "p=a/b", "a\nb", "a\0b");
+    private static final List<String> NEED_PREFIX_TOO = List.of(
+            "..", "../x", ".", "a/../b", ".hoodie", "x/.hoodie/y", ".hoodie_partition_metadata", "__all_partitions__");
+
+    @Variants({"", MOR + NO_METADATA, HIVE_STYLE})
+    void oddValuesThatNeedNoEncodingReadBack(String options) {
+        expectRoundTrip(new UserTable(options), HARMLESS);
+    }
+
+    @Variants({URL_ENCODED + NO_METADATA, URL_ENCODED})
+    void encodingIsAWayOut(String options) {
+        expectRoundTrip(
+                new UserTable(options),
+                Stream.concat(NEED_ENCODING.stream(), Stream.of("a", "a/b")).toList());
+    }
+
+    @Variants({"", MOR + NO_METADATA})
+    void encodingWithHiveStyleIsAWayOutForReservedNames(String options) {
+        expectRoundTrip(new UserTable(URL_ENCODED, HIVE_STYLE, options), NEED_PREFIX_TOO);
+    }
+
+    @Variants({INSERT, INSERT + NO_METADATA + MOR})
+    void valuesThatWouldNotReadBackAreRefused(String options) throws IOException {
+        UserTable table = new UserTable(options).write(batch(List.of("a"), "kept"));
+        for (String value : NEED_ENCODING) {
+            expectRefusal(() -> table.write(batch(List.of("a", value), "new")), value, ENCODING);
+        }
+        for (String value : NEED_PREFIX_TOO) {
+            expectRefusal(() -> table.write(batch(List.of("a", value), "new")), value, ENCODING + " and " + PREFIX);
+        }
+        expectRefusal(() -> table.write(batch(List.of("a.marker"), "new")), "a.marker", "Change the value");
+        table.expect("id,p,v", "0,a,kept");
+        try (Stream<Path> folders = Files.list(table.directory())) {
+            assertThat(folders.map(folder -> folder.getFileName().toString()))
+                    .containsExactlyInAnyOrder(".hoodie", "a");
+        }
+        assertThat(table.directory().resolveSibling("x")).doesNotExist();
+    }
+
+    @Test
+    void partitionInsideAnotherIsRefusedWithTheMetadataTableOff() {
+        UserTable table = new UserTable(NO_METADATA).write(rows("(1,'a',1,'v'), (2,'x/y/z',1,'v')"));
+        expectRefusal(() -> table.write(rows("(3,'a/b',1,'v')")), "a/b", ENCODING);
+        expectRefusal(() -> table.write(rows("(3,'x',1,'v')")), "x", ENCODING);
+        expectRefusal(() -> table.write(rows("(3,'n',1,'v'), (4,'n/m',1,'v')")), "n/m", ENCODING);
+        table.write(rows("(3,'x/w',1,'v'), (4,'ab',1,'v')")).expect("id,p", "1,a", "2,x/y/z", "3,x/w", "4,ab");
+    }
+
+    @Test
+    void partitionInsideAnotherReadsBackWithTheMetadataTable() {
+        expectRoundTrip(new UserTable(), List.of("a", "a/b"));
+    }
+
+    @Test
+    void slashInOneOfSeveralFieldsNeedsHiveStyleOrEncoding() {
+        UserTable plain = new UserTable(partition("p,v"), NO_METADATA).write(rows("(1,'a',1,'..x')"));
+        expectRefusal(() -> plain.write(rows("(2,'b/c',1,'d')")), "b/c/d", ENCODING);
+        expectRefusal(() -> plain.write(rows("(2,'b',1,'..')")), "b/..", PREFIX);
+        plain.expect("id,p,v", "1,a,..x");
+
+        UserTable hive = new UserTable(partition("p,v"), NO_METADATA, HIVE_STYLE)
+                .write(rows("(1,'a/b',1,'..'), (2,'c=d',1,'e:f')"));
+        expectRefusal(() -> hive.write(rows("(3,'b/c=d',1,'e')")), "p=b/c=d/v=e", ENCODING);
+        expectRefusal(() -> hive.write(rows("(3,'b/c',1,null)")), "p=b/c/v=__HIVE_DEFAULT_PARTITION__", ENCODING);
+        hive.expect("id,p,v", "1,a/b,..", "2,c=d,e:f").expectWhere("p = 'a/b'", "id", "1");
+    }
+
+    @Test
+    void statementsAreRefusedAlike() {
+        UserTable table = new UserTable()
+                .sql("create table $table (id int, v string, p string, t timestamp) using hudi partitioned by (p, t)"
+                        + " location '$path' tblproperties (primaryKey = 'id')")
+                .sql("insert into $table values (1, 'v', '..', timestamp'2024-01-02 03:04:05')");
+        String time = "/t=2024-01-02 03%3A04%3A05";
+        expectRefusal(
+                () -> table.sql("insert into $table values (2, 'v', 'a:b', timestamp'2024-01-02 03:04:05')"),
+                "p=a:b" + time,
+                ENCODING);
+        expectRefusal(
+                () -> table.sql(
+                        "merge into $table t using (select 2 id, 'v' v, 'a%20b' p, timestamp'2024-01-02 03:04:05' t) s"
+                                + " on t.id = s.id when matched then update set * when not matched then insert *"),
+                "p=a%20b" + time,
+                ENCODING);
+        table.expectWhere("p = '..'", "id,p", "1,..");
+
+        UserTable single = new UserTable()
+                .sql("create table $table (id int, p string) using hudi partitioned by (p) location '$path'");
+        expectRefusal(() -> single.sql("insert into $table values (1, 'a/')"), "p=a/", ENCODING);
+    }
+
+    @Test
+    void partitionThatTheTableHoldsStaysWritable() {
+        new UserTable()
+                .write(rows("(1,'a=b',1,'old'), (2,'a=b',1,'old')"), UserTable.LEGACY)
+                .write(rows("(1,'a=b',2,'new'), (3,'a=b',2,'new')"))
+                .write(rows("(2,'a=b',2,'')"), DELETE)
+                .expectWhere("p = 'a=b'", "id,v", "1,new", "3,new");
+    }
+
+    private static void expectRefusal(ThrowingCallable write, String partition, String wayOut) {
+        assertThatThrownBy(write).as(partition).hasMessageContainingAll("partition '" + partition + "'", wayOut);
+    }
+
+    private static void expectRoundTrip(UserTable table, List<String> values) {
+        table.write(batch(values, "old")).write(batch(values, "new"));
+        List<String> expected = IntStream.range(0, values.size())
+                .mapToObj(id -> id + "," + values.get(id) + ",new")
+                .toList();
+        table.expect("id,p,v", expected.toArray(String[]::new));
+        for (int id = 0; id < values.size(); id++) {
+            assertThat(UserTable.text(table.read().where(col("p").equalTo(values.get(id))), "id,p,v"))
+                    .containsExactly(expected.get(id));
+        }
+    }
+
+    private static Batch batch(List<String> values, String v) {
+        return Batch.of(
+                StructType.fromDDL("id int, p string, v string"),
+                IntStream.range(0, values.size()).mapToObj(id -> new Object[] {id, values.get(id), v}));
+    }
+}
