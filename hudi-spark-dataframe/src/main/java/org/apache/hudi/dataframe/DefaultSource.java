@@ -28,7 +28,7 @@ public class DefaultSource extends BaseDefaultSource {
         WriteRequest request = WriteRequest.of(mode, Scala.javaMap(options), rows);
         boolean bootstrap = DataSourceWriteOptions.BOOTSTRAP_OPERATION_OPT_VAL()
                 .equals(request.options().get(DataSourceWriteOptions.OPERATION().key()));
-        if (bootstrap || !request.dataFrameOptions().enabled()) {
+        if (!request.dataFrameOptions().enabled()) {
             // Hudi would refuse a flag that switches off what the table switches on.
             return super.createRelation(
                     sql,
@@ -37,7 +37,7 @@ public class DefaultSource extends BaseDefaultSource {
                     rows);
         }
         try {
-            if (!Writes.write(request).succeeded()) {
+            if (!(bootstrap ? Writes.bootstrap(request) : Writes.write(request)).succeeded()) {
                 throw new HoodieException("Failed to write to Hudi");
             }
         } finally {

@@ -26,6 +26,7 @@ import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Ledger;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.table.HoodieTable;
@@ -33,6 +34,8 @@ import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hudi's write client, with the plan in place of the RDD writer. Hudi's own writer drives it with an empty DataFrame,
@@ -41,10 +44,12 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("unchecked") // The inherited createTable has raw types.
 public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(DataFrameWriteClient.class);
 
     private final transient WriteSettings settings;
     private final transient RoutedBatch.Source batches;
     private transient @Nullable Written written;
+    private transient boolean committed;
     private transient boolean closed;
 
     private record Written(Ledger ledger, Map<String, String> commitMetadata) {}
@@ -110,9 +115,6 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             JavaRDD<WriteStatus> statuses =
                     postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
             return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
-        } catch (RuntimeException e) {
-            removeTornFile(instant, e);
-            throw e;
         }
     }
 
@@ -147,15 +149,10 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             batch.commitMetadata().forEach(commit::addMetadata);
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
-        try {
-            return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
-        } catch (RuntimeException e) {
-            removeTornFile(instant, e);
-            throw e;
-        }
+        return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
     }
 
-    /** With several writers this part holds the lock, so a torn completion is gone before another can commit. */
+    /** The timeline says whether the write is committed: storage can fail in or after a rename that took effect. */
     @Override
     @SuppressWarnings("rawtypes") // As inherited.
     protected void commit(
@@ -169,13 +166,25 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         try {
             super.commit(table, action, instant, metadata, files, skipStreamingWrites);
         } catch (IOException | RuntimeException e) {
-            removeTornFile(instant, e);
-            throw e;
+            if (!isComplete(table.getMetaClient(), instant, e)) {
+                throw e;
+            }
+            LOG.warn("Commit {} of {} is complete, though storage reported a failure.", instant, basePath, e);
+        }
+        committed = true;
+    }
+
+    private static boolean isComplete(HoodieTableMetaClient table, String instant, Exception failure) {
+        try {
+            return table.reloadActiveTimeline().filterCompletedInstants().containsInstant(instant);
+        } catch (RuntimeException e) {
+            failure.addSuppressed(new HoodieException("Cannot tell whether commit " + instant + " is complete", e));
+            return false;
         }
     }
 
-    private void removeTornFile(String instant, Exception failure) {
-        TornInstants.remove(() -> createMetaClient(false), instant, failure);
+    boolean hasCommitted() {
+        return committed;
     }
 
     /**

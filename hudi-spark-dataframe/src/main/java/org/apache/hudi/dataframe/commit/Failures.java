@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.commit;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieUpsertException;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 
 /** Gives a failure the exception type that the legacy writer's has, and a first line that names its cause. */
 final class Failures {
@@ -18,7 +19,18 @@ final class Failures {
             }
         }
         String action = WriteOperationType.isDelete(operation) ? "delete" : "upsert";
-        String when = instant.isEmpty() ? "" : " for commit time " + instant;
-        return new HoodieUpsertException("Failed to " + action + when + ": " + named.getMessage(), failure);
+        return new HoodieUpsertException(
+                "Failed to " + action + " for commit time " + instant + ": " + named.getMessage(), failure);
+    }
+
+    /** For what follows a commit, such as catalog sync. A conflict loses its type, which would have it retried. */
+    static RuntimeException afterCommit(RuntimeException failure) {
+        String message =
+                "The rows are committed, so do not write them again. A later step failed: " + failure.getMessage();
+        if (failure instanceof HoodieWriteConflictException) {
+            return new HoodieException(message, failure);
+        }
+        failure.addSuppressed(new HoodieException(message));
+        return failure;
     }
 }

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.config;
 import java.util.Map;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -12,8 +13,17 @@ import org.jspecify.annotations.Nullable;
 public final class StockWriter {
     private StockWriter() {}
 
-    public static WriteOutcome write(WriteRequest request) {
-        return write(request, request.hudiOptions(), request.rows(), null);
+    /** Hudi's own source ignores the result too: a bootstrap that fails throws. */
+    public static WriteOutcome bootstrap(WriteRequest request, Map<String, String> options) {
+        HoodieSparkSqlWriter.bootstrap(
+                request.spark().sqlContext(),
+                request.mode(),
+                Scala.map(options),
+                request.rows(),
+                scala.Option.empty(),
+                scala.Option.empty(),
+                scala.Option.empty());
+        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null, null);
     }
 
     public static WriteOutcome write(

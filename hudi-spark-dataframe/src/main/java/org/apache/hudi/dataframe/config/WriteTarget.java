@@ -1,9 +1,11 @@
 package org.apache.hudi.dataframe.config;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
@@ -21,7 +23,6 @@ import org.apache.hudi.dataframe.compat.HudiParameters;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
-import org.apache.hudi.exception.TableNotFoundException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
@@ -71,21 +72,22 @@ public final class WriteTarget {
         Configuration hadoop = spark.sparkContext().hadoopConfiguration();
         Path metaFolder = new Path(path, HoodieTableMetaClient.METAFOLDER_NAME);
         try {
-            if (!metaFolder.getFileSystem(hadoop).exists(metaFolder)) {
+            if (!holdsProperties(metaFolder.getFileSystem(hadoop), metaFolder)) {
                 return null;
             }
         } catch (IOException e) {
             throw new HoodieIOException("Cannot look for a table at " + path, e);
         }
-        try {
-            return HoodieTableMetaClient.builder()
-                    .setConf(HadoopFSUtils.getStorageConfWithCopy(hadoop))
-                    .setBasePath(path)
-                    .build();
-        } catch (TableNotFoundException halfCreated) {
-            // Overwrite clears such a folder; in any other mode Hudi's writer refuses it.
-            return null;
-        }
+        return HoodieTableMetaClient.builder()
+                .setConf(HadoopFSUtils.getStorageConfWithCopy(hadoop))
+                .setBasePath(path)
+                .build();
+    }
+
+    /** Without them a table is half created or half replaced, and Hudi neither reads it nor appends to it. */
+    public static boolean holdsProperties(FileSystem storage, Path metaFolder) throws IOException {
+        return storage.exists(new Path(metaFolder, HoodieTableConfig.HOODIE_PROPERTIES_FILE))
+                || storage.exists(new Path(metaFolder, HoodieTableConfig.HOODIE_PROPERTIES_FILE_BACKUP));
     }
 
     public WriteRequest request() {
@@ -114,17 +116,22 @@ public final class WriteTarget {
         return existing != null;
     }
 
-    /** Whether Hudi deletes the table's folder before it writes. */
-    public boolean wipesTable() {
-        return exists()
-                && request.mode() == SaveMode.Overwrite
-                && operation != WriteOperationType.INSERT_OVERWRITE_TABLE
-                && !WriteOperationType.isDelete(operation);
+    /** Whether the write starts a new table, in place of any that the folder holds. */
+    public static boolean startsAnew(WriteRequest request) {
+        if (request.mode() != SaveMode.Overwrite) {
+            return false;
+        }
+        String operation = HoodieWriterUtils.parametersWithWriteDefaults(Scala.map(request.hudiOptions()))
+                .apply(DataSourceWriteOptions.OPERATION().key());
+        return Arrays.stream(WriteOperationType.values())
+                .filter(inPlace ->
+                        inPlace == WriteOperationType.INSERT_OVERWRITE_TABLE || WriteOperationType.isDelete(inPlace))
+                .noneMatch(inPlace -> inPlace.value().equalsIgnoreCase(operation));
     }
 
     /** The table that the write adds to, unless it starts a new one. */
     public Optional<HoodieTableMetaClient> table() {
-        return wipesTable() ? Optional.empty() : Optional.ofNullable(existing);
+        return Optional.ofNullable(existing).filter(table -> !startsAnew(request));
     }
 
     /** The table's config, or for a new table the part of it that decides how rows merge. */

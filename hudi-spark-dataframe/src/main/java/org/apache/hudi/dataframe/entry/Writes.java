@@ -2,6 +2,9 @@ package org.apache.hudi.dataframe.entry;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.apache.hudi.dataframe.commit.Safeguards;
+import org.apache.hudi.dataframe.commit.folder.Overwrite;
 import org.apache.hudi.dataframe.compat.Versions;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.StockWriter;
@@ -20,7 +23,29 @@ public final class Writes {
 
     /** For a request whose flag is on. */
     public static WriteOutcome write(WriteRequest request) {
-        return writeIfNative(choose(request), request.dataFrameOptions()).orElseGet(() -> StockWriter.write(request));
+        return keepingTheOldTable(
+                request,
+                next -> writeIfNative(decide(next), next.dataFrameOptions()).orElseGet(() -> callHudi(next)));
+    }
+
+    /** For a request whose flag is on, and which is Hudi's to run whatever the native writer could do. */
+    public static WriteOutcome handOver(WriteRequest request) {
+        return keepingTheOldTable(request, Writes::callHudi);
+    }
+
+    /** For {@code operation=bootstrap} with the flag on. */
+    public static WriteOutcome bootstrap(WriteRequest request) {
+        return keepingTheOldTable(request, next -> StockWriter.bootstrap(next, Safeguards.addedTo(next.hudiOptions())));
+    }
+
+    /** The writer never gets a request for which Hudi would delete the folder. */
+    private static WriteOutcome keepingTheOldTable(WriteRequest request, Function<WriteRequest, WriteOutcome> writer) {
+        Overwrite.recover(request);
+        return Overwrite.replacesTable(request) ? Overwrite.run(request, writer) : writer.apply(request);
+    }
+
+    private static WriteOutcome callHudi(WriteRequest request) {
+        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), request.rows(), null);
     }
 
     /** Empty if the write is Hudi's to run. */
@@ -46,6 +71,22 @@ public final class Writes {
 
     /** The way that a request would take with the flag on. Touches nothing. */
     public static NativeWriter.Choice choose(WriteRequest request) {
+        NativeWriter.Choice choice = decide(request);
+        if (!(choice instanceof NativeWriter.Choice.Native accepted)) {
+            return choice;
+        }
+        return new NativeWriter.Choice.Native(
+                () -> {
+                    if (Overwrite.replacesTable(request)) {
+                        return write(request);
+                    }
+                    Overwrite.recover(request);
+                    return accepted.write().get();
+                },
+                accepted.plan());
+    }
+
+    private static NativeWriter.Choice decide(WriteRequest request) {
         try {
             List<String> untested = Versions.untested(request.spark());
             if (!untested.isEmpty()) {

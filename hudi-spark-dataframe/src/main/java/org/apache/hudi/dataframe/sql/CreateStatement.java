@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.sql;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,19 +13,20 @@ import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.folder.NewTable;
 import org.apache.hudi.dataframe.compat.CatalogTables;
 import org.apache.hudi.dataframe.compat.Datasets;
 import org.apache.hudi.dataframe.compat.Scala;
-import org.apache.hudi.dataframe.config.StockWriter;
 import org.apache.hudi.dataframe.config.WriteOutcome;
 import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.config.WriteTarget;
 import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.sql.InsertMode;
-import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -47,6 +47,9 @@ final class CreateStatement implements Statement {
     private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
     private static final String INSERT_OPERATION =
             DataSourceWriteOptions.SPARK_SQL_INSERT_INTO_OPERATION().key();
+    /** Like a bulk insert, it writes three-level lists, which can hold a null. */
+    private static final Map<String, String> AS_INSERT =
+            Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
     /** Hudi's bulk insert prints other types differently in a key or a path. */
     private static final Set<DataType> PLAIN_KEY_TYPES = Set.of(
             DataTypes.StringType,
@@ -78,11 +81,14 @@ final class CreateStatement implements Statement {
     @Override
     public NativeWriter.Choice preview() {
         Map<String, String> options = table.settings();
-        Optional<String> reason = leftToHudi(options);
+        boolean named = namesOperation(options);
+        Optional<String> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
         if (reason.isPresent()) {
             return new NativeWriter.Choice.HandedOver(reason.get());
         }
-        boolean named = namesOperation(options);
+        if (!named) {
+            options.putAll(AS_INSERT);
+        }
         // Hudi builds the real options from the table's files, which only running the statement creates.
         options.putIfAbsent(OPERATION, options.getOrDefault(INSERT_OPERATION, WriteOperationType.INSERT.value()));
         options.putIfAbsent(HoodieWriteConfig.TBL_NAME.key(), name().table());
@@ -97,42 +103,50 @@ final class CreateStatement implements Statement {
                 : choice;
     }
 
+    /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
     @Override
     public void run() {
-        Map<String, String> settings = table.settings();
-        if (leftToHudi(settings).isPresent()) {
+        if (writesNothing().isPresent()) {
             table.runStock(stock);
             return;
         }
+        Map<String, String> settings = table.settings();
         HoodieCatalogTable catalog = table.catalog();
-        Map<String, String> options = creationOptions();
+        Optional<NewTable> created = NewTable.at(table.spark(), catalog.tableLocation());
         try {
             catalog.initHoodieTable();
-            table.report(write(options, namesOperation(settings)), stock.metrics());
+            table.report(write(settings, created), stock.metrics());
             // Catalog sync may have made the entry.
             if (!inCatalog()) {
                 CreateHoodieTableCommand.createTableInCatalog(
                         table.spark(), catalog, stock.mode() == SaveMode.Ignore, Option.empty());
             }
         } catch (Exception | Error failure) {
-            // This tells whether the table was there before the statement.
-            if (!catalog.hoodieTableExists()) {
-                deleteFolder(failure);
+            try {
+                created.ifPresent(NewTable::remove);
+            } catch (RuntimeException e) {
+                failure.addSuppressed(e);
             }
             throw failure;
         }
     }
 
-    private WriteOutcome write(Map<String, String> options, boolean namedOperation) {
-        boolean overwrite = stock.mode() == SaveMode.Overwrite;
-        if (namedOperation) {
-            return Writes.write(request(options, overwrite));
+    private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {
+        Map<String, String> options = creationOptions();
+        boolean named = namesOperation(settings);
+        if (!named && staysBulkInsert(settings).isEmpty()) {
+            Map<String, String> asInsert = new HashMap<>(options);
+            asInsert.putAll(AS_INSERT);
+            if (Writes.choose(request(asInsert, false)) instanceof NativeWriter.Choice.Native accepted) {
+                return accepted.write().get();
+            }
         }
-        Map<String, String> asInsert = new HashMap<>(options);
-        asInsert.put(OPERATION, WriteOperationType.INSERT.value());
-        return Writes.choose(request(asInsert, false)) instanceof NativeWriter.Choice.Native accepted
-                ? accepted.write().get()
-                : StockWriter.write(request(options, overwrite));
+        WriteRequest request = request(options, stock.mode() == SaveMode.Overwrite);
+        if (WriteTarget.startsAnew(request)) {
+            // An empty table is not worth keeping until its replacement is whole.
+            created.ifPresent(NewTable::remove);
+        }
+        return named ? Writes.write(request) : Writes.handOver(request);
     }
 
     private WriteRequest request(Map<String, String> options, boolean overwrite) {
@@ -141,16 +155,18 @@ final class CreateStatement implements Statement {
         return QueryStatement.insertRequest(table, stock.query(), Scala.map(partitions), overwrite, options);
     }
 
-    private Optional<String> leftToHudi(Map<String, String> settings) {
+    private Optional<String> writesNothing() {
         if (stock.mode() != SaveMode.Append && inCatalog()) {
             return Optional.of("the table exists");
         }
         if (table.catalog().catalogProperties().contains(ConfigUtils.IS_QUERY_AS_RO_TABLE)) {
             return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE + " is set");
         }
-        if (namesOperation(settings)) {
-            return Optional.empty();
-        }
+        return Optional.empty();
+    }
+
+    /** For a statement that names no operation. */
+    private Optional<String> staysBulkInsert(Map<String, String> settings) {
         if (stock.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
             return Optional.of("bulk_insert replaces the rows that the folder holds");
         }
@@ -221,15 +237,5 @@ final class CreateStatement implements Statement {
 
     private boolean inCatalog() {
         return table.spark().sessionState().catalog().tableExists(name());
-    }
-
-    private void deleteFolder(Throwable failure) {
-        try {
-            table.catalog()
-                    .storage()
-                    .deleteDirectory(new StoragePath(table.catalog().tableLocation()));
-        } catch (IOException e) {
-            failure.addSuppressed(e);
-        }
     }
 }

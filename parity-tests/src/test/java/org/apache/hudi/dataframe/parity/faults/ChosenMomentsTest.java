@@ -132,7 +132,7 @@ class ChosenMomentsTest {
     }
 
     @Test
-    void aCommitThatIsWholeStaysThoughClosingItFails() throws Exception {
+    void anInstantThatCannotBeClosedCommitsNothing() throws Exception {
         Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
         Changes changes = Changes.fixed(3, 3, 0, 1);
         Predicate<Event> completion = event -> event.kind() == Events.Kind.CLOSE
@@ -142,7 +142,7 @@ class ChosenMomentsTest {
         assertThat(suffer(table.upsert(Writer.NATIVE, changes), completion, Fault.STORAGE_FAILS_ONCE))
                 .isPresent();
 
-        table.expect(List.of(changes));
+        table.expect(List.of());
         table.expectRecovery(Writer.LEGACY, 5);
     }
 

@@ -11,6 +11,7 @@ import org.apache.spark.api.plugin.DriverPlugin;
 import org.apache.spark.api.plugin.ExecutorPlugin;
 import org.apache.spark.api.plugin.SparkPlugin;
 import org.apache.spark.util.TaskCompletionListener;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** The points in a write at which a fault can strike: each change to storage, and each task's start. */
 public final class Events implements SparkPlugin {
@@ -47,10 +48,10 @@ public final class Events implements SparkPlugin {
     private static volatile Listener listener = event -> {};
 
     /** Runs an action, and listens until its last task has ended: a failed job's tasks can outlive it. */
-    static Optional<Throwable> listen(Listener during, Runnable action) throws InterruptedException {
+    static Optional<Throwable> listen(Listener during, ThrowingCallable action) throws InterruptedException {
         listener = during;
         try {
-            Throwable failure = catchThrowable(action::run);
+            Throwable failure = catchThrowable(action);
             do {
                 Thread.sleep(50);
             } while (RUNNING_TASKS.get() > 0);

@@ -107,10 +107,8 @@ class FaultsTest {
             if (fault == Fault.TASK_FAILS || (fault == Fault.SHUFFLE_OUTPUT_IS_LOST && !refused)) {
                 throw new AssertionError("Spark's retries should have been enough", failure.get());
             }
-            OUTCOMES.merge(
-                    fault + (table.expectAllOrNothing(changes) ? " failed after the commit" : " failed"),
-                    1,
-                    Integer::sum);
+            table.expect(List.of());
+            OUTCOMES.merge(fault + " failed", 1, Integer::sum);
         }
         return table;
     }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
@@ -15,6 +16,16 @@ import org.apache.hudi.dataframe.parity.harness.ForklessFileSystem;
 /** The local disk, which reports each change as an {@link Events event} and fails if the listener throws. */
 public final class FaultyDisk extends ForklessFileSystem {
     private static final int SECTOR = 512;
+
+    /** From a listener, has a rename or a delete return false. */
+    static final class Refusal extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** From a listener, fails a rename as an object store can: with the copy made and the source still there. */
+    static final class FailureAfterCopy extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
 
     @Override
     public FSDataOutputStream create(
@@ -68,13 +79,24 @@ public final class FaultyDisk extends ForklessFileSystem {
 
     @Override
     public boolean rename(Path from, Path to) throws IOException {
-        Events.fire(Kind.RENAME, to);
+        try {
+            Events.fire(Kind.RENAME, to);
+        } catch (Refusal e) {
+            return false;
+        } catch (FailureAfterCopy e) {
+            FileUtil.copy(this, from, this, to, false, getConf());
+            throw e;
+        }
         return super.rename(from, to);
     }
 
     @Override
     public boolean delete(Path path, boolean recursive) throws IOException {
-        Events.fire(Kind.DELETE, path);
+        try {
+            Events.fire(Kind.DELETE, path);
+        } catch (Refusal e) {
+            return false;
+        }
         return super.delete(path, recursive);
     }
 }
