@@ -54,7 +54,8 @@ class OnePlanTest {
         List<SparkPlanGraphNode> nodes =
                 Scala.list(ui.planGraph(write.executionId()).allNodes());
         assertThat(nodes.stream().map(SparkPlanGraphNode::name))
-                .containsSubsequence("HoodieWriteFiles", "HoodieRoutingShuffle", "SortMergeJoin", "Window", "Range");
+                .containsSubsequence(
+                        "HoodieWriteFiles", "HoodieRoutingShuffle", "SortMergeJoin", "HoodieKeepLatest", "Range");
 
         Map<Object, String> values = Scala.javaMap(ui.executionMetrics(write.executionId()));
         Map<String, String> metrics = new HashMap<>();

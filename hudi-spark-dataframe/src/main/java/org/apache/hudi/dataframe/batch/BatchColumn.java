@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.batch;
 import java.util.List;
 import java.util.Locale;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -20,8 +19,10 @@ public enum BatchColumn {
     ORDERING(5),
     /** The file group, where the row itself tells it: its bucket, or the file that it was read from. */
     FILE_ID(6),
+    /** Of the one stored row that a statement's row replaces, in that file group; null for every row of the key. */
+    SEQUENCE_NUMBER(7),
     /** All stored columns as one struct, which operators copy as a block of bytes whatever its width. */
-    DATA(7);
+    DATA(8);
 
     private final int index;
 
@@ -42,10 +43,8 @@ public enum BatchColumn {
     }
 
     /** The columns that make two rows versions of one record. */
-    public static List<Expression> identity(SparkPlan rows, boolean global) {
-        return global
-                ? List.of(KEY_HASH.in(rows), KEY.in(rows))
-                : List.of(KEY_HASH.in(rows), KEY.in(rows), PARTITION.in(rows));
+    public static List<BatchColumn> identity(boolean global) {
+        return global ? List.of(KEY_HASH, KEY) : List.of(KEY_HASH, KEY, PARTITION);
     }
 
     /** The value of {@link #KEY_HASH}: Spark's {@code xxhash64}. */

@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.Columns;
-import org.apache.hudi.dataframe.config.EventOrder;
 import org.apache.hudi.dataframe.config.RowForm;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.keys.BucketExpression;
@@ -50,15 +49,6 @@ public final class KeyedRows {
         return new RowStage(NODE, rows.output(), rows, input -> new CountedRows(input, KeyedRows::hash, tally));
     }
 
-    /** Whether any row of this write can be a delete. */
-    public static boolean mayDelete(WriteContext write) {
-        return write.settings().deletes()
-                || write.settings().merged()
-                || write.rules()
-                        .deleteMarker(Columns.of(write.settings().fileType()))
-                        .isPresent();
-    }
-
     private static Dataset<Row> project(WriteContext write, String instant) {
         WriteSettings settings = write.settings();
         List<Column> columns =
@@ -73,12 +63,25 @@ public final class KeyedRows {
                             HoodieRecord.FILENAME_METADATA_FIELD)
                     .forEach(name -> columns.add(col(name)));
         }
+        boolean namesRows = settings.namesStoredRows();
+        if (namesRows) {
+            columns.add(col(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD));
+        }
         Dataset<Row> rows = settings.rows().select(columns.toArray(Column[]::new));
 
         Map<BatchColumn, Column> batch = new EnumMap<>(BatchColumn.class);
         batch.putAll(settings.prepped() ? carriedKeys() : Map.of());
         batch.putAll(settings.prepped() && !settings.merged() ? Map.of() : builtKeys(rows, settings, instant));
         batch.putAll(settings.deletes() ? deletes() : values(rows, write));
+        if (settings.prepped() || (settings.merged() && !settings.bucketed())) {
+            batch.put(
+                    BatchColumn.FILE_ID, functions.substring_index(col(HoodieRecord.FILENAME_METADATA_FIELD), "_", 1));
+        }
+        batch.put(
+                BatchColumn.SEQUENCE_NUMBER,
+                namesRows
+                        ? col(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD)
+                        : lit(null).cast(DataTypes.StringType));
         Dataset<Row> keyed = select(rows, batch);
 
         batch.replaceAll((column, value) -> col(column.columnName()));
@@ -103,8 +106,7 @@ public final class KeyedRows {
     private static Map<BatchColumn, Column> carriedKeys() {
         return Map.of(
                 BatchColumn.KEY, required(HoodieRecord.RECORD_KEY_METADATA_FIELD),
-                BatchColumn.PARTITION, required(HoodieRecord.PARTITION_PATH_METADATA_FIELD),
-                BatchColumn.FILE_ID, functions.substring_index(col(HoodieRecord.FILENAME_METADATA_FIELD), "_", 1));
+                BatchColumn.PARTITION, required(HoodieRecord.PARTITION_PATH_METADATA_FIELD));
     }
 
     private static Column required(String metaColumn) {
@@ -130,17 +132,12 @@ public final class KeyedRows {
         Column ordering = ordered
                 ? new Column(write.rules().ordering(columns))
                 : lit(null).cast(DataTypes.IntegerType);
-        if (marker.isPresent() && ordering.expr().dataType().equals(DataTypes.IntegerType)) {
-            // Hudi reads this value on a delete as "no ordering value".
-            ordering =
-                    functions.when(functions.not(marker.get().and(ordering.equalTo(EventOrder.UNORDERED))), ordering);
-        }
         Column[] stored = Arrays.stream(write.settings().fileType().fieldNames())
                 .map(name -> new Column(columns.apply(name).orElseThrow()))
                 .toArray(Column[]::new);
         Column data = functions.struct(stored);
-        if (write.settings().merged() && !write.settings().mergeOnRead()) {
-            // As in Hudi, a delete clause is weighed by its ordering value only when it goes to a log.
+        if (write.settings().merged()) {
+            // A delete clause deletes the row that it matched, whatever the ordering values are.
             Column kept = functions.not(col(RowForm.DELETE_COLUMN));
             ordering = functions.when(kept, ordering);
             data = functions.when(kept, data);

@@ -5,25 +5,13 @@ import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
-import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
-import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
-import org.apache.spark.sql.catalyst.expressions.NullsLast$;
-import org.apache.spark.sql.catalyst.expressions.RowFrame$;
-import org.apache.spark.sql.catalyst.expressions.RowNumber;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
-import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
-import org.apache.spark.sql.catalyst.expressions.UnboundedFollowing$;
-import org.apache.spark.sql.catalyst.expressions.UnboundedPreceding$;
-import org.apache.spark.sql.catalyst.expressions.WindowExpression;
-import org.apache.spark.sql.catalyst.expressions.WindowFrame;
-import org.apache.spark.sql.catalyst.expressions.WindowSpecDefinition;
-import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
@@ -33,7 +21,6 @@ import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
 import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
-import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -47,13 +34,16 @@ public final class Catalyst {
         return Scala.seq(Scala.list(DataTypeUtils.toAttributes(row)));
     }
 
-    private static NamedExpression alias(Expression value, String name) {
-        return new Alias(value, name, NamedExpression.newExprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
-    }
-
     /** The value, under the name and identity of a column that other expressions refer to. */
     public static Expression inPlaceOf(Attribute column, Expression value) {
         return new Alias(value, column.name(), column.exprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
+    }
+
+    /** An expression that is bound to the columns of one type of row, bound to those of the same names in another. */
+    public static Expression rebound(Expression value, StructType from, StructType to) {
+        return value instanceof BoundReference column
+                ? new BoundReference(to.fieldIndex(from.apply(column.ordinal()).name()), column.dataType(), true)
+                : value.mapChildren(child -> rebound(child, from, to));
     }
 
     public static Expression field(Expression struct, int ordinal) {
@@ -72,10 +62,6 @@ public final class Catalyst {
         return new SortOrder(value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seqOf());
     }
 
-    public static SortOrder descending(Expression value) {
-        return new SortOrder(value, Descending$.MODULE$, NullsLast$.MODULE$, Scala.seqOf());
-    }
-
     public static Comparator<Object> comparator(DataType type) {
         return TypeUtils.getInterpretedOrdering(type);
     }
@@ -90,30 +76,6 @@ public final class Catalyst {
                 rows,
                 ENSURE_REQUIREMENTS$.MODULE$,
                 scala.Option.empty());
-    }
-
-    /** Appends each row's number within its group. The rows must be sorted by group, then by order. */
-    public static SparkPlan rowNumber(String name, List<Expression> group, List<SortOrder> order, SparkPlan rows) {
-        return window(name, new RowNumber(), CurrentRow$.MODULE$, group, order, rows);
-    }
-
-    /** Appends the largest value of each row's group. The rows must be sorted by group. */
-    public static SparkPlan groupMax(String name, Expression value, List<Expression> group, SparkPlan rows) {
-        return window(
-                name, new Max(value).toAggregateExpression(), UnboundedFollowing$.MODULE$, group, List.of(), rows);
-    }
-
-    private static SparkPlan window(
-            String name,
-            Expression function,
-            Expression frameEnd,
-            List<Expression> group,
-            List<SortOrder> order,
-            SparkPlan rows) {
-        WindowFrame frame = new SpecifiedWindowFrame(RowFrame$.MODULE$, UnboundedPreceding$.MODULE$, frameEnd);
-        WindowSpecDefinition spec = new WindowSpecDefinition(Scala.seq(group), Scala.seq(order), frame);
-        NamedExpression column = alias(new WindowExpression(function, spec), name);
-        return new WindowExec(Scala.seqOf(column), Scala.seq(group), Scala.seq(order), rows);
     }
 
     /** Both sides must be partitioned alike and sorted by their keys. */

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.config;
 
 import java.util.Comparator;
 import java.util.List;
+import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.types.DataType;
@@ -10,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides, by ordering value, whether an incoming row replaces an earlier version. Used by one task. */
 public final class EventOrder {
-    /** The ordering value that Hudi gives a delete that has none. */
-    public static final Integer UNORDERED = 0;
-
     private final List<String> fields;
     private final Comparator<Object> comparator;
 
@@ -23,13 +21,23 @@ public final class EventOrder {
 
     /** The incoming row wins a tie. It also wins against an earlier null, and as a delete without a value. */
     public boolean isLate(UTF8String key, @Nullable Object incoming, boolean delete, @Nullable Object earlier) {
-        if (earlier == null || (delete && (incoming == null || UNORDERED.equals(incoming)))) {
+        if (earlier == null || (delete && incoming == null)) {
             return false;
         }
         if (incoming == null) {
             throw new HoodieException("Cannot order the row with key " + key
                     + " against the stored one: its ordering field '" + String.join(",", fields) + "' is null");
         }
-        return comparator.compare(incoming, earlier) < 0;
+        return isBelow(incoming, earlier);
+    }
+
+    /** Null is below every value. */
+    public boolean isBelow(@Nullable Object value, @Nullable Object other) {
+        return other != null && (value == null || comparator.compare(value, other) < 0);
+    }
+
+    /** Hudi gives the {@code int} 0 to a delete without an ordering value, and so lets every delete with it win. */
+    public static boolean looksUnordered(@Nullable Object value) {
+        return value instanceof Comparable<?> ordering && OrderingValues.isDefault(ordering);
     }
 }

@@ -13,6 +13,7 @@ import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.PartialUpdateAvroPayload;
+import org.apache.hudi.common.model.debezium.PostgresDebeziumAvroPayload;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.PartialUpdateMode;
@@ -81,6 +82,20 @@ public final class MergeRules implements Serializable {
     /** Whether versions are folded into one row, instead of one of them winning whole. */
     public boolean folds() {
         return folds;
+    }
+
+    /** The text that stands in a row for a value that has not changed, if the table has one. */
+    public Optional<String> unavailableValue() {
+        if (usesPayload()) {
+            return Optional.of(PostgresDebeziumAvroPayload.DEBEZIUM_TOASTED_VALUE)
+                    .filter(value ->
+                            PostgresDebeziumAvroPayload.class.getName().equals(ConfigUtils.getPayloadClass(props)));
+        }
+        return partialUpdateMode()
+                .toJavaOptional()
+                .filter(PartialUpdateMode.FILL_UNAVAILABLE::equals)
+                .map(mode -> props.getProperty(HoodieTableConfig.RECORD_MERGE_PROPERTY_PREFIX
+                        + HoodieTableConfig.PARTIAL_UPDATE_UNAVAILABLE_VALUE));
     }
 
     /** Empty when the later write always wins. */

@@ -17,6 +17,7 @@ import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.hudi.util.SparkKeyGenUtils;
 import org.apache.spark.sql.types.StructType;
@@ -59,6 +60,15 @@ final class SchemaEvolution {
 
     HoodieSchema incoming() {
         return incoming;
+    }
+
+    /** Empty for a new table. */
+    Optional<StoredSchema> before() {
+        return target.table()
+                .flatMap(table -> Optional.ofNullable(latest))
+                .map(schema -> new StoredSchema(
+                        HoodieSchemaUtils.removeMetadataFields(schema),
+                        history.isDefined() ? SerDeHelper.toJson(history.get()) : null));
     }
 
     HoodieSchema evolved() {

@@ -1,6 +1,10 @@
 package org.apache.hudi.dataframe.config;
 
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSchemaConversionUtils;
@@ -8,10 +12,14 @@ import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaCache;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.config.HoodieInternalConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.index.HoodieIndex;
@@ -26,10 +34,17 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param rows the input, without meta columns unless it is prepped or merged
  * @param writerSchema the columns that keys are built from: the evolved table schema, or a delete's own
+ * @param promotions the stored columns that the write gives another type
  * @param prepped whether the rows were read from the table, and bring their key and file in their meta columns
  */
 public record WriteSettings(
-        WriteTarget target, Dataset<Row> rows, HoodieSchema writerSchema, HoodieWriteConfig config, boolean prepped) {
+        WriteTarget target,
+        Dataset<Row> rows,
+        HoodieSchema writerSchema,
+        HoodieWriteConfig config,
+        boolean prepped,
+        Optional<StoredSchema> storedSchema,
+        List<Promotion> promotions) {
 
     /** What an insert does with a key that the table holds. */
     public enum KnownKeys {
@@ -64,7 +79,54 @@ public record WriteSettings(
         all.putIfAbsent(HoodieMetadataConfig.COLUMN_STATS_INDEX_PARALLELISM.key(), cores);
         all.putIfAbsent(HoodieMetadataConfig.PARTITION_STATS_INDEX_PARALLELISM.key(), cores);
         HoodieWriteConfig config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), tableName, all);
-        return new WriteSettings(target, prepped || merged ? request.rows() : data, writerSchema, config, prepped);
+        Optional<StoredSchema> stored = schemas.before();
+        List<Promotion> promotions = delete || target.operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
+                ? List.of()
+                : stored.map(schema -> schema.promotionsTo(writerSchema)).orElse(List.of());
+        requireSameKeys(promotions, target.tableConfig());
+        return new WriteSettings(
+                target, prepped || merged ? request.rows() : data, writerSchema, config, prepped, stored, promotions);
+    }
+
+    private static void requireSameKeys(List<Promotion> promotions, HoodieTableConfig table) {
+        for (Promotion promotion : promotions) {
+            boolean identifies = Stream.of(table.getRecordKeyFields(), table.getPartitionFields())
+                    .flatMap(fields -> Arrays.stream(fields.orElse(new String[0])))
+                    .anyMatch(promotion.column()::equals);
+            if (identifies && !promotion.keepsText()) {
+                throw promotion.refusal("new rows would no longer get the keys or partition paths of the stored ones");
+            }
+        }
+    }
+
+    /** The first promotion for which the write must convert every stored file. */
+    public Optional<Promotion> conversion() {
+        // A logged delete holds its ordering value in the old type, which Hudi cannot compare with the new one.
+        return promotions.stream()
+                .filter(promotion -> !promotion.keepsFilesValid()
+                        || (mergeOnRead()
+                                && target.tableConfig().getOrderingFields().contains(promotion.column())))
+                .findFirst();
+    }
+
+    /** Whether each row is that of an {@code UPDATE} or {@code DELETE}: it replaces its row whatever their ordering values. */
+    public boolean replacesExactly() {
+        return !merged()
+                && Boolean.parseBoolean(target.parameters().get(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY()));
+    }
+
+    /** Whether a row may name, by its sequence number, the one copy of its key that it replaces. */
+    public boolean namesStoredRows() {
+        return (merged() || replacesExactly())
+                && rows.schema()
+                        .getFieldIndex(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD)
+                        .isDefined();
+    }
+
+    /** The partitions that an {@code insert_overwrite} names. Without any it replaces those that it writes to. */
+    public List<String> namedPartitions() {
+        String named = config.getStringOrDefault(HoodieInternalConfig.STATIC_OVERWRITE_PARTITION_PATHS);
+        return StringUtils.nonEmpty(named) ? List.of(named.split(",", -1)) : List.of();
     }
 
     public WriteRequest request() {

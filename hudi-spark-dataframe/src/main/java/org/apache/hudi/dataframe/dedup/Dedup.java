@@ -1,103 +1,51 @@
 package org.apache.hudi.dataframe.dedup;
 
-import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.batch.BatchColumn;
-import org.apache.hudi.dataframe.batch.KeyedRows;
 import org.apache.hudi.dataframe.compat.Catalyst;
-import org.apache.hudi.dataframe.plan.Count;
-import org.apache.hudi.dataframe.plan.Counts;
-import org.apache.hudi.dataframe.plan.RowIterator;
+import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.RowStage;
-import org.apache.hudi.dataframe.plan.Tally;
 import org.apache.hudi.dataframe.plan.WriteContext;
-import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.And;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.IsNull;
-import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.types.DataTypes;
-import org.jspecify.annotations.Nullable;
+import org.apache.spark.sql.types.StructType;
 
 /** Reduces the batch to one row for each record. Takes rows shuffled by key, and gives them sorted by key. */
 public final class Dedup {
     private Dedup() {}
 
     public static SparkPlan apply(WriteContext write, SparkPlan rows) {
-        List<Expression> identity = BatchColumn.identity(rows, write.settings().globalIndex());
-        Attribute position = BatchColumn.INPUT_POSITION.in(rows);
-        if (!write.settings().deduplicates()) {
-            return sort(identity, List.of(Catalyst.ascending(position)), rows);
+        WriteSettings settings = write.settings();
+        MergeRules rules = write.rules();
+        List<BatchColumn> identity = new ArrayList<>(BatchColumn.identity(settings.globalIndex()));
+        if (settings.merged()) {
+            identity.add(BatchColumn.SEQUENCE_NUMBER);
         }
-        if (write.rules().folds() && !write.settings().deletes()) {
-            SparkPlan inInputOrder = sort(identity, List.of(Catalyst.ascending(position)), rows);
-            return new RowStage("HoodieFold", rows.output(), inInputOrder, new Fold(write, rows.schema()));
+        boolean folds = rules.folds() && !settings.deletes();
+        List<BatchColumn> order = new ArrayList<>(identity);
+        if (folds && settings.deduplicates() && rules.unavailableValue().isPresent()) {
+            // An unavailable value stands for that of the version just before it, wherever that is in the input.
+            order.add(BatchColumn.ORDERING);
         }
-        List<SortOrder> latestFirst =
-                List.of(Catalyst.descending(BatchColumn.ORDERING.in(rows)), Catalyst.descending(position));
-        SparkPlan sorted = sort(identity, latestFirst, rows);
-        if (mayDeleteUnordered(write, rows)) {
-            sorted = sinceUnorderedDelete(write, identity, sorted);
-        }
-        SparkPlan ranked = Catalyst.rowNumber("version", identity, latestFirst, sorted);
-        int version = ranked.output().size() - 1;
-        return keep("HoodieKeepLatest", write, ranked, row -> row.getInt(version) == 1);
-    }
-
-    private static boolean mayDeleteUnordered(WriteContext write, SparkPlan rows) {
-        return !write.settings().deletes()
-                && !write.rules().orderingFields().isEmpty()
-                && BatchColumn.ORDERING.in(rows).nullable()
-                && KeyedRows.mayDelete(write);
-    }
-
-    /** A delete without an ordering value beats every row before it and none after it, which no one order can say. */
-    private static SparkPlan sinceUnorderedDelete(WriteContext write, List<Expression> identity, SparkPlan rows) {
-        Expression unordered = new And(BatchColumn.IS_DELETE.in(rows), new IsNull(BatchColumn.ORDERING.in(rows)));
-        Expression position =
-                new If(unordered, BatchColumn.INPUT_POSITION.in(rows), new Literal(-1L, DataTypes.LongType));
-        SparkPlan marked = Catalyst.groupMax("last_unordered_delete", position, identity, rows);
-        int last = marked.output().size() - 1;
-        return keep(
-                "HoodieDropDeleted",
-                write,
-                marked,
-                row -> row.getLong(BatchColumn.INPUT_POSITION.index()) >= row.getLong(last));
-    }
-
-    private static SparkPlan sort(List<Expression> identity, List<SortOrder> within, SparkPlan rows) {
-        return Catalyst.sort(
-                Stream.concat(identity.stream().map(Catalyst::ascending), within.stream())
+        order.add(BatchColumn.INPUT_POSITION);
+        SparkPlan sorted = Catalyst.sort(
+                order.stream()
+                        .map(column -> Catalyst.ascending(column.in(rows)))
                         .toList(),
                 rows);
-    }
+        if (!settings.deduplicates()) {
+            return sorted;
+        }
 
-    private interface RowTest extends Predicate<InternalRow>, Serializable {}
-
-    /** A filter that accounts for the rows that it drops. */
-    private static SparkPlan keep(String name, WriteContext write, SparkPlan rows, RowTest test) {
-        Tally<Counts> tally = write.ledger().open();
-        return new RowStage(name, rows.output(), rows, input -> new RowIterator<InternalRow>() {
-            private final Counts counts = new Counts();
-
-            @Override
-            protected @Nullable InternalRow advance() {
-                while (input.hasNext()) {
-                    InternalRow row = input.next();
-                    if (test.test(row)) {
-                        return row;
-                    }
-                    counts.increment(Count.SUPERSEDED);
-                }
-                tally.add(counts);
-                return null;
-            }
-        });
+        HoodieWriteConfig config = write.config();
+        StructType type = rows.schema();
+        Reduction.Rule rule = folds ? () -> new Fold(config, rules, type) : () -> new LatestWins(rules, type);
+        return new RowStage(
+                folds ? "HoodieFold" : "HoodieKeepLatest",
+                rows.output(),
+                sorted,
+                new Reduction(identity, rule, write.ledger().open()));
     }
 }

@@ -1,14 +1,12 @@
 package org.apache.hudi.dataframe.dedup;
 
 import java.io.IOException;
-import java.util.Iterator;
-import java.util.List;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieKey;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.hudi.common.table.read.BufferedRecordMerger;
 import org.apache.hudi.common.table.read.BufferedRecordMergerFactory;
@@ -20,13 +18,9 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.batch.BatchColumn;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.Columns;
+import org.apache.hudi.dataframe.config.EventOrder;
 import org.apache.hudi.dataframe.config.MergeRules;
-import org.apache.hudi.dataframe.plan.Count;
-import org.apache.hudi.dataframe.plan.Counts;
-import org.apache.hudi.dataframe.plan.RowIterator;
-import org.apache.hudi.dataframe.plan.RowStage;
-import org.apache.hudi.dataframe.plan.Tally;
-import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.schema.UnavailableValues;
 import org.apache.hudi.dataframe.table.AvroRecords;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -34,41 +28,26 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Folds the versions of a key into one row, in input order, for merge modes that combine columns. Hudi's own merger
- * does the folding; a key that occurs once passes through untouched.
- */
-final class Fold implements RowStage.Step {
-    private static final long serialVersionUID = 1L;
-
-    private final HoodieWriteConfig config;
+/** Folds two versions of a key into one row with Hudi's own merger, for merge modes that combine columns. */
+final class Fold implements BinaryOperator<InternalRow> {
     private final MergeRules rules;
     private final StructType rowType;
-    private final boolean global;
-    private final Tally<Counts> tally;
+    private final AvroRecords records;
+    private final UnsafeProjection toUnsafe;
+    private final HoodieReaderContext<IndexedRecord> context;
+    private final BufferedRecordMerger<IndexedRecord> merger;
+    private final Expression ordering;
+    private final LatestWins latest;
+    private final Optional<UnavailableValues> unavailable;
 
-    Fold(WriteContext write, StructType rowType) {
-        this.config = write.config();
-        this.rules = write.rules();
+    Fold(HoodieWriteConfig config, MergeRules rules, StructType rowType) {
+        this.rules = rules;
         this.rowType = rowType;
-        this.global = write.settings().globalIndex();
-        this.tally = write.ledger().open();
-    }
-
-    @Override
-    public Iterator<InternalRow> apply(Iterator<InternalRow> input) {
-        return new Folding(RowIterator.concat(List.of(input).iterator(), Function.identity()));
-    }
-
-    private final class Folding extends RowIterator<InternalRow> {
-        private final RowIterator<InternalRow> rows;
-        private final Counts counts = new Counts();
-        private final AvroRecords records = new AvroRecords(config, rules, true);
-        private final UnsafeProjection toUnsafe = UnsafeProjection.create(rowType);
-        private final HoodieReaderContext<IndexedRecord> context = rules.avroContext();
-        private final BufferedRecordMerger<IndexedRecord> merger = BufferedRecordMergerFactory.create(
+        this.records = new AvroRecords(config, rules, true);
+        this.toUnsafe = UnsafeProjection.create(rowType);
+        this.context = rules.avroContext();
+        this.merger = BufferedRecordMergerFactory.create(
                 context,
                 context.getMergeMode(),
                 false,
@@ -77,69 +56,60 @@ final class Fold implements RowStage.Step {
                 records.schema(),
                 rules.props(),
                 rules.partialUpdateMode());
-        private final Expression ordering = rules.ordering(Columns.of(records.type()));
-
-        Folding(RowIterator<InternalRow> rows) {
-            this.rows = rows;
-        }
-
-        @Override
-        protected @Nullable InternalRow advance() {
-            if (!rows.hasNext()) {
-                tally.add(counts);
-                return null;
-            }
-            InternalRow folded = rows.next().copy();
-            while (rows.hasNext()
-                    && same(folded, rows.peek(), BatchColumn.KEY)
-                    && (global || same(folded, rows.peek(), BatchColumn.PARTITION))) {
-                folded = fold(folded, rows.next());
-                counts.increment(Count.SUPERSEDED);
-            }
-            return folded;
-        }
-
-        @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
-        private InternalRow fold(InternalRow earlier, InternalRow later) {
-            BufferedRecord<IndexedRecord> earlierRecord = record(earlier);
-            BufferedRecord<IndexedRecord> merged;
-            try {
-                merged = merger.deltaMerge(record(later), earlierRecord).orElse(earlierRecord);
-            } catch (IOException e) {
-                throw new HoodieIOException(
-                        "Cannot merge two rows with key " + later.getUTF8String(BatchColumn.KEY.index()), e);
-            }
-            if (merged == earlierRecord) {
-                return earlier;
-            }
-            if (merged.isDelete() || merged.getRecord() == null) {
-                return (later.getBoolean(BatchColumn.IS_DELETE.index()) ? later : earlier).copy();
-            }
-            InternalRow data = records.toRow((GenericRecord) merged.getRecord());
-            Object[] values = Scala.list(later.toSeq(rowType)).toArray();
-            values[BatchColumn.IS_DELETE.index()] = false;
-            values[BatchColumn.ORDERING.index()] = ordering.eval(data);
-            values[BatchColumn.DATA.index()] = data;
-            return toUnsafe.apply(new GenericInternalRow(values)).copy();
-        }
-
-        private BufferedRecord<IndexedRecord> record(InternalRow row) {
-            HoodieKey key =
-                    new HoodieKey(row.getString(BatchColumn.KEY.index()), row.getString(BatchColumn.PARTITION.index()));
-            boolean delete = row.getBoolean(BatchColumn.IS_DELETE.index());
-            HoodieRecord<?> record = records.toRecord(
-                    key, row.getStruct(BatchColumn.DATA.index(), records.type().size()), delete);
-            return BufferedRecords.fromHoodieRecord(
-                    record,
-                    records.schema(),
-                    context.getRecordContext(),
-                    rules.props(),
-                    rules.orderingFields().toArray(String[]::new),
-                    DeleteContext.fromRecordSchema(rules.props(), records.schema()));
-        }
+        this.ordering = rules.ordering(Columns.of(records.type()));
+        this.latest = new LatestWins(rules, rowType);
+        this.unavailable = rules.unavailableValue().map(value -> new UnavailableValues(value, records.type()));
     }
 
-    private static boolean same(InternalRow left, InternalRow right, BatchColumn column) {
-        return left.getUTF8String(column.index()).equals(right.getUTF8String(column.index()));
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
+    public InternalRow apply(InternalRow earlier, InternalRow later) {
+        if (isDelete(later) && EventOrder.looksUnordered(ordering.eval(data(later))) && rules.ordersDeletes()) {
+            return latest.apply(earlier, later);
+        }
+        BufferedRecord<IndexedRecord> earlierRecord = record(earlier);
+        BufferedRecord<IndexedRecord> merged;
+        try {
+            merged = merger.deltaMerge(record(later), earlierRecord).orElse(earlierRecord);
+        } catch (IOException e) {
+            throw new HoodieIOException(
+                    "Cannot merge two rows with key " + later.getUTF8String(BatchColumn.KEY.index()), e);
+        }
+        if (merged == earlierRecord) {
+            return earlier;
+        }
+        if (merged.isDelete() || merged.getRecord() == null) {
+            return isDelete(later) ? later : earlier;
+        }
+        InternalRow data = records.toRow((GenericRecord) merged.getRecord());
+        if (unavailable.isPresent() && !isDelete(earlier)) {
+            // The payload class fills these in from a stored row, but not from another row of the batch.
+            data = unavailable.get().filled(data, data(earlier));
+        }
+        Object[] values = Scala.list(later.toSeq(rowType)).toArray();
+        values[BatchColumn.IS_DELETE.index()] = false;
+        values[BatchColumn.ORDERING.index()] = ordering.eval(data);
+        values[BatchColumn.DATA.index()] = data;
+        return toUnsafe.apply(new GenericInternalRow(values)).copy();
+    }
+
+    private BufferedRecord<IndexedRecord> record(InternalRow row) {
+        HoodieKey key =
+                new HoodieKey(row.getString(BatchColumn.KEY.index()), row.getString(BatchColumn.PARTITION.index()));
+        return BufferedRecords.fromHoodieRecord(
+                records.toRecord(key, data(row), isDelete(row)),
+                records.schema(),
+                context.getRecordContext(),
+                rules.props(),
+                rules.orderingFields().toArray(String[]::new),
+                DeleteContext.fromRecordSchema(rules.props(), records.schema()));
+    }
+
+    private InternalRow data(InternalRow row) {
+        return row.getStruct(BatchColumn.DATA.index(), records.type().size());
+    }
+
+    private static boolean isDelete(InternalRow row) {
+        return row.getBoolean(BatchColumn.IS_DELETE.index());
     }
 }

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.index;
 
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.batch.BatchColumn;
 import org.apache.hudi.dataframe.batch.KeyFilter;
@@ -10,6 +11,7 @@ import org.apache.hudi.dataframe.plan.RowIterator;
 import org.apache.hudi.dataframe.plan.RowSource;
 import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
+import org.apache.hudi.util.Lazy;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -26,11 +28,20 @@ final class KeyScan {
     /** Only a few narrow columns of these bytes are read. */
     private static final long FILE_BYTES_PER_TASK = 1L << 30;
 
+    /** Which rows of a slice with logs are listed. */
+    enum Rows {
+        /** Those that a query finds, without positions. */
+        LIVE,
+        /** Those of the base file that no log has deleted. */
+        UNDELETED,
+        /** All of the base file, as Hudi's simple index has them, with the deleted ones marked. */
+        BASE
+    }
+
     private KeyScan() {}
 
-    /** @param live whether log files count, or only base files as in Hudi's simple index */
     static SparkPlan of(
-            WriteContext write, StoredKeyReader reader, List<FileSlice> slices, KeyFilter filter, boolean live) {
+            WriteContext write, StoredKeyReader reader, List<FileSlice> slices, KeyFilter filter, Rows rows) {
         StructType type = StoredColumn.type(reader.orderingType());
         return new RowSource("HoodieKeyScan", Catalyst.attributes(type), List.of(), () -> {
             long bytes = slices.stream().mapToLong(FileSlice::getTotalFileSize).sum();
@@ -38,7 +49,7 @@ final class KeyScan {
             Broadcast<KeyFilter> shared = write.spark().broadcast(filter);
             return write.spark()
                     .parallelize(slices, (int) Math.min(tasks, slices.size()))
-                    .mapPartitions(part -> new Locations(part, reader, shared.value(), live, type))
+                    .mapPartitions(part -> new Locations(part, reader, shared.value(), rows, type))
                     .rdd();
         });
     }
@@ -47,17 +58,18 @@ final class KeyScan {
         private final Iterator<FileSlice> slices;
         private final StoredKeyReader reader;
         private final KeyFilter filter;
-        private final boolean live;
+        private final Rows rows;
         private final UnsafeProjection toUnsafe;
         private StoredKeyReader.@Nullable Cursor stored;
+        private Lazy<Set<UTF8String>> deleted = Lazy.eagerly(Set.of());
         private UTF8String partition = UTF8String.EMPTY_UTF8;
         private UTF8String fileId = UTF8String.EMPTY_UTF8;
 
-        Locations(Iterator<FileSlice> slices, StoredKeyReader reader, KeyFilter filter, boolean live, StructType type) {
+        Locations(Iterator<FileSlice> slices, StoredKeyReader reader, KeyFilter filter, Rows rows, StructType type) {
             this.slices = slices;
             this.reader = reader;
             this.filter = filter;
-            this.live = live;
+            this.rows = rows;
             this.toUnsafe = UnsafeProjection.create(type);
             TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> closeFile());
         }
@@ -69,10 +81,14 @@ final class KeyScan {
                 while (file != null && file.next()) {
                     UTF8String key = file.key();
                     long hash = BatchColumn.hash(key);
-                    if (filter.mayContain(hash)) {
-                        return toUnsafe.apply(new GenericInternalRow(
-                                new @Nullable Object[] {hash, key, partition, fileId, file.position(), file.ordering()
-                                }));
+                    if (!filter.mayContain(hash)) {
+                        continue;
+                    }
+                    boolean gone = !deleted.get().isEmpty() && deleted.get().contains(key);
+                    if (!gone || rows == Rows.BASE) {
+                        return toUnsafe.apply(new GenericInternalRow(new @Nullable Object[] {
+                            hash, key, partition, fileId, file.position(), file.ordering(), gone
+                        }));
                     }
                 }
                 closeFile();
@@ -82,7 +98,10 @@ final class KeyScan {
                 FileSlice slice = slices.next();
                 partition = UTF8String.fromString(slice.getPartitionPath());
                 fileId = UTF8String.fromString(slice.getFileId());
-                stored = live ? reader.liveRows(slice, filter) : reader.baseFile(slice, filter);
+                stored = rows == Rows.LIVE ? reader.liveRows(slice, filter) : reader.baseFile(slice, filter);
+                deleted = Lazy.lazily(() -> rows == Rows.LIVE
+                        ? Set.of()
+                        : reader.deletedKeys(slice, key -> filter.mayContain(BatchColumn.hash(key))));
             }
         }
 

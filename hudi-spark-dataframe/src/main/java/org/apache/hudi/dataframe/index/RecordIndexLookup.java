@@ -127,7 +127,8 @@ final class RecordIndexLookup implements Serializable {
                 UTF8String.fromString(location.getPartitionPath()),
                 UTF8String.fromString(location.getFileId()),
                 -1L,
-                null
+                null,
+                false
             }));
         });
     }

@@ -15,7 +15,9 @@ public enum StoredColumn {
     /** In the base file, or -1. */
     POSITION(4),
     /** Null where the index does not tell it. */
-    ORDERING(5);
+    ORDERING(5),
+    /** Whether a log has deleted the row, which its base file still holds. */
+    DELETED(6);
 
     private final int index;
 
@@ -39,6 +41,7 @@ public enum StoredColumn {
                 .add("stored_partition", DataTypes.StringType)
                 .add("stored_file_id", DataTypes.StringType)
                 .add("stored_position", DataTypes.LongType)
-                .add("stored_ordering", ordering);
+                .add("stored_ordering", ordering)
+                .add("stored_deleted", DataTypes.BooleanType);
     }
 }

@@ -23,6 +23,7 @@ import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SparkPlan;
 
@@ -65,20 +66,24 @@ public final class Tagging {
     /** The rows must be sorted by {@link BatchColumn#identity}. */
     public static SparkPlan join(WriteContext write, SparkPlan rows, SparkPlan locations) {
         boolean global = write.settings().globalIndex();
-        // Copies of a key follow each other by file and position, so that the first in each file can be told.
+        // Deleted copies of a key come last, and the others by file, so that a second copy in a file can be told.
         List<SortOrder> order = Stream.of(
                         StoredColumn.KEY_HASH,
                         StoredColumn.KEY,
                         StoredColumn.PARTITION,
+                        StoredColumn.DELETED,
                         StoredColumn.FILE_ID,
                         StoredColumn.POSITION)
                 .map(column -> Catalyst.ascending(column.in(locations)))
                 .toList();
         return Catalyst.leftOuterJoin(
-                rows,
-                BatchColumn.identity(rows, global),
-                Catalyst.sort(order, locations),
-                BatchColumn.identity(locations, global));
+                rows, identity(rows, global), Catalyst.sort(order, locations), identity(locations, global));
+    }
+
+    private static List<Expression> identity(SparkPlan rows, boolean global) {
+        return BatchColumn.identity(global).stream()
+                .<Expression>map(column -> column.in(rows))
+                .toList();
     }
 
     private static Optional<StoredKeys> find(
@@ -96,14 +101,18 @@ public final class Tagging {
             boolean needsStoredRows =
                     settings.movesRows() || (orderedLogs && profile.hasDeletes() && !settings.deletes());
             return needsStoredRows
-                    ? scan(write, snapshot, profile, slicesOf(locations, snapshot), true)
+                    ? scan(write, snapshot, profile, slicesOf(locations, snapshot), KeyScan.Rows.LIVE)
                     : Optional.of(new StoredKeys(source("HoodieRecordIndexLookup", locations), false));
         }
         List<String> partitions = settings.globalIndex() ? snapshot.partitions() : profile.partitions();
         snapshot.load(partitions);
-        // A base file keeps the keys that its logs deleted or moved away.
-        boolean live =
-                settings.movesRows() || (settings.globalIndex() && orderedLogs) || usesRecordIndex(write.config());
+        // These need the latest ordering value, or the keys that only logs hold.
+        boolean live = settings.movesRows()
+                || (settings.globalIndex() && orderedLogs)
+                || usesRecordIndex(write.config())
+                || settings.knownKeys() != WriteSettings.KnownKeys.KEEP;
+        // A deleted key goes back to its file group, or Hudi's own writer would later find it in two.
+        KeyScan.Rows inBase = settings.globalIndex() ? KeyScan.Rows.UNDELETED : KeyScan.Rows.BASE;
         return scan(
                 write,
                 snapshot,
@@ -111,7 +120,7 @@ public final class Tagging {
                 partitions.stream()
                         .flatMap(partition -> snapshot.latest(partition).stream())
                         .toList(),
-                live);
+                live ? KeyScan.Rows.LIVE : inBase);
     }
 
     private static boolean usesRecordIndex(HoodieWriteConfig config) {
@@ -155,9 +164,13 @@ public final class Tagging {
     }
 
     private static Optional<StoredKeys> scan(
-            WriteContext write, TableSnapshot snapshot, BatchProfile profile, List<FileSlice> slices, boolean live) {
+            WriteContext write,
+            TableSnapshot snapshot,
+            BatchProfile profile,
+            List<FileSlice> slices,
+            KeyScan.Rows rows) {
         List<FileSlice> readable = slices.stream()
-                .filter(slice -> slice.getBaseFile().isPresent() || (live && slice.hasLogFiles()))
+                .filter(slice -> slice.getBaseFile().isPresent() || (rows == KeyScan.Rows.LIVE && slice.hasLogFiles()))
                 .toList();
         if (readable.isEmpty()) {
             return Optional.empty();
@@ -166,7 +179,7 @@ public final class Tagging {
         KeyFilter filter =
                 profile.keyFilter(index == HoodieIndex.IndexType.BLOOM || index == HoodieIndex.IndexType.GLOBAL_BLOOM);
         return Optional.of(
-                new StoredKeys(KeyScan.of(write, new StoredKeyReader(write, snapshot), readable, filter, live), true));
+                new StoredKeys(KeyScan.of(write, StoredKeyReader.of(write, snapshot), readable, filter, rows), true));
     }
 
     private static SparkPlan source(String name, JavaRDD<InternalRow> locations) {

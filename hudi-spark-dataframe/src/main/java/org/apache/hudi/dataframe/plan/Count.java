@@ -18,6 +18,8 @@ public enum Count {
     ROUTING_BALANCE,
     /** Rows that a write task handed to a file. */
     APPLIED,
+    /** Extra outcomes of rows whose key a write task found several times in their file. */
+    FANNED_OUT_IN_FILE,
     /** Rows that a write task dropped, because the stored row or another row of the batch is newer. */
     LATE_IN_FILE,
     /** Deletes by key that a write task dropped, because their bucket has no file. */

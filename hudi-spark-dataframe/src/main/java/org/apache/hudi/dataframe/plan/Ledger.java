@@ -60,7 +60,10 @@ public final class Ledger {
         if (resolved != get(Count.INPUT)) {
             return get(Count.INPUT) + " rows came in but " + resolved + " are accounted for";
         }
-        long arrived = get(Count.APPLIED) + get(Count.LATE_IN_FILE) + get(Count.SKIPPED_IN_FILE);
+        long arrived = get(Count.APPLIED)
+                + get(Count.LATE_IN_FILE)
+                + get(Count.SKIPPED_IN_FILE)
+                - get(Count.FANNED_OUT_IN_FILE);
         if (arrived != get(Count.ROUTED)) {
             return get(Count.ROUTED) + " rows were routed but " + arrived + " reached a file";
         }

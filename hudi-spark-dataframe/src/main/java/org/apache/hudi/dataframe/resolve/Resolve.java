@@ -42,7 +42,7 @@ public final class Resolve implements RowStage.Step {
     private final boolean deletesByKey;
     private final boolean guardsIndex;
     private final boolean movesRows;
-    private final boolean logsEveryCopy;
+    private final boolean scanned;
     private final WriteSettings.KnownKeys knownKeys;
 
     private Resolve(WriteContext write, SparkPlan rows, boolean joined, boolean scanned) {
@@ -67,7 +67,7 @@ public final class Resolve implements RowStage.Step {
                 settings.mergeOnRead() ? ordersBeforeLogging : write.config().isFileGroupReaderBasedMergeHandle();
         this.guardsIndex = settings.globalIndex() || settings.index() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
         this.movesRows = settings.movesRows();
-        this.logsEveryCopy = settings.mergeOnRead() && !settings.globalIndex();
+        this.scanned = scanned;
         this.knownKeys = settings.knownKeys();
     }
 
@@ -100,6 +100,7 @@ public final class Resolve implements RowStage.Step {
         private final int storedFile = StoredColumn.FILE_ID.index(width);
         private final int storedPosition = StoredColumn.POSITION.index(width);
         private final int storedOrdering = StoredColumn.ORDERING.index(width);
+        private final int storedDeleted = StoredColumn.DELETED.index(width);
 
         private long lastInput = -1;
         private UTF8String lastFile = UTF8String.EMPTY_UTF8;
@@ -114,7 +115,8 @@ public final class Resolve implements RowStage.Step {
         @Override
         protected @Nullable InternalRow advance() {
             if (arriving != null) {
-                InternalRow insert = unmatched(arriving);
+                InternalRow insert =
+                        change(arriving, Change.Action.UPSERT, partitionOf(arriving), null, -1, Change.Verdict.APPLIES);
                 arriving = null;
                 return insert;
             }
@@ -134,19 +136,30 @@ public final class Resolve implements RowStage.Step {
             if (deletesByKey && carriedFile == null) {
                 return drop(Count.SKIPPED);
             }
-            return change(row, actionOf(row), row.getUTF8String(BatchColumn.PARTITION.index()), carriedFile, -1, false);
+            boolean doubtful = carriedFile != null && (isZeroDelete(row) || (joined && namesStoredRow(row)));
+            return change(
+                    row,
+                    actionOf(row),
+                    partitionOf(row),
+                    carriedFile,
+                    -1,
+                    doubtful ? Change.Verdict.DOUBTFUL : Change.Verdict.APPLIES);
         }
 
         private @Nullable InternalRow matched(UnsafeRow row) {
             long input = row.getLong(BatchColumn.INPUT_POSITION.index());
             UTF8String partition = row.getUTF8String(storedPartition);
             UTF8String file = row.getUTF8String(storedFile);
+            if (namesStoredRow(row) && !file.equals(row.getUTF8String(BatchColumn.FILE_ID.index()))) {
+                // A scan lists the named copy too, where a record index knows one place for each key.
+                return scanned ? null : unmatched(row);
+            }
             boolean sameFile = file.equals(lastFile) && partition.equals(lastPartition);
-            // As in Hudi, a key that one file holds twice changes in its first copy only, unless a log takes each
-            // position.
             boolean laterCopy = input == lastInput && sameFile;
+            boolean deleted = row.getBoolean(storedDeleted);
             if (input == lastInput) {
-                if (laterCopy && !logsEveryCopy) {
+                // A deleted copy takes the row only if no other has.
+                if (deleted) {
                     return null;
                 }
                 counts.increment(Count.FANNED_OUT);
@@ -169,7 +182,7 @@ public final class Resolve implements RowStage.Step {
             }
             Change.Action action = actionOf(row);
             boolean delete = action == Change.Action.DELETE;
-            boolean moves = movesRows && !delete && !partition.equals(row.getUTF8String(BatchColumn.PARTITION.index()));
+            boolean moves = movesRows && !delete && !partition.equals(partitionOf(row));
             boolean late = comparesOrder
                     && (delete || !rules.folds())
                     && order.isLate(
@@ -177,7 +190,9 @@ public final class Resolve implements RowStage.Step {
                             row.get(BatchColumn.ORDERING.index(), orderingType),
                             delete,
                             row.get(storedOrdering, orderingType));
-            if (late && (dropsLateRows || moves || (delete && guardsIndex))) {
+            // A log would lose a late row to the deleted one, and Hudi's merge would change one copy of a key.
+            boolean doubtful = (late && deleted && !delete) || laterCopy || isZeroDelete(row);
+            if (late && (moves || (!laterCopy && (dropsLateRows || (delete && guardsIndex))))) {
                 return drop(Count.LATE);
             }
             if (moves && input != lastMoved) {
@@ -186,7 +201,19 @@ public final class Resolve implements RowStage.Step {
                 counts.increment(Count.FANNED_OUT);
             }
             long position = keepsPositions ? row.getLong(storedPosition) : -1;
-            return change(row, moves ? Change.Action.MOVE_OUT : action, partition, file, position, late || laterCopy);
+            Change.Verdict certain = late ? Change.Verdict.LATE : Change.Verdict.APPLIES;
+            return change(
+                    row,
+                    moves ? Change.Action.MOVE_OUT : action,
+                    partition,
+                    file,
+                    position,
+                    doubtful ? Change.Verdict.DOUBTFUL : certain);
+        }
+
+        private boolean isZeroDelete(InternalRow row) {
+            return actionOf(row) == Change.Action.DELETE
+                    && EventOrder.looksUnordered(row.get(BatchColumn.ORDERING.index(), orderingType));
         }
 
         private InternalRow change(
@@ -195,23 +222,32 @@ public final class Resolve implements RowStage.Step {
                 UTF8String partition,
                 @Nullable UTF8String file,
                 long position,
-                boolean late) {
+                Change.Verdict verdict) {
             UnsafeRow data = action == Change.Action.MOVE_OUT ? null : row.getStruct(BatchColumn.DATA.index(), 0);
             return builder.build(
                     action,
                     row.getUTF8String(BatchColumn.KEY.index()),
+                    file == null ? null : row.getUTF8String(BatchColumn.SEQUENCE_NUMBER.index()),
                     data,
                     row.getLong(BatchColumn.INPUT_POSITION.index()),
                     partition,
                     file,
                     position,
-                    late);
+                    verdict);
         }
 
         private @Nullable InternalRow drop(Count reason) {
             counts.increment(reason);
             return null;
         }
+    }
+
+    private static UTF8String partitionOf(InternalRow row) {
+        return row.getUTF8String(BatchColumn.PARTITION.index());
+    }
+
+    private static boolean namesStoredRow(InternalRow row) {
+        return !row.isNullAt(BatchColumn.SEQUENCE_NUMBER.index());
     }
 
     private static Change.Action actionOf(InternalRow row) {

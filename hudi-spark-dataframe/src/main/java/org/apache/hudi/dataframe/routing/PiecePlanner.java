@@ -61,6 +61,13 @@ final class PiecePlanner {
         return planner.pieces;
     }
 
+    /** A piece without changes, for a file group that is only converted to new column types. */
+    static Costed converted(FileSlice slice) {
+        return new Costed(
+                new Piece(slice.getPartitionPath(), slice, null, Piece.Share.NONE, false, false, ""),
+                FILE_COST + slice.getTotalFileSize());
+    }
+
     private void planPartition(UTF8String path, Workload.Partition load) {
         String partition = path.toString();
         Map<String, Workload.Load> changed = new TreeMap<>();
@@ -72,12 +79,12 @@ final class PiecePlanner {
         changed.forEach((fileId, changes) -> {
             FileSlice slice = slices.get(fileId);
             if (slice != null) {
-                add(partition, slice, fileId, changes.bytes, Piece.Share.NONE, layout.mergeOnRead());
+                add(partition, slice, fileId, changes, Piece.Share.NONE, layout.mergeOnRead());
             } else if (layout.bucketed()) {
                 String prefix = BucketIdentifier.newBucketFileIdPrefix(
                         fileId.substring(0, BucketIdentifier.bucketIdStr(0).length()));
                 pieces.add(new Costed(
-                        new Piece(partition, null, fileId, Piece.Share.NONE, false, prefix),
+                        new Piece(partition, null, fileId, Piece.Share.NONE, false, false, prefix),
                         FILE_COST + changes.bytes));
             } else {
                 throw FileGroups.notFound(partition, fileId);
@@ -123,7 +130,7 @@ final class PiecePlanner {
                     partition,
                     slice,
                     changes == null ? null : slice.getFileId(),
-                    changes == null ? 0 : changes.bytes,
+                    changes == null ? new Workload.Load() : changes,
                     share(load, placed, end),
                     false);
             placed = end;
@@ -136,7 +143,7 @@ final class PiecePlanner {
             double start = placed;
             for (long i = 1; i <= shares; i++) {
                 double end = i == shares ? 1 : placed + rest * i / shares;
-                add(partition, null, null, 0, share(load, start, end), false);
+                add(partition, null, null, new Workload.Load(), share(load, start, end), false);
                 start = end;
             }
         }
@@ -158,7 +165,7 @@ final class PiecePlanner {
             String partition,
             @Nullable FileSlice slice,
             @Nullable String fileId,
-            long changeBytes,
+            Workload.Load changes,
             Piece.Share newKeys,
             boolean toLog) {
         if (slice != null
@@ -170,7 +177,7 @@ final class PiecePlanner {
         long rewritten = slice == null || toLog ? 0 : TableSnapshot.baseBytes(slice);
         String prefix = newKeys.isEmpty() ? "" : FSUtils.createNewFileIdPfx();
         pieces.add(new Costed(
-                new Piece(partition, slice, fileId, newKeys, toLog, prefix),
-                FILE_COST + rewritten + changeBytes + newKeys.bytes()));
+                new Piece(partition, slice, fileId, newKeys, toLog, changes.doubtful, prefix),
+                FILE_COST + rewritten + changes.bytes + newKeys.bytes()));
     }
 }

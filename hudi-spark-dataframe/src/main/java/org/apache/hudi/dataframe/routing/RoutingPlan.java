@@ -1,11 +1,13 @@
 package org.apache.hudi.dataframe.routing;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordLocation;
@@ -55,11 +57,47 @@ public record RoutingPlan(
                 settings.mergeOnRead(),
                 settings.bucketed(),
                 write.spark().defaultParallelism());
+        if (settings.conversion().isPresent() && !snapshot.isEmpty()) {
+            tasks = Stream.concat(tasks.stream(), conversions(write, snapshot, output, tasks).stream())
+                    .toList();
+        }
         return new RoutingPlan(
                 tasks,
                 profile(workload, tasks, settings.operation()),
                 profiler.commitMetadata(),
                 sizes::fileBytesPerByte);
+    }
+
+    /** The partitions whose file groups the write replaces. */
+    public static List<String> overwritten(WriteSettings settings, TableSnapshot snapshot, Workload workload) {
+        return switch (settings.operation()) {
+            case INSERT_OVERWRITE_TABLE -> snapshot.partitions();
+            case INSERT_OVERWRITE ->
+                settings.namedPartitions().isEmpty() ? workload.partitionPaths() : settings.namedPartitions();
+            default -> List.of();
+        };
+    }
+
+    /** Tasks for the file groups that the write neither changes nor replaces. */
+    private static List<List<Piece>> conversions(
+            WriteContext write,
+            TableSnapshot snapshot,
+            HoodieRoutingShuffle.MapOutput output,
+            List<List<Piece>> tasks) {
+        Set<String> changed = tasks.stream()
+                .flatMap(List::stream)
+                .flatMap(piece -> Stream.ofNullable(piece.slice()))
+                .map(FileSlice::getFileId)
+                .collect(Collectors.toSet());
+        List<String> partitions = new ArrayList<>(snapshot.partitions());
+        partitions.removeAll(Set.copyOf(overwritten(write.settings(), snapshot, output.workload())));
+        snapshot.load(partitions);
+        List<PiecePlanner.Costed> pieces = partitions.stream()
+                .flatMap(partition -> snapshot.latest(partition).stream())
+                .filter(slice -> !changed.contains(slice.getFileId()))
+                .map(PiecePlanner::converted)
+                .toList();
+        return TaskDealer.deal(pieces, write.spark().defaultParallelism(), output.reducerBytes().length);
     }
 
     static List<List<Piece>> plan(
@@ -90,11 +128,10 @@ public record RoutingPlan(
         tasks.stream().flatMap(List::stream).forEach(piece -> {
             FileSlice slice = piece.slice();
             if (slice != null) {
-                Workload.Load changes = Objects.requireNonNull(
-                                workload.partitions().get(UTF8String.fromString(piece.partition())))
-                        .files
-                        .get(UTF8String.fromString(piece.fileId()));
-                Objects.requireNonNull(partitions.get(piece.partition()))
+                Workload.Partition load = workload.partitions().get(UTF8String.fromString(piece.partition()));
+                Workload.Load changes = load == null ? null : load.files.get(UTF8String.fromString(piece.fileId()));
+                partitions
+                        .computeIfAbsent(piece.partition(), partition -> new WorkloadStat())
                         .addUpdates(
                                 new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId()),
                                 changes == null ? 0 : changes.rows);

@@ -23,6 +23,7 @@ public final class Workload implements Tally.Report<Workload> {
 
         long rows;
         long bytes;
+        boolean doubtful;
 
         void add(long moreRows, long moreBytes) {
             rows += moreRows;
@@ -54,7 +55,8 @@ public final class Workload implements Tally.Report<Workload> {
     }
 
     void observe(Change change) {
-        add(change.partition(), change.fileId(), 1, change.bytes());
+        add(change.partition(), change.fileId(), 1, change.bytes()).doubtful |=
+                change.verdict() == Change.Verdict.DOUBTFUL;
         if (sampleBytesLeft > 0 && change.isNewKey() && change.action() == Change.Action.UPSERT) {
             sample.add(change.row().copy());
             sampleBytesLeft -= change.bytes();
@@ -62,16 +64,18 @@ public final class Workload implements Tally.Report<Workload> {
     }
 
     /** Notes changes to a file group, or new keys if it is null. */
-    void add(UTF8String partitionPath, @Nullable UTF8String fileId, long count, long bytes) {
+    Load add(UTF8String partitionPath, @Nullable UTF8String fileId, long count, long bytes) {
         Partition partition = entry(partitions, partitionPath, Partition::new);
-        (fileId == null ? partition.newKeys : entry(partition.files, fileId, Load::new)).add(count, bytes);
+        Load load = fileId == null ? partition.newKeys : entry(partition.files, fileId, Load::new);
+        load.add(count, bytes);
         rows += count;
+        return load;
     }
 
     @Override
     public void add(Workload task) {
         task.partitions.forEach((path, theirs) -> {
-            theirs.files.forEach((fileId, load) -> add(path, fileId, load.rows, load.bytes));
+            theirs.files.forEach((fileId, load) -> add(path, fileId, load.rows, load.bytes).doubtful |= load.doubtful);
             add(path, null, theirs.newKeys.rows, theirs.newKeys.bytes);
             Partition ours = entry(partitions, path, Partition::new);
             if (theirs.newKeys.rows > 0) {

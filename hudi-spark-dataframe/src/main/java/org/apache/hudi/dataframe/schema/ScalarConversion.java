@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.schema;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Optional;
 import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
@@ -61,10 +62,29 @@ record ScalarConversion(DataType source, Schema from, Schema to, Target target) 
             if (to.getType() == Schema.Type.ENUM) {
                 return symbol(value);
             }
-            return toCatalyst(HoodieAvroUtils.rewritePrimaryType(toAvro(value), from, to));
+            Object converted = toCatalyst(HoodieAvroUtils.rewritePrimaryType(toAvro(value), from, to));
+            if (target.exact() && !isSame(value, converted)) {
+                throw new IllegalArgumentException(
+                        "the table holds this value, and the new type would change it. Cast the column to "
+                                + source.simpleString() + " in the batch");
+            }
+            return converted;
         } catch (RuntimeException e) {
             throw target.valueRefused(value, source, e);
         }
+    }
+
+    /** A float or double is taken for the number that it prints as, which is how Hudi's readers widen it. */
+    private static boolean isSame(Object value, Object converted) {
+        if (value instanceof byte[] bytes && converted instanceof UTF8String text) {
+            return Arrays.equals(bytes, text.getBytes());
+        }
+        if (converted instanceof Decimal decimal) {
+            return new BigDecimal(value.toString().trim()).compareTo(decimal.toJavaBigDecimal()) == 0;
+        }
+        boolean whole = value instanceof Integer || value instanceof Long;
+        return !(whole && (converted instanceof Float || converted instanceof Double))
+                || new BigDecimal(value.toString()).compareTo(new BigDecimal(((Number) converted).doubleValue())) == 0;
     }
 
     private Object symbol(Object value) {

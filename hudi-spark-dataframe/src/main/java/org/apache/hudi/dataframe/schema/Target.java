@@ -14,23 +14,28 @@ import org.jspecify.annotations.Nullable;
  * A place in the writer schema that values go to: a column, or a field, element or map value inside one.
  *
  * @param schema without the union that makes it nullable
+ * @param exact whether a value must be refused where the new type would round it
  */
-record Target(String path, Schema schema, DataType type, boolean nullable) implements Serializable {
+record Target(String path, Schema schema, DataType type, boolean nullable, boolean exact) implements Serializable {
     static Target column(Schema.Field field, DataType type) {
-        return at(field.name(), field.schema(), type);
+        return at(field.name(), field.schema(), type, false);
+    }
+
+    static Target exactColumn(Schema.Field field, DataType type) {
+        return at(field.name(), field.schema(), type, true);
     }
 
     Target child(String name, Schema childSchema, DataType childType) {
-        return at(path + "." + name, childSchema, childType);
+        return at(path + "." + name, childSchema, childType, exact);
     }
 
-    private static Target at(String path, Schema schema, DataType type) {
+    private static Target at(String path, Schema schema, DataType type, boolean exact) {
         List<Schema> branches = schema.isUnion()
                 ? schema.getTypes().stream()
                         .filter(branch -> !branch.isNullable())
                         .toList()
                 : List.of(schema);
-        return new Target(path, branches.size() == 1 ? branches.get(0) : schema, type, schema.isNullable());
+        return new Target(path, branches.size() == 1 ? branches.get(0) : schema, type, schema.isNullable(), exact);
     }
 
     /** The Catalyst value of this place's field for input that lacks it. */

@@ -2,9 +2,12 @@ package org.apache.hudi.dataframe.schema;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import org.apache.avro.Schema;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaField;
+import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -15,12 +18,14 @@ import org.apache.spark.sql.catalyst.expressions.Coalesce;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
+import scala.collection.Seq;
 
 /**
  * Brings input rows into the writer schema, with the values that Hudi's rewrite of Avro records gives. As there, names
@@ -58,11 +63,23 @@ public final class WriterSchemaProjection {
     }
 
     static List<Expression> expressions(List<Attribute> input, HoodieSchema writerSchema) {
+        return expressions(input, writerSchema, Target::column);
+    }
+
+    /** For rows that the table holds: it refuses a value that the writer schema cannot keep as it is. */
+    public static UnsafeProjection ofStoredRows(HoodieSchema stored, HoodieSchema writerSchema) {
+        Seq<Attribute> input = Catalyst.attributes(HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(stored));
+        return UnsafeProjection.create(
+                Scala.seq(expressions(Scala.list(input), writerSchema, Target::exactColumn)), input);
+    }
+
+    private static List<Expression> expressions(
+            List<Attribute> input, HoodieSchema writerSchema, BiFunction<Schema.Field, DataType, Target> place) {
         StructField[] targets = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writerSchema)
                 .fields();
         List<Expression> values = new ArrayList<>();
         for (HoodieSchemaField field : writerSchema.getFields()) {
-            Target target = Target.column(field.getAvroField(), targets[values.size()].dataType());
+            Target target = place.apply(field.getAvroField(), targets[values.size()].dataType());
             values.add(input.stream()
                     .filter(column -> column.name().equals(field.name()))
                     .findFirst()
@@ -77,7 +94,7 @@ public final class WriterSchemaProjection {
         if (source instanceof NullType) {
             return new Literal(null, target.type());
         }
-        if (widens(source, target.type())) {
+        if (!target.exact() && widens(source, target.type())) {
             return new Cast(column, target.type(), Option.empty());
         }
         return Conversions.between(source, target)

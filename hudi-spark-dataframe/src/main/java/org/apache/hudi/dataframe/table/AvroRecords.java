@@ -1,10 +1,13 @@
 package org.apache.hudi.dataframe.table;
 
 import java.util.List;
+import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
@@ -24,6 +27,7 @@ public final class AvroRecords {
     private final StructType type;
     private final List<String> orderingFields;
     private final boolean needsPayload;
+    private final boolean debezium;
     private final Function1<InternalRow, GenericRecord> toAvro;
     private final Function1<GenericRecord, scala.Option<InternalRow>> toRow;
 
@@ -33,6 +37,7 @@ public final class AvroRecords {
         this.type = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema);
         this.orderingFields = rules.orderingFields();
         this.needsPayload = changesRows && !config.isFileGroupReaderBasedMergeHandle();
+        this.debezium = rules.usesPayload() && rules.unavailableValue().isPresent();
         this.toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, schema, false);
         this.toRow = AvroConversionUtils.createAvroToInternalRowConverter(schema, type);
     }
@@ -50,11 +55,33 @@ public final class AvroRecords {
         boolean textTimestamps = config.isConsistentLogicalTimestampEnabled();
         Comparable<?> ordering = OrderingValues.create(orderingFields, field ->
                 (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
-        return HoodieRecordUtils.createHoodieRecord(
-                avro, ordering, key, config.getPayloadClass(), needsPayload, delete);
+        return debezium && !needsPayload
+                ? new PlainRecord(key, avro, schema, ordering, delete)
+                : HoodieRecordUtils.createHoodieRecord(
+                        avro, ordering, key, config.getPayloadClass(), needsPayload, delete);
     }
 
     public InternalRow toRow(GenericRecord record) {
         return toRow.apply(record).get();
+    }
+
+    /**
+     * The Postgres payload class casts a record with a binary column to Avro's own class. Hudi wraps the record in
+     * another, unless it is handed out bare and has the very schema object that the merge uses.
+     */
+    @SuppressWarnings({"serial", "unchecked"}) // Hudi spills only the bare record, and its class has raw types.
+    private static final class PlainRecord extends HoodieAvroIndexedRecord {
+        private final GenericData.Record bare;
+
+        PlainRecord(HoodieKey key, GenericRecord values, HoodieSchema schema, Comparable<?> ordering, boolean delete) {
+            super(key, values, ordering, null, delete);
+            this.bare = new GenericData.Record(schema.toAvroSchema());
+            schema.getFields().forEach(field -> bare.put(field.pos(), values.get(field.pos())));
+        }
+
+        @Override
+        public IndexedRecord getData() {
+            return bare;
+        }
     }
 }

@@ -16,15 +16,16 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hudi.avro.HoodieBloomFilterWriteSupport;
 import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
-import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a few columns of a Parquet base file with Spark's vectorized reader. */
 final class ParquetColumns implements ClosableIterator<InternalRow> {
     private static final int BATCH_ROWS = 4096;
+    private static final long BATCH_BYTES = 8 << 20;
 
     private final VectorizedParquetRecordReader reader;
     private final String file;
@@ -54,11 +56,12 @@ final class ParquetColumns implements ClosableIterator<InternalRow> {
     /** Empty if the file lacks a column or holds it as another type, which is for Hudi's reader to resolve. */
     static Optional<ClosableIterator<InternalRow>> read(
             Configuration hadoop,
-            HoodieBaseFile base,
+            StoragePath file,
+            long bytes,
             StructType columns,
             StoredKeyReader.@Nullable FileFilter filter) {
         Configuration conf = readerConf(hadoop, columns);
-        Path path = HadoopFSUtils.convertToHadoopPath(base.getStoragePath());
+        Path path = HadoopFSUtils.convertToHadoopPath(file);
         try {
             ParquetMetadata footer = ParquetFooterReader.readFooter(conf, path, ParquetMetadataConverter.NO_FILTER);
             if (filter != null && !mayMatch(footer, filter)) {
@@ -67,16 +70,30 @@ final class ParquetColumns implements ClosableIterator<InternalRow> {
             if (!holds(footer.getFileMetaData().getSchema(), columns, conf)) {
                 return Optional.empty();
             }
-            VectorizedParquetRecordReader reader =
-                    new VectorizedParquetRecordReader(null, "CORRECTED", "UTC", "CORRECTED", "UTC", false, BATCH_ROWS);
+            VectorizedParquetRecordReader reader = new VectorizedParquetRecordReader(
+                    null, "CORRECTED", "UTC", "CORRECTED", "UTC", false, batchRows(footer, columns));
             reader.initialize(
-                    new FileSplit(path, 0, base.getFileSize(), new String[0]),
+                    new FileSplit(path, 0, bytes, new String[0]),
                     new TaskAttemptContextImpl(conf, new TaskAttemptID()),
                     scala.Option.apply(withoutEntries(footer)));
-            return Optional.of(new ParquetColumns(reader, base.getPath()));
+            return Optional.of(new ParquetColumns(reader, file.toString()));
         } catch (IOException | InterruptedException e) {
             throw new HoodieException("Cannot read the keys of " + path, e);
         }
+    }
+
+    /** Fewer where the values are large, as Spark's reader holds a whole batch. */
+    private static int batchRows(ParquetMetadata footer, StructType columns) {
+        long rowBytes = 1;
+        for (BlockMetaData rowGroup : footer.getBlocks()) {
+            long bytes = rowGroup.getColumns().stream()
+                    .filter(chunk ->
+                            columns.getFieldIndex(chunk.getPath().toArray()[0]).isDefined())
+                    .mapToLong(chunk -> chunk.getTotalUncompressedSize())
+                    .sum();
+            rowBytes = Math.max(rowBytes, bytes / Math.max(1, rowGroup.getRowCount()));
+        }
+        return (int) Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / rowBytes));
     }
 
     /** Spark's reader needs none of them, and would hash the bloom filter's text. */

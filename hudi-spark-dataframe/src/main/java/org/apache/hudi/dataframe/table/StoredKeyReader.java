@@ -1,41 +1,33 @@
 package org.apache.hudi.dataframe.table;
 
-import java.io.IOException;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.avro.HoodieAvroReaderContext;
 import org.apache.hudi.common.bloom.BloomFilter;
-import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileFormat;
-import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.read.HoodieFileGroupReader;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ClosableIterator;
-import org.apache.hudi.common.util.collection.CloseableMappingIterator;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.dataframe.config.Columns;
+import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.keys.KeyExpressions;
 import org.apache.hudi.dataframe.plan.WriteContext;
-import org.apache.hudi.exception.HoodieIOException;
-import org.apache.hudi.internal.schema.utils.SerDeHelper;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -56,39 +48,37 @@ public final class StoredKeyReader implements Serializable {
         boolean passes(Supplier<BloomFilter> storedKeys);
     }
 
-    private final HoodieTableMetaClient metaClient;
-    private final TypedProperties props;
-    private final @Nullable String schemaHistory;
-    private final String lastCommit;
-    private final HoodieSchema tableSchema;
+    private final StorageConfiguration<?> storage;
+    private final SliceReader slices;
     private final HoodieSchema readSchema;
     private final StructType readType;
     private final Expression key;
     private final Expression ordering;
+    private final Expression sequenceNumber;
     private final boolean keyIsStored;
 
-    public StoredKeyReader(WriteContext write, TableSnapshot snapshot) {
-        HoodieWriteConfig config = write.config();
-        this.metaClient = snapshot.table().getMetaClient();
-        this.props = write.rules().props();
-        this.schemaHistory = config.getInternalSchema();
-        this.lastCommit = snapshot.lastCommit();
-        this.tableSchema = HoodieSchemaUtils.addMetadataFields(write.settings().fileSchema());
-        this.keyIsStored = metaClient.getTableConfig().populateMetaFields();
+    private StoredKeyReader(WriteContext write, TableSnapshot snapshot, List<String> moreColumns) {
+        WriteSettings settings = write.settings();
+        HoodieTableMetaClient table = snapshot.table().getMetaClient();
+        this.storage = table.getStorageConf();
+        this.slices = new SliceReader(write, snapshot);
+        this.keyIsStored = table.getTableConfig().populateMetaFields();
 
         Optional<KeyExpressions> virtualKeys = keyIsStored
                 ? Optional.empty()
-                : Optional.of(
-                        KeyExpressions.of(config.getProps(), write.settings().fileSchema()));
+                : Optional.of(KeyExpressions.of(write.config().getProps(), settings.fileSchema()));
         Set<String> columns = new LinkedHashSet<>(
                 virtualKeys.map(KeyExpressions::keyColumns).orElse(List.of(HoodieRecord.RECORD_KEY_METADATA_FIELD)));
-        boolean ordered = write.settings().operation() == WriteOperationType.UPSERT;
+        columns.addAll(moreColumns);
+        // In a bucket's log, an insert is weighed against the stored row too.
+        boolean ordered = settings.operation() == WriteOperationType.UPSERT
+                || (settings.operation() == WriteOperationType.INSERT && settings.bucketed() && settings.mergeOnRead());
         if (ordered) {
             write.rules()
                     .orderingFields()
                     .forEach(field -> columns.add(field.trim().split("\\.", -1)[0]));
         }
-        this.readSchema = HoodieSchemaUtils.generateProjectionSchema(tableSchema, List.copyOf(columns));
+        this.readSchema = HoodieSchemaUtils.generateProjectionSchema(slices.schema(), List.copyOf(columns));
         this.readType = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(readSchema);
 
         Function<String, Optional<Expression>> read = Columns.of(readType);
@@ -97,10 +87,30 @@ public final class StoredKeyReader implements Serializable {
                 .orElseGet(
                         () -> read.apply(HoodieRecord.RECORD_KEY_METADATA_FIELD).orElseThrow());
         this.ordering = ordered ? write.rules().ordering(read) : new Literal(null, DataTypes.IntegerType);
+        this.sequenceNumber =
+                read.apply(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD).orElse(new Literal(null, DataTypes.StringType));
+    }
+
+    public static StoredKeyReader of(WriteContext write, TableSnapshot snapshot) {
+        return new StoredKeyReader(write, snapshot, List.of());
+    }
+
+    /** Also reads what tells the copies of a key apart. */
+    public static StoredKeyReader withSequenceNumbers(WriteContext write, TableSnapshot snapshot) {
+        return new StoredKeyReader(write, snapshot, List.of(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD));
+    }
+
+    public SliceReader slices() {
+        return slices;
     }
 
     public DataType orderingType() {
         return ordering.dataType();
+    }
+
+    /** The record key of a whole stored row of this type. */
+    public Expression keyOf(StructType row) {
+        return Catalyst.rebound(key, readType, row);
     }
 
     /** The rows of a slice's base file; none if the filter rules the file out. */
@@ -108,47 +118,38 @@ public final class StoredKeyReader implements Serializable {
         HoodieBaseFile base = slice.getBaseFile().get();
         Optional<ClosableIterator<InternalRow>> columns =
                 base.getFileName().endsWith(HoodieFileFormat.PARQUET.getFileExtension())
-                        ? ParquetColumns.read(
-                                metaClient.getStorageConf().unwrapAs(Configuration.class),
-                                base,
-                                readType,
-                                keyIsStored ? filter : null)
+                        ? columns(base.getStoragePath(), base.getFileSize(), keyIsStored ? filter : null)
                         : Optional.empty();
-        return new Cursor(columns.orElseGet(() -> throughHudi(slice, Stream.empty())), true);
+        FileSlice baseAlone = new FileSlice(slice.getFileGroupId(), slice.getBaseInstantTime(), base, List.of());
+        return new Cursor(columns.orElseGet(() -> slices.read(baseAlone, readSchema)), true);
+    }
+
+    /** The rows of a Parquet file that has the write's schema. */
+    public Cursor file(StoragePathInfo file) {
+        return new Cursor(columns(file.getPath(), file.getLength(), null).orElseThrow(), true);
     }
 
     /** The rows that a query would find in the slice. With log files to merge they have no position. */
     public Cursor liveRows(FileSlice slice, @Nullable FileFilter filter) {
-        return slice.hasLogFiles()
-                ? new Cursor(throughHudi(slice, slice.getLogFiles()), false)
-                : baseFile(slice, filter);
+        return slice.hasLogFiles() ? new Cursor(slices.read(slice, readSchema), false) : baseFile(slice, filter);
     }
 
-    private ClosableIterator<InternalRow> throughHudi(FileSlice slice, Stream<HoodieLogFile> logs) {
-        var toRow = AvroConversionUtils.createAvroToInternalRowConverter(readSchema, readType);
-        try {
-            ClosableIterator<IndexedRecord> records = HoodieFileGroupReader.<IndexedRecord>newBuilder()
-                    .withReaderContext(new HoodieAvroReaderContext(
-                            metaClient.getStorageConf().newInstance(),
-                            metaClient.getTableConfig(),
-                            Option.empty(),
-                            Option.empty()))
-                    .withHoodieTableMetaClient(metaClient)
-                    .withLatestCommitTime(lastCommit)
-                    .withPartitionPath(slice.getPartitionPath())
-                    .withBaseFileOption(slice.getBaseFile())
-                    .withLogFiles(logs)
-                    .withDataSchema(tableSchema)
-                    .withRequestedSchema(readSchema)
-                    .withInternalSchema(SerDeHelper.fromJson(schemaHistory))
-                    .withProps(TypedProperties.copy(props))
-                    .build()
-                    .getClosableIterator();
-            return new CloseableMappingIterator<>(
-                    records, record -> toRow.apply((GenericRecord) record).get());
-        } catch (IOException e) {
-            throw new HoodieIOException("Cannot read the keys of file group " + slice.getFileGroupId(), e);
+    /** Those of the wanted keys that the slice's logs have deleted, and not written again. */
+    public Set<UTF8String> deletedKeys(FileSlice slice, Predicate<UTF8String> wanted) {
+        Set<UTF8String> deleted =
+                slices.loggedDeletes(slice, delete -> wanted.test(UTF8String.fromString(delete.getRecordKey())));
+        if (!deleted.isEmpty()) {
+            try (Cursor live = liveRows(slice, null)) {
+                while (live.next()) {
+                    deleted.remove(live.key());
+                }
+            }
         }
+        return deleted;
+    }
+
+    private Optional<ClosableIterator<InternalRow>> columns(StoragePath file, long bytes, @Nullable FileFilter filter) {
+        return ParquetColumns.read(storage.unwrapAs(Configuration.class), file, bytes, readType, filter);
     }
 
     /** Steps through stored rows. Its values hold until the next step. */
@@ -183,6 +184,11 @@ public final class StoredKeyReader implements Serializable {
 
         public @Nullable Object ordering() {
             return ordering.eval(row);
+        }
+
+        /** Null unless the reader was asked for them. */
+        public @Nullable UTF8String sequenceNumber() {
+            return (UTF8String) sequenceNumber.eval(row);
         }
 
         @Override

@@ -1,7 +1,11 @@
 package org.apache.hudi.dataframe.write;
 
+import java.util.Iterator;
 import java.util.List;
+import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.compat.RowSorter;
+import org.apache.hudi.dataframe.plan.Count;
+import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
@@ -22,16 +26,27 @@ public final class Change {
         MOVE_OUT
     }
 
+    /** What tagging has learned of a change's stored row. */
+    public enum Verdict {
+        APPLIES,
+        /** The stored row is newer. A log file takes the change all the same, a base file does not. */
+        LATE,
+        /** Key and ordering value alone would give the wrong row, so the task must look at the stored ones. */
+        DOUBTFUL
+    }
+
+    private static final List<Verdict> VERDICTS = List.of(Verdict.values());
     private static final List<Action> ACTIONS = List.of(Action.values());
     private static final int PARTITION = 0;
     private static final int FILE_ID = 1;
     private static final int SLOT = 2;
     private static final int SORT_KEY = 3;
     private static final int ACTION = 4;
-    private static final int LATE = 5;
+    private static final int VERDICT = 5;
     private static final int KEY = 6;
-    private static final int DATA = 7;
-    public static final int COLUMNS = 8;
+    private static final int SEQUENCE_NUMBER = 7;
+    private static final int DATA = 8;
+    public static final int COLUMNS = 9;
 
     /** In a sort key, the bits from here up number a task's pieces of work. */
     private static final int PIECE_SHIFT = 54;
@@ -52,8 +67,9 @@ public final class Change {
                 .add("slot", DataTypes.LongType)
                 .add("sort_key", DataTypes.LongType)
                 .add("action", DataTypes.IntegerType)
-                .add("late", DataTypes.BooleanType)
+                .add("verdict", DataTypes.IntegerType)
                 .add("key", DataTypes.StringType)
+                .add("sequence_number", DataTypes.StringType)
                 .add("data", data);
     }
 
@@ -66,36 +82,58 @@ public final class Change {
          *
          * @param fileId null for a new key
          * @param position of the stored row, or -1
-         * @param late whether the stored row is newer: a log file takes the row all the same, a base file does not
+         * @param sequenceNumber of the one stored row that it changes; null for all rows of the key
          */
         public InternalRow build(
                 Action action,
                 UTF8String key,
+                @Nullable UTF8String sequenceNumber,
                 @Nullable UnsafeRow data,
                 long inputPosition,
                 UTF8String partition,
                 @Nullable UTF8String fileId,
                 long position,
-                boolean late) {
+                Verdict verdict) {
             writer.reset();
             writer.zeroOutNullBytes();
             writer.write(PARTITION, partition);
-            if (fileId == null) {
-                writer.setNullAt(FILE_ID);
-            } else {
-                writer.write(FILE_ID, fileId);
-            }
+            writeOrNull(FILE_ID, fileId);
             writer.write(SLOT, position);
             writer.write(SORT_KEY, position >= 0 ? position : APPENDED | inputPosition);
             writer.write(ACTION, ACTIONS.indexOf(action));
-            writer.write(LATE, late);
+            writer.write(VERDICT, VERDICTS.indexOf(verdict));
             writer.write(KEY, key);
+            writeOrNull(SEQUENCE_NUMBER, sequenceNumber);
             if (data == null) {
                 writer.setNullAt(DATA);
             } else {
                 writer.write(DATA, data);
             }
             return writer.getRow();
+        }
+
+        /** The same change with other values, valid until the next. */
+        Change withData(Change change, UnsafeRow data) {
+            InternalRow copy = build(
+                    change.action(),
+                    change.key(),
+                    change.sequenceNumber(),
+                    data,
+                    0,
+                    change.partition(),
+                    change.fileId(),
+                    change.slot(),
+                    change.verdict());
+            copy.setLong(SORT_KEY, change.row.getLong(SORT_KEY));
+            return new Change(copy);
+        }
+
+        private void writeOrNull(int column, @Nullable UTF8String text) {
+            if (text == null) {
+                writer.setNullAt(column);
+            } else {
+                writer.write(column, text);
+            }
         }
     }
 
@@ -134,6 +172,14 @@ public final class Change {
     void setPosition(long position, int version) {
         setSlot(position);
         row.setLong(SORT_KEY, Long.MIN_VALUE + (position << Integer.SIZE) + version);
+        row.setInt(VERDICT, VERDICTS.indexOf(Verdict.APPLIES));
+    }
+
+    /** For a change whose key its file does not hold after all. */
+    void clearPosition() {
+        if (!isNewKey()) {
+            setSlot(-1);
+        }
     }
 
     public void setPiece(int piece) {
@@ -149,6 +195,18 @@ public final class Change {
         return new RowSorter(type(new StructType()), SORT_KEY);
     }
 
+    static Iterator<Change> sorted(RowSorter sorter) {
+        return new MappingIterator<>(sorter.sorted(), Change::new);
+    }
+
+    /** Counts each change as applied when it is taken. */
+    static Iterator<Change> counted(Iterator<Change> changes, Counts counts) {
+        return new MappingIterator<>(changes, change -> {
+            counts.increment(Count.APPLIED);
+            return change;
+        });
+    }
+
     public Action action() {
         return ACTIONS.get(row.getInt(ACTION));
     }
@@ -157,8 +215,13 @@ public final class Change {
         return action() != Action.UPSERT;
     }
 
-    boolean isLate() {
-        return row.getBoolean(LATE);
+    public Verdict verdict() {
+        return VERDICTS.get(row.getInt(VERDICT));
+    }
+
+    @Nullable
+    UTF8String sequenceNumber() {
+        return row.getUTF8String(SEQUENCE_NUMBER);
     }
 
     public UTF8String key() {

@@ -3,19 +3,15 @@ package org.apache.hudi.dataframe.write;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
-import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.RowIterator;
 import org.apache.hudi.dataframe.write.pages.Destination;
-import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
-import org.apache.hudi.dataframe.write.pages.TaskHeap;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +36,7 @@ public final class DataFrameWriteTask {
             Destination destination = new Destination(job.config, job.instant, job.table, job.dataType, marked);
             for (int i = first; i < end; i++) {
                 RowIterator<Change> changes = task.changesOf(i, remaining);
-                if (changes.hasNext()) {
+                if (changes.hasNext() || (job.convertsFiles && pieces.get(i).slice() != null)) {
                     task.write(pieces.get(i), changes, destination);
                 }
             }
@@ -69,14 +65,8 @@ public final class DataFrameWriteTask {
             changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
         } else if (slice == null) {
             create(piece, changes, destination);
-        } else if (piece.toLog()) {
-            record(Count.LOG_FILES, job.hudi.appendToLog(job, slice, applied(changes)));
         } else {
-            try {
-                merge(piece, slice, changes, destination);
-            } finally {
-                TaskHeap.release();
-            }
+            written.addAll(new FileGroupWriter(job, destination, piece, slice, counts).write(changes));
         }
     }
 
@@ -87,8 +77,9 @@ public final class DataFrameWriteTask {
                 written.addAll(files.finish());
             }
         } else {
-            List<WriteStatus> files = job.hudi.create(job, piece, applied(changes));
-            record(Count.FILES_CREATED, files);
+            List<WriteStatus> files = job.hudi.create(job, piece, Change.counted(changes, counts));
+            counts.add(Count.FILES_CREATED, files.size());
+            written.addAll(files);
             // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
             for (int file = 1; file < files.size(); file++) {
                 for (HoodieRecordDelegate row : files.get(file).getIndexStats().getWrittenRecordDelegates()) {
@@ -96,40 +87,5 @@ public final class DataFrameWriteTask {
                 }
             }
         }
-    }
-
-    private void merge(Piece piece, FileSlice slice, RowIterator<Change> changes, Destination destination) {
-        Optional<PageMergeHandle> handle = job.mergesByPage
-                ? PageMergeHandle.merge(
-                        destination, piece.partition(), slice.getBaseFile().get())
-                : Optional.empty();
-        if (handle.isEmpty()) {
-            record(Count.FILES_MERGED_BY_HUDI, job.hudi.merge(job, slice, applied(changes)));
-            return;
-        }
-        try (PageWriter files = new PageWriter(job, destination, piece, handle.get(), counts)) {
-            if (job.appendsBlindly) {
-                changes.forEachRemaining(files::append);
-            } else if (job.storedKeys != null && piece.fileId() != null) {
-                new PositionFinder(job, job.storedKeys, counts)
-                        .place(slice, changes)
-                        .forEachRemaining(files::apply);
-            } else {
-                changes.forEachRemaining(files::apply);
-            }
-            written.addAll(files.finish());
-        }
-    }
-
-    private Iterator<Change> applied(Iterator<Change> changes) {
-        return new MappingIterator<>(changes, change -> {
-            counts.increment(Count.APPLIED);
-            return change;
-        });
-    }
-
-    private void record(Count way, List<WriteStatus> statuses) {
-        counts.add(way, statuses.size());
-        written.addAll(statuses);
     }
 }

@@ -165,9 +165,8 @@ final class HudiHandles implements Serializable {
         return written;
     }
 
-    /** Without row readers the file is merged as Avro records, which promotes its older column types as legacy does. */
     List<WriteStatus> merge(WriteJob job, FileSlice slice, Iterator<Change> changes) {
-        Records records = new Records(job, rowReaders == null ? null : rowTable);
+        Records records = new Records(job, rowTable);
         HoodieMergeHandle handle = HoodieMergeHandleFactory.create(
                 operation,
                 records.config,

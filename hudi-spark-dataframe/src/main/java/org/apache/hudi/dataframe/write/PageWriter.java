@@ -42,7 +42,7 @@ final class PageWriter implements AutoCloseable {
         long position = change.position();
         if (position < 0) {
             append(change);
-        } else if (change.isLate()) {
+        } else if (change.verdict() == Change.Verdict.LATE) {
             counts.increment(Count.LATE_IN_FILE);
         } else {
             counts.increment(Count.APPLIED);

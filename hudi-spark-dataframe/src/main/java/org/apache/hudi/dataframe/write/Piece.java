@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param fileId the {@link Change#fileId} of the changes that it takes, if any
  * @param newKeys the share of the partition's new keys that it takes
  * @param toLog whether the changes are appended to a log file, and the base file left alone
+ * @param doubtful whether any of its changes is {@link Change.Verdict#DOUBTFUL}
  * @param newFilePrefix of the ids of the files that it creates: chosen once, so that a retry writes the same ones
  */
 public record Piece(
@@ -21,6 +22,7 @@ public record Piece(
         @Nullable String fileId,
         Share newKeys,
         boolean toLog,
+        boolean doubtful,
         String newFilePrefix)
         implements Serializable {
 

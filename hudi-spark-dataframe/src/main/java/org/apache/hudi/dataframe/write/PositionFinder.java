@@ -1,20 +1,17 @@
 package org.apache.hudi.dataframe.write;
 
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.compat.RowSorter;
 import org.apache.hudi.dataframe.config.Columns;
 import org.apache.hudi.dataframe.config.EventOrder;
 import org.apache.hudi.dataframe.plan.Count;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.RowIterator;
-import org.apache.hudi.dataframe.table.HashFilter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
-import org.apache.hudi.dataframe.write.pages.TaskHeap;
+import org.apache.hudi.dataframe.write.HeldChanges.StoredRow;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -22,109 +19,102 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Gives changes the positions of their stored rows where the index named only the file, so that the page-level merge
- * serves every index. It holds the keys that change in one file in memory; the changes may spill.
+ * serves every index. A change meets every copy of its key, unless it names one.
  */
 final class PositionFinder {
-    private static final class StoredRow {
-        final long position;
-
-        @Nullable
-        Object ordering;
-
-        int versions;
-
-        StoredRow(long position, @Nullable Object ordering) {
-            this.position = position;
-            this.ordering = ordering;
-        }
-    }
-
-    /** A map's entry with its key, position and ordering value, but without the key's own bytes. */
-    private static final int ENTRY_BYTES = 150;
-
     private final WriteJob job;
-    private final StoredKeyReader reader;
     private final Counts counts;
+    private final EventOrder order;
+    private final Expression ordering;
 
-    PositionFinder(WriteJob job, StoredKeyReader reader, Counts counts) {
+    PositionFinder(WriteJob job, Counts counts) {
         this.job = job;
-        this.reader = reader;
         this.counts = counts;
+        this.order = new EventOrder(job.rules, job.storedKeys().orderingType());
+        this.ordering = job.rules.ordering(Columns.of(job.dataType));
     }
 
-    /** Takes changes in input order. Gives the winner for each stored row by position, then the new keys. */
-    Iterator<Change> place(FileSlice slice, Iterator<Change> changes) {
-        RowSorter waiting = Change.sorter();
-        IntStream.Builder hashes = IntStream.builder();
-        long entryBytes = 0;
-        while (changes.hasNext()) {
-            Change change = changes.next();
-            waiting.add(change.row());
-            if (!change.isNewKey()) {
-                hashes.add(change.key().hashCode());
-                entryBytes += ENTRY_BYTES + change.key().numBytes();
+    /** Gives the winner for each stored row by position, then the new keys. */
+    Iterator<Change> place(HeldChanges held, StoredKeyReader.Cursor storedRows) {
+        Map<UTF8String, StoredRow> stored = held.meeting(storedRows);
+        RowSorter placed = Change.sorter();
+        held.take().forEachRemaining(change -> {
+            StoredRow copies = change.isNewKey() ? null : stored.get(change.key());
+            requireNamedRow(change, copies);
+            if (copies == null) {
+                change.clearPosition();
+                placed.add(change.row());
+            } else {
+                replace(copies, change, placed);
             }
-        }
-        // A bucket's new keys look like changes, so there only reading tells how many are held.
-        TaskHeap heap =
-                new TaskHeap("the keys that change in file group " + slice.getFileId(), "write smaller batches");
-        heap.require(job.bucketed ? 0 : entryBytes);
-        return position(
-                waiting.sorted(), read(slice, HashFilter.of(hashes.build().toArray()), heap));
+        });
+        return lastOfEach(Change.sorted(placed), stored);
     }
 
-    private Iterator<Change> position(Iterator<InternalRow> changes, Map<UTF8String, StoredRow> stored) {
-        EventOrder order = new EventOrder(job.rules, reader.orderingType());
-        Expression ordering = job.rules.ordering(Columns.of(job.dataType));
-        RowSorter sorter = Change.sorter();
-        while (changes.hasNext()) {
-            Change change = new Change(changes.next());
-            StoredRow row = change.isNewKey() ? null : stored.get(change.key());
-            if (row != null) {
-                InternalRow data = change.data(job.dataType.size());
-                Object value = data == null ? null : ordering.eval(data);
-                if (order.isLate(change.key(), value, change.isDelete(), row.ordering)) {
-                    counts.increment(Count.LATE_IN_FILE);
-                    continue;
-                }
-                row.ordering = InternalRow.copyValue(value);
+    private void replace(StoredRow copies, Change change, RowSorter placed) {
+        InternalRow data = change.data(job.dataType.size());
+        Object value = data == null ? null : InternalRow.copyValue(ordering.eval(data));
+        int replaced = 0;
+        for (StoredRow row = copies; row != null; row = row.nextCopy) {
+            if (meets(change, row)
+                    && (job.replacesExactly || !order.isLate(change.key(), value, change.isDelete(), row.ordering))) {
+                row.ordering = value;
                 change.setPosition(row.position, row.versions++);
-            }
-            sorter.add(change.row());
-        }
-        return lastOfEach(sorter.sorted(), stored);
-    }
-
-    private Map<UTF8String, StoredRow> read(FileSlice slice, HashFilter wanted, TaskHeap heap) {
-        Map<UTF8String, StoredRow> rows = new HashMap<>();
-        long entryBytes = 0;
-        try (StoredKeyReader.Cursor stored = reader.baseFile(slice, null)) {
-            while (stored.next()) {
-                UTF8String key = stored.key();
-                if (wanted.mayContain(key.hashCode())) {
-                    entryBytes += ENTRY_BYTES + key.numBytes();
-                    heap.require(entryBytes);
-                    rows.putIfAbsent(
-                            key.copy(), new StoredRow(stored.position(), InternalRow.copyValue(stored.ordering())));
-                }
+                placed.add(change.row());
+                replaced++;
             }
         }
-        return rows;
+        if (replaced == 0) {
+            counts.increment(Count.LATE_IN_FILE);
+        } else {
+            counts.add(Count.FANNED_OUT_IN_FILE, replaced - 1);
+        }
     }
 
-    /** Prepped rows are not deduplicated, so a stored row can meet several: the last that was not late wins. */
-    private Iterator<Change> lastOfEach(Iterator<InternalRow> sorted, Map<UTF8String, StoredRow> stored) {
+    private static boolean meets(Change change, StoredRow row) {
+        UTF8String named = change.sequenceNumber();
+        return named == null || named.equals(row.sequenceNumber);
+    }
+
+    private static void requireNamedRow(Change change, @Nullable StoredRow copies) {
+        if (change.sequenceNumber() == null) {
+            return;
+        }
+        int found = 0;
+        for (StoredRow row = copies; row != null; row = row.nextCopy) {
+            found += meets(change, row) ? 1 : 0;
+        }
+        if (found == 0) {
+            throw new HoodieException("Cannot change the row with key " + change.key()
+                    + ": another writer has changed it since the statement read it. Run the statement again.");
+        }
+        if (found > 1 && !change.isDelete()) {
+            throw new HoodieException("Cannot change the row with key " + change.key() + ": the table holds " + found
+                    + " rows with that key and sequence number. Delete the key, and insert the rows again.");
+        }
+    }
+
+    /** Without deduplication a stored row can meet several changes: the last that was not late wins. */
+    private Iterator<Change> lastOfEach(Iterator<Change> sorted, Map<UTF8String, StoredRow> stored) {
         return new RowIterator<Change>() {
             @Override
             protected @Nullable Change advance() {
                 while (sorted.hasNext()) {
-                    Change change = new Change(sorted.next());
-                    if (change.position() < 0 || --Objects.requireNonNull(stored.get(change.key())).versions == 0) {
+                    Change change = sorted.next();
+                    if (change.position() < 0 || --rowOf(change).versions == 0) {
                         return change;
                     }
                     counts.increment(Count.LATE_IN_FILE);
                 }
                 return null;
+            }
+
+            private StoredRow rowOf(Change change) {
+                StoredRow row = Objects.requireNonNull(stored.get(change.key()));
+                while (row.position != change.position()) {
+                    row = Objects.requireNonNull(row.nextCopy);
+                }
+                return row;
             }
         };
     }

@@ -1,19 +1,24 @@
 package org.apache.hudi.dataframe.write;
 
 import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
-import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.config.Promotion;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Counts;
 import org.apache.hudi.dataframe.plan.Tally;
 import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.table.SliceReader;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.dataframe.write.pages.PageMergeHandle;
 import org.apache.hudi.table.HoodieTable;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +40,26 @@ public final class WriteJob implements Serializable {
     /** Whether rows are added to a stored file without a look at its keys. */
     final boolean appendsBlindly;
 
+    /** Whether each change replaces its stored row whatever their ordering values. */
+    final boolean replacesExactly;
+
+    /** Whether changes come with the positions of their stored rows. */
+    final boolean hasPositions;
+
+    /** Whether every stored file is written anew, because a column's type changes. */
+    final boolean convertsFiles;
+
     final boolean createsByPage;
+
+    /** Whether the page-level merge gives the right rows for this write, and whether it is the usual way. */
+    final boolean canMergeByPage;
+
     final boolean mergesByPage;
 
-    /** Set when changes may come without the position of their stored row, which the task must then find. */
-    final @Nullable StoredKeyReader storedKeys;
+    /** The placeholder for an unchanged value, where Hudi cannot be left to replace it. */
+    final @Nullable String unavailableValue;
+
+    private final @Nullable StoredKeyReader storedKeys;
 
     /** Changes have their positions if tagging scanned the stored keys. */
     public WriteJob(
@@ -60,24 +80,49 @@ public final class WriteJob implements Serializable {
         this.changesRows = settings.changesRows();
         this.deletesByKey = settings.deletes();
         this.appendsBlindly = !changesRows && config.allowDuplicateInserts();
-        this.createsByPage = !rules.usesPayload()
-                && PageMergeHandle.obstacle(
-                                config,
-                                table.getMetaClient().getTableConfig(),
-                                write.spark().hadoopConfiguration())
-                        .isEmpty();
+        this.replacesExactly = settings.replacesExactly();
+        this.hasPositions = scanned && settings.deduplicates();
+        Optional<String> obstacle = PageMergeHandle.obstacle(
+                config, table.getMetaClient().getTableConfig(), write.spark().hadoopConfiguration());
+        this.createsByPage = obstacle.isEmpty() && !rules.usesPayload();
+        this.canMergeByPage = replacesExactly ? obstacle.isEmpty() : createsByPage && (deletesByKey || !rules.folds());
+        // Hudi's handle merges the new keys that a batch repeats, where pages would store each of them.
+        boolean picksWinners = changesRows
+                && (settings.deduplicates() || settings.prepped() || settings.merged())
+                && config.isFileGroupReaderBasedMergeHandle();
+        this.mergesByPage = appendsBlindly ? createsByPage : picksWinners && canMergeByPage;
+
+        Optional<Promotion> conversion = settings.conversion().filter(promotion -> !snapshot.isEmpty());
+        if (conversion.isPresent() && !canMergeByPage) {
+            throw conversion
+                    .get()
+                    .refusal("the stored values must be converted, which is not possible with "
+                            + obstacle.orElse("partial updates or a payload class"));
+        }
+        this.convertsFiles = conversion.isPresent();
+        boolean hasBinary = Arrays.stream(dataType.fields())
+                .anyMatch(field -> field.dataType().equals(DataTypes.BinaryType));
+        this.unavailableValue = rules.unavailableValue()
+                .filter(value -> !deletesByKey && (rules.usesPayload() || hasBinary))
+                .orElse(null);
+        if (snapshot.isEmpty()) {
+            this.storedKeys = null;
+        } else {
+            this.storedKeys = settings.namesStoredRows()
+                    ? StoredKeyReader.withSequenceNumbers(write, snapshot)
+                    : StoredKeyReader.of(write, snapshot);
+        }
         double fileBytesPerByte =
                 createsByPage || bucketed ? 0 : sampledRatio.get().orElse(0);
-        boolean picksWinners = changesRows
-                && (settings.deletes() || !rules.folds())
-                && (settings.deduplicates() || settings.prepped())
-                && config.isFileGroupReaderBasedMergeHandle();
-        this.mergesByPage = createsByPage && (appendsBlindly || picksWinners);
-        this.storedKeys = rewritesFiles && mergesByPage && !appendsBlindly && !scanned
-                ? new StoredKeyReader(write, snapshot)
-                : null;
-        // Under schema-on-read, only Spark's reader tells a column that was dropped from one added under its name.
-        boolean mergesRows = !mergesByPage || StringUtils.nonEmpty(config.getInternalSchema());
-        this.hudi = new HudiHandles(write, table, rewritesFiles && mergesRows, fileBytesPerByte);
+        this.hudi = new HudiHandles(write, table, rewritesFiles && !mergesByPage, fileBytesPerByte);
+    }
+
+    /** For a task that has a stored file group. */
+    StoredKeyReader storedKeys() {
+        return Objects.requireNonNull(storedKeys);
+    }
+
+    SliceReader slices() {
+        return storedKeys().slices();
     }
 }

@@ -37,7 +37,8 @@ class ParquetColumnsTest {
     private static boolean isRead(HoodieBaseFile file, String batchKey, boolean bloomIndex) {
         try (ClosableIterator<InternalRow> keys = ParquetColumns.read(
                         new Configuration(),
-                        file,
+                        file.getStoragePath(),
+                        file.getFileSize(),
                         StructType.fromDDL("_hoodie_record_key string"),
                         KeyFilters.of(batchKey, bloomIndex))
                 .orElseThrow()) {

@@ -31,13 +31,14 @@ final class FileSchema {
 
     private final HoodieSchema schema;
     private final Configuration hadoopConf;
-    private final boolean sparkRecords;
 
     FileSchema(HoodieWriteConfig config, Configuration hadoopConf) {
         this.schema = HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(config.getWriteSchema()), false);
-        this.sparkRecords = config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK;
+        boolean sparkRecords = config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK;
         // With Spark's record merger the legacy writer is Spark's too, whose lists can hold nulls.
-        this.hadoopConf = sparkRecords ? withThreeLevelLists(hadoopConf) : hadoopConf;
+        boolean threeLevels =
+                sparkRecords || !config.getProps().getBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, true);
+        this.hadoopConf = threeLevels ? withThreeLevelLists(hadoopConf) : hadoopConf;
     }
 
     private static Configuration withThreeLevelLists(Configuration hadoopConf) {
@@ -51,30 +52,30 @@ final class FileSchema {
                 .convert(schema);
     }
 
+    /** The same with lists that can hold nulls, as logs and Spark's own files can. */
+    MessageType parquetWithNullElements() {
+        return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(withThreeLevelLists(hadoopConf))
+                .convert(schema);
+    }
+
     /** Empty unless the stored values mean the same in the new file. */
     Optional<SchemaMatch> match(BaseFile base) {
         if (hasHybridCalendar(base.metadata()) && hasDates(base.schema())) {
             return Optional.empty();
         }
         // Stored three-level lists may hold null elements, and their pages can be copied as they are.
-        Configuration conf = Lists.anyHasThreeLevels(base.schema()) ? withThreeLevelLists(hadoopConf) : hadoopConf;
-        MessageType output =
-                HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(conf).convert(schema);
+        MessageType output = Lists.anyHasThreeLevels(base.schema()) ? parquetWithNullElements() : parquet();
         // Hudi fills a new column with its default, where pages can only be filled with nulls.
         return SchemaMatch.of(base.schema(), output)
                 .filter(match -> !match.addsColumns() || !contains(schema, FileSchema::hasDefaults));
     }
 
-    Map<String, String> footer(Map<String, String> storedFooter) {
+    Map<String, String> footer() {
         Map<String, String> footer = new HashMap<>();
         footer.put("parquet.avro.schema", schema.toAvroSchema().toString());
         footer.put("writer.model.name", "avro");
-        // This is what tells Spark that ancient dates need no rebasing, and they stay as they are.
-        if (storedFooter.containsKey(SPARK_VERSION) && !hasHybridCalendar(storedFooter)) {
-            footer.put(SPARK_VERSION, storedFooter.get(SPARK_VERSION));
-        } else if (sparkRecords) {
-            footer.put(SPARK_VERSION, VersionUtils.shortVersion(HoodieSparkUtils.getSparkVersion()));
-        }
+        // Without this entry Spark cannot tell the calendar of an ancient date, and refuses to read it.
+        footer.put(SPARK_VERSION, VersionUtils.shortVersion(HoodieSparkUtils.getSparkVersion()));
         return footer;
     }
 

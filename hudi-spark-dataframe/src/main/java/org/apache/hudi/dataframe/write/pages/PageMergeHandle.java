@@ -22,7 +22,6 @@ import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.io.storage.HoodieFileWriterFactory;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.table.HoodieTable;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
@@ -59,7 +58,7 @@ public final class PageMergeHandle implements AutoCloseable {
         this.version = version;
         this.writer = writer;
         this.metaRow = version.metaRow();
-        this.footer = schema.footer(storedFooter);
+        this.footer = schema.footer();
         this.footerBytes = footer.values().stream().mapToLong(String::length).sum();
         this.storedKeys = config.populateMetaFields() ? keys : null;
         this.keyFooter = HoodieFileWriterFactory.enableBloomFilter(config.populateMetaFields(), config)
@@ -93,20 +92,37 @@ public final class PageMergeHandle implements AutoCloseable {
         }
     }
 
-    /** The next version of {@code base}; empty, with nothing created, when the file needs Hudi's merge handle. */
+    /** The next version of {@code base}; empty, with nothing created, when its pages cannot be copied. */
     public static Optional<PageMergeHandle> merge(Destination to, String partition, HoodieBaseFile base) {
+        if (Obstacles.inFile(to.config(), to.table().getMetaClient(), base)) {
+            return Optional.empty();
+        }
+        StoragePath folder = FSUtils.constructAbsolutePath(to.config().getBasePath(), partition);
+        return merge(
+                to,
+                partition,
+                base.getFileId(),
+                base,
+                to.table().getStorage(),
+                new StoragePath(folder, base.getFileName()));
+    }
+
+    /** The next version of a file group, with the rows of the file at {@code path} as its stored ones. */
+    static Optional<PageMergeHandle> merge(
+            Destination to,
+            String partition,
+            String fileId,
+            @Nullable HoodieBaseFile base,
+            HoodieStorage storage,
+            StoragePath path) {
         HoodieWriteConfig config = to.config();
-        HoodieTable<?, ?, ?, ?> table = to.table();
         FileSettings settings = settings(to);
-        if (Obstacles.inHadoop(settings.hadoopConf()).isPresent()
-                || Obstacles.inFile(config, table.getMetaClient(), base)) {
+        if (Obstacles.inHadoop(settings.hadoopConf()).isPresent()) {
             return Optional.empty();
         }
         FileSchema schema = new FileSchema(config, settings.hadoopConf());
-        StoragePath path =
-                new StoragePath(FSUtils.constructAbsolutePath(config.getBasePath(), partition), base.getFileName());
         try (Opening opening = new Opening()) {
-            Optional<BaseFile> opened = open(table.getStorage(), path).map(opening::own);
+            Optional<BaseFile> opened = open(storage, path).map(opening::own);
             Optional<SchemaMatch> match = opened.flatMap(schema::match);
             if (match.isEmpty()) {
                 return Optional.empty();
@@ -116,7 +132,7 @@ public final class PageMergeHandle implements AutoCloseable {
             new TaskHeap("a row group of " + path, "cluster the table with a smaller hoodie.parquet.block.size")
                     .require(2 * stored.largestGroupBytes());
             FileVersion<?, ?, ?, ?> version =
-                    new FileVersion<>(config, to.instant(), table, partition, base.getFileId(), base, stored.rows());
+                    new FileVersion<>(config, to.instant(), to.table(), partition, fileId, base, stored.rows());
             OutputStream out = opening.own(version.createFile(to.marked()));
             Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
             MergingWriter writer = opening.own(
@@ -216,7 +232,7 @@ public final class PageMergeHandle implements AutoCloseable {
         }
     }
 
-    private static FileSettings settings(Destination to) {
+    static FileSettings settings(Destination to) {
         return settings(to.config(), to.table().getStorage().getConf().unwrapAs(Configuration.class));
     }
 

@@ -63,7 +63,7 @@ public record Commit(int step, HoodieInstant instant, HoodieCommitMetadata metad
     /** What Hudi keeps in the extra metadata: the schema, above all. */
     Map<String, String> extraMetadata() {
         Map<String, String> extra = new TreeMap<>(metadata.getExtraMetadata());
-        extra.keySet().removeIf(key -> key.startsWith(OWN_KEYS));
+        extra.keySet().removeIf(key -> key.contains(OWN_KEYS));
         return extra;
     }
 }

@@ -1,0 +1,105 @@
+package org.apache.hudi.dataframe.parity.results;
+
+import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
+import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
+import static org.apache.hudi.dataframe.parity.harness.Options.BULK_INSERT;
+import static org.apache.hudi.dataframe.parity.harness.Options.COW;
+import static org.apache.hudi.dataframe.parity.harness.Options.INSERT;
+import static org.apache.hudi.dataframe.parity.harness.Options.INSERT_OVERWRITE;
+import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
+import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
+import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
+import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_6;
+import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
+import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.junit.jupiter.api.Test;
+
+/** No stored value changes when a write gives its column another type. */
+class PromotionTest {
+    private static final String BEFORE = "id int, p string, ts int, d decimal(10,2), n int, s struct<f:float>";
+    private static final String AFTER = "id int, p string, ts long, d decimal(11,3), n string, s struct<f:double>";
+
+    @Variants(
+            always = 2,
+            value = {
+                COW,
+                MOR,
+                MOR + VERSION_6,
+                MOR + VERSION_8 + BUCKET,
+                COW + RECORD_INDEX,
+                MOR + "hoodie.schema.on.read.enable=true;"
+            })
+    void everyFileKeepsItsValuesWhoeverWritesNext(String variant) {
+        new UserTable(ORDERED, variant)
+                .write(rows(
+                        BEFORE, "(1,'a',1,1.23,9,named_struct('f',1.1)), (2,'b',1,0,0,null), (3,'b',1,7.89,10,null)"))
+                .write(rows(BEFORE, "(2,'b',2,4.56,9,null)"))
+                .write(rows(AFTER, "(4,'a',3,0.001,'x',named_struct('f',0.5))"))
+                .write(
+                        rows(AFTER, "(5,'b',3,0.002,'y',named_struct('f',0.5))"),
+                        LEGACY,
+                        "hoodie.compact.inline.max.delta.commits=1")
+                .expect(
+                        "id,d,n,s",
+                        "1,1.230,9,(1.1)",
+                        "2,4.560,9,null",
+                        "3,7.890,10,null",
+                        "4,0.001,x,(0.5)",
+                        "5,0.002,y,(0.5)")
+                .expectWhere("n = '9' and d > 1", "id", "1", "2");
+    }
+
+    @Variants({INSERT_OVERWRITE, INSERT})
+    void otherOperationsConvertTheFilesThatTheyLeave(String operation) {
+        new UserTable()
+                .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"))
+                .write(rows("id int, p string, d decimal(11,3)", "(2,'b',0.001)"), operation)
+                .write(rows("id int, p string, d decimal(11,3)", "(3,'a',0.002)"), LEGACY)
+                .expect("id,d", "1,1.230", "2,0.001", "3,0.002");
+    }
+
+    @Test
+    void aFileFromBeforeLegacysPromotionKeepsItsValues() {
+        new UserTable()
+                .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"))
+                .write(rows("id int, p string, d decimal(11,3)", "(2,'b',0.001)"), LEGACY)
+                .write(rows("id int, p string, d decimal(11,3)", "(3,'a',0.002)"))
+                .expect("id,d", "1,1.230", "2,0.001", "3,0.002");
+    }
+
+    @Test
+    void aPromotionThatWouldChangeAValueOrAKeyIsRefused() {
+        UserTable table = new UserTable().write(rows("id int, p string, n long", "(1,'a',9007199254740993)"));
+        assertThatThrownBy(() -> table.write(rows("id int, p string, n double", "(2,'b',0.5)")))
+                .hasStackTraceContaining("value '9007199254740993' to column 'n' of type double");
+        assertThatThrownBy(() -> table.write(rows("id double, p string, n long", "(1,'a',1)")))
+                .hasMessageContaining("Cannot change column 'id' from int to double");
+        assertThatThrownBy(() -> table.write(rows("id int, p string, n double", "(2,'b',0.5)"), BULK_INSERT))
+                .hasMessageContaining("Cannot change column 'n' from bigint to double");
+        table.expect("id,n", "1,9007199254740993");
+    }
+
+    @Wide
+    @Test
+    void aTableWhoseFilesCannotBeConvertedRefusesThePromotion() {
+        UserTable table = new UserTable("hoodie.table.cdc.enabled=true")
+                .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"));
+        assertThatThrownBy(() -> table.write(rows("id int, p string, d decimal(11,3)", "(2,'a',0.001)")))
+                .hasStackTraceContaining("Cannot change column 'd' from decimal(10,2) to decimal(11,3)");
+        table.expect("id,d", "1,1.23");
+    }
+
+    @Test
+    void datesInTheHybridCalendarStayAsTheyAre() {
+        UserTable table = new UserTable();
+        table.spark().conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
+        table.write(rows("id int, p string, day date", "(1,'a','1500-01-01')"), BULK_INSERT);
+        table.spark().conf().unset("spark.sql.parquet.datetimeRebaseModeInWrite");
+        table.write(rows("id int, p string, day date", "(2,'a','1400-01-01')"))
+                .expect("id,day", "1,1500-01-01", "2,1400-01-01");
+    }
+}
