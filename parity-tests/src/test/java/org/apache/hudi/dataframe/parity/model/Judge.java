@@ -1,0 +1,156 @@
+package org.apache.hudi.dataframe.parity.model;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.dataframe.parity.harness.Commit;
+import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Replays a history on a real table, which must agree with the model after every step. */
+final class Judge {
+    private static final String COMMIT_TIME = "_hoodie_commit_time";
+    private static final String SEQUENCE_NUMBER = "_hoodie_commit_seqno";
+    private static final String RECORD_KEY = "_hoodie_record_key";
+    private static final Set<WriteOperationType> SERVICES =
+            Set.of(WriteOperationType.COMPACT, WriteOperationType.CLUSTER);
+
+    private final RealTable table;
+    private List<Cells> lastScan = List.of();
+
+    private Judge(RealTable table) {
+        this.table = table;
+    }
+
+    static void replay(History history) {
+        try (RealTable table = new RealTable(history.settings())) {
+            Judge judge = new Judge(table);
+            for (History.Event event : history.events()) {
+                try {
+                    judge.take(event);
+                } catch (Exception | AssertionError failure) {
+                    throw new AssertionError("Step " + event.title() + "\n" + failure, failure);
+                }
+            }
+        }
+    }
+
+    private void take(History.Event event) throws Exception {
+        Client client = table.begin(event.actor(), event.before());
+        if (event.refusal().isPresent()) {
+            Throwable failure = catchThrowable(() -> event.step().run(client));
+            assertThat(failure)
+                    .as("the refusal")
+                    .hasStackTraceContaining(event.refusal().get());
+        } else {
+            event.step().run(client);
+        }
+        checkCommits(event);
+        Dataset<Row> snapshot = table.reader().load(table.path());
+        checkFullScan(event, snapshot);
+        event.filters().forEach(filter -> checkFilter(event.after(), snapshot, filter));
+        event.incrementalFrom().ifPresent(step -> checkIncremental(event.after(), step));
+    }
+
+    private void checkCommits(History.Event event) {
+        List<Commit> writes = table.commitsOf(event.after().step()).stream()
+                .filter(commit -> !SERVICES.contains(commit.operation()))
+                .toList();
+        assertThat(writes)
+                .as("commits")
+                .hasSizeLessThanOrEqualTo(event.refusal().isPresent() ? 0 : 1);
+        writes.forEach(
+                commit -> assertThat(commit.isNative()).as("the native summary").isEqualTo(event.isNative()));
+        assertThat(table.metaClient().getTableConfig().getTableVersion().versionCode())
+                .as("the table version")
+                .isEqualTo(event.after().settings().version());
+    }
+
+    private void checkFullScan(History.Event event, Dataset<Row> snapshot) {
+        Model model = event.after();
+        assertThat(columns(snapshot.schema()))
+                .as("the columns")
+                .isEqualTo(columns(StructType.fromDDL(model.schema().ddl())));
+        List<Cells> scan = SparkRows.collect(snapshot);
+        compare("the full scan", scan, model, model.stored().stream());
+        assertThat(scan.stream().map(row -> row.get(SEQUENCE_NUMBER)))
+                .as("sequence numbers")
+                .doesNotContainNull()
+                .doesNotHaveDuplicates();
+        scan.forEach(row -> assertThat(row.get(RECORD_KEY)).as("the record key").isEqualTo(String.valueOf(row.key())));
+        if (event.refusal().isPresent()) {
+            assertThat(scan).as("the rows and their meta columns").containsExactlyInAnyOrderElementsOf(lastScan);
+        }
+        lastScan = scan;
+    }
+
+    private void checkFilter(Model model, Dataset<Row> snapshot, Condition filter) {
+        try {
+            compare(
+                    "the filter " + filter,
+                    SparkRows.collect(snapshot.where(filter.toString())),
+                    model,
+                    model.stored().stream().filter(stored -> filter.holds(stored.row())));
+        } catch (AssertionError | RuntimeException failure) {
+            if (filter.terms().size() > 1) {
+                // A term that fails alone names the column.
+                filter.terms().forEach(term -> checkFilter(model, snapshot, Condition.of(term)));
+            }
+            throw failure;
+        }
+    }
+
+    private void checkIncremental(Model model, int firstStep) {
+        Dataset<Row> changes = table.reader()
+                .option("hoodie.datasource.query.type", "incremental")
+                .option(Options.READ + "begin.instanttime", table.startOf(firstStep))
+                .load(table.path());
+        compare(
+                "the incremental query from step " + firstStep,
+                SparkRows.collect(changes),
+                model,
+                model.stored().stream().filter(stored -> stored.step() >= firstStep));
+    }
+
+    /** Compares values, and each row's commit time with the step that wrote it. */
+    private void compare(String query, List<Cells> actual, Model model, Stream<Model.Stored> expected) {
+        List<Model.Stored> surplus = new ArrayList<>();
+        for (Cells row : actual) {
+            Map<String, Object> values = new HashMap<>(row.values());
+            values.keySet().retainAll(model.schema().names());
+            surplus.add(new Model.Stored(new Cells(values), table.stepAt(String.valueOf(row.get(COMMIT_TIME)))));
+        }
+        List<Model.Stored> missing =
+                expected.filter(stored -> !surplus.remove(stored)).toList();
+        if (!missing.isEmpty() || !surplus.isEmpty()) {
+            throw new AssertionError(
+                    query + " differs from the model" + lines("missing", missing) + lines("surplus", surplus));
+        }
+    }
+
+    private static String lines(String label, List<Model.Stored> rows) {
+        return rows.stream()
+                .map(stored -> "\n  " + label + ", of step " + stored.step() + ": " + stored.row())
+                .collect(joining());
+    }
+
+    private static Map<String, String> columns(StructType schema) {
+        return Stream.of(schema.fields())
+                .filter(field -> !HoodieRecord.HOODIE_META_COLUMNS.contains(field.name()))
+                .collect(Collectors.toMap(
+                        StructField::name, field -> field.dataType().catalogString()));
+    }
+}

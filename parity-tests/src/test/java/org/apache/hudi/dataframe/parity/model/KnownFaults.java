@@ -1,0 +1,168 @@
+package org.apache.hudi.dataframe.parity.model;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Everything that histories leave out, and why: the faults of Hudi's own writer, services and reader. No comparison is
+ * ever loosened for them.
+ *
+ * @param earlier the steps so far
+ */
+record KnownFaults(List<History.Event> earlier) {
+    /** Hudi's files do not say which calendar they use, so Spark scans their old dates only with this CORRECTED. */
+    static final String CALENDAR_IN_READ = "spark.sql.parquet.datetimeRebaseModeInRead";
+
+    /** Hudi's bulk insert and clustering write old dates only with this CORRECTED. The native writer is not told. */
+    static final String CALENDAR_IN_WRITE = "spark.sql.parquet.datetimeRebaseModeInWrite";
+
+    private static final int LONGEST_TEXT_WITH_STATISTICS = 2000;
+
+    /** Whether the step may come next. */
+    boolean allows(History.Event event) {
+        return !undefined(event) && !(event.actor() == Actor.LEGACY ? legacyIsWrong(event) : fallsBack(event));
+    }
+
+    /** Whether a query may filter by this term now. Statements of the native writer may use any. */
+    boolean allows(Condition.Term term) {
+        // Hudi's reader takes LIKE 'x%' for = 'x' when it skips files.
+        if (term.operator() == Condition.Operator.STARTS_WITH) {
+            return false;
+        }
+        // From table version 9 it throws ClassCastException on the bounds of a binary column.
+        if (latest().settings().version() >= 9 && latest().schema().types().get(term.column()) == Type.BINARY) {
+            return false;
+        }
+        return !hasWrongStatistics(term.column());
+    }
+
+    boolean allowsIncrementalFrom(int step) {
+        // Hudi's incremental query gives a partition's value as the folder spells it, and does not decode it.
+        Model model = latest();
+        if (model.settings().partitioned()
+                && model.settings().has(Settings.Trait.URL_ENCODED)
+                && model.rows().stream()
+                        .anyMatch(row -> row.partition() instanceof String value && !value.matches("[\\w ü.]*"))) {
+            return false;
+        }
+        // It also needs the files of its commits, which cleaning deletes.
+        return earlier.stream().skip(step).noneMatch(event -> event.step() == Service.CLEANING);
+    }
+
+    /** Steps to which neither SQL nor Hudi's manual gives one meaning. */
+    private boolean undefined(History.Event event) {
+        Settings settings = event.before().settings();
+        // A global index and a record index promise one place for a key, which an insert must not break.
+        boolean onePlace = settings.index().isGlobal() || settings.index().isRecordIndex();
+        // A bucket of a merge-on-read table takes inserts into its log, where they act as upserts.
+        boolean logsInserts = settings.mergeOnRead() && settings.index() == Settings.Index.BUCKET;
+        return ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
+                || (settings.mergeOnRead()
+                        && event.step().rows().stream().anyMatch(row -> followsANewerMarker(event.before(), row)))
+                || (event.step() instanceof OverwriteFromItself overwrite
+                        && !overwrite.kept().terms().stream().allMatch(this::allows));
+    }
+
+    /** A delete marker in a log beats later rows with a lower ordering value, but only until it is compacted. */
+    private boolean followsANewerMarker(Model model, Cells row) {
+        return earlier.stream()
+                .flatMap(event -> event.step().rows().stream())
+                .anyMatch(marker ->
+                        marker.isDeleteMarker() && model.sameRecord(marker, row) && model.isLate(row, marker));
+    }
+
+    /** Steps that the manual sends to the legacy writer, and that {@code fallback=fail} therefore refuses. */
+    private static boolean fallsBack(History.Event event) {
+        Settings settings = event.before().settings();
+        // Without an ordering field Hudi does not reduce the source of a MERGE, so a key could move twice.
+        return event.step() instanceof Merge && settings.index().isGlobal() && !settings.ordered();
+    }
+
+    private boolean legacyIsWrong(History.Event event) {
+        Step step = event.step();
+        Model before = event.before();
+        Settings settings = before.settings();
+        if (step instanceof Rollback || step == Service.CLEANING || step instanceof AddColumn) {
+            return false;
+        }
+        // Its overwrite deletes the table first, its sink ends the JVM on a failure, and its promotions change values.
+        if (event.refusal().isPresent()
+                || step instanceof OverwriteFromItself
+                || step instanceof StreamBatch
+                || (step instanceof Evolve evolve && before.schema().names().contains(evolve.column()))) {
+            return true;
+        }
+        // It changes one copy of a key that is stored twice.
+        if (holdsAKeyTwice(before)) {
+            return true;
+        }
+        if (step instanceof Update update) {
+            // It ignores an update that lowers the ordering value, and assigns struct fields by position.
+            return !update.where().terms().stream().allMatch(this::allows)
+                    || update.assignments().stream()
+                            .anyMatch(assignment ->
+                                    Set.of(Schema.ORDERING, "s", "list").contains(assignment.column()));
+        }
+        if (step instanceof Delete delete) {
+            return !delete.where().terms().stream().allMatch(this::allows);
+        }
+        // Its MERGE departs from SQL in many ways, which the manual lists, unless it is a plain upsert.
+        if (step instanceof Merge merge
+                && (merge.delete().isPresent()
+                        || !merge.update().equals(Optional.of(Merge.When.ALWAYS))
+                        || !merge.assigned().isEmpty()
+                        || !merge.inserts()
+                        || merge.reversedFields())) {
+            return true;
+        }
+        // It throws on the policies for known keys under a global index.
+        if (step instanceof Write write
+                && write.operation().name().endsWith("KNOWN_KEYS")
+                && settings.index().isGlobal()) {
+            return true;
+        }
+        List<Cells> rows = step.rows();
+        return rows.stream()
+                .anyMatch(row ->
+                        // It takes the int 0 for "no ordering value", and lets such a delete marker win.
+                        (row.isDeleteMarker() && Integer.valueOf(0).equals(row.get(Schema.ORDERING)))
+                                // It gives a new commit time to a row that a late row fails to change.
+                                || ((settings.index().isGlobal()
+                                                || settings.index().isRecordIndex())
+                                        && isLate(before, row))
+                                // It merges one key of two partitions under the partitioned record index.
+                                || (settings.index() == Settings.Index.RECORD_LEVEL_INDEX
+                                        && rows.stream()
+                                                .anyMatch(other -> Objects.equals(row.key(), other.key())
+                                                        && !before.samePartition(row, other))));
+    }
+
+    /** Parquet gives no bounds for NaN or a long string, and Hudi's writer records that as "all null". */
+    private boolean hasWrongStatistics(String column) {
+        return earlier.stream()
+                .filter(event -> !event.isNative())
+                .flatMap(event -> Stream.of(
+                        event.before().rows(),
+                        event.after().rows(),
+                        event.step().rows()))
+                .flatMap(List::stream)
+                .map(row -> row.get(column))
+                .anyMatch(value -> (value instanceof Number number && Double.isNaN(number.doubleValue()))
+                        || (value instanceof String text && text.length() > LONGEST_TEXT_WITH_STATISTICS));
+    }
+
+    private Model latest() {
+        return earlier.get(earlier.size() - 1).after();
+    }
+
+    private static boolean isLate(Model model, Cells row) {
+        return model.copiesOf(row).stream().anyMatch(copy -> model.isLate(row, copy));
+    }
+
+    private static boolean holdsAKeyTwice(Model model) {
+        return model.rows().stream().anyMatch(row -> model.copiesOf(row).size() > 1);
+    }
+}

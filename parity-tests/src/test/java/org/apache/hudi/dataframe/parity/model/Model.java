@@ -1,0 +1,223 @@
+package org.apache.hudi.dataframe.parity.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as a list of rows. It says what each change means, by SQL for a statement and by Hudi's documented rules for
+ * an upsert, and knows nothing of files, Spark or Hudi's code.
+ */
+final class Model {
+    /** A row, and the number of the step that last wrote it. */
+    record Stored(Cells row, int step) {}
+
+    private Settings settings;
+    private Schema schema;
+    private List<Stored> stored = new ArrayList<>();
+    private Set<Integer> streamsCommitted = new HashSet<>();
+    private int step;
+    private @Nullable Model previous;
+
+    Model(Settings settings) {
+        this.settings = settings;
+        this.schema = Schema.initial(settings);
+    }
+
+    /** A copy for the next step to change. */
+    Model next() {
+        Model next = new Model(settings);
+        next.restore(this);
+        next.step = step + 1;
+        next.previous = this;
+        return next;
+    }
+
+    Settings settings() {
+        return settings;
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    int step() {
+        return step;
+    }
+
+    List<Stored> stored() {
+        return List.copyOf(stored);
+    }
+
+    List<Cells> rows() {
+        return stored.stream().map(Stored::row).toList();
+    }
+
+    /** The stored rows that the index finds for this row: one, unless the key was inserted twice. */
+    List<Cells> copiesOf(Cells row) {
+        return rows().stream().filter(copy -> sameRecord(copy, row)).toList();
+    }
+
+    boolean sameRecord(Cells left, Cells right) {
+        return Objects.equals(left.key(), right.key()) && (settings.index().isGlobal() || samePartition(left, right));
+    }
+
+    boolean samePartition(Cells left, Cells right) {
+        return !settings.partitioned() || Objects.equals(left.partition(), right.partition());
+    }
+
+    /** An incoming row wins a tie. */
+    boolean isLate(Cells incoming, Cells earlier) {
+        return settings.ordered() && incoming.ordering() < earlier.ordering();
+    }
+
+    /** The row of each record that counts in an upsert: the latest, and of those the last. */
+    List<Cells> latest(List<Cells> batch) {
+        List<Cells> latest = new ArrayList<>();
+        for (Cells row : batch) {
+            if (latest.stream().noneMatch(other -> sameRecord(row, other) && isLate(row, other))) {
+                latest.removeIf(other -> sameRecord(row, other));
+                latest.add(row);
+            }
+        }
+        return latest;
+    }
+
+    /** An insert looks nothing up, so it can store a key twice. */
+    void insert(List<Cells> batch) {
+        for (Cells row : batch) {
+            requireStorable(row);
+            stored.add(new Stored(row, step));
+        }
+    }
+
+    void insertUnknownKeys(List<Cells> batch) {
+        insert(batch.stream().filter(row -> copiesOf(row).isEmpty()).toList());
+    }
+
+    void insertRefusingKnownKeys(List<Cells> batch) {
+        if (batch.stream().anyMatch(row -> !copiesOf(row).isEmpty())) {
+            throw new Refusal("Duplicate key");
+        }
+        insert(batch);
+    }
+
+    /** Each copy of a key is weighed by its own ordering value, against a delete marker too. */
+    void upsert(List<Cells> batch) {
+        for (Cells row : latest(batch)) {
+            requireStorable(row);
+            if (copiesOf(row).isEmpty() && !row.isDeleteMarker()) {
+                insert(List.of(row));
+            } else if (row.isDeleteMarker()) {
+                delete(copy -> sameRecord(copy, row) && !isLate(row, copy));
+            } else {
+                update(copy -> sameRecord(copy, row) && !isLate(row, copy), copy -> row);
+            }
+        }
+    }
+
+    /** Whatever the ordering values are. */
+    void deleteKeys(List<Cells> batch) {
+        delete(copy -> batch.stream().anyMatch(row -> sameRecord(copy, row)));
+    }
+
+    void deletePartitionsOf(List<Cells> batch) {
+        delete(copy -> batch.stream().anyMatch(row -> samePartition(copy, row)));
+    }
+
+    void delete(Predicate<Cells> where) {
+        stored.removeIf(copy -> where.test(copy.row()));
+    }
+
+    void update(Predicate<Cells> where, UnaryOperator<Cells> change) {
+        stored.replaceAll(copy -> where.test(copy.row()) ? new Stored(change.apply(copy.row()), step) : copy);
+    }
+
+    /** The source has each key once. An update with a lower ordering value is ignored; a delete never is. */
+    void merge(Merge merge) {
+        for (Cells source : merge.rows()) {
+            Predicate<Cells> matches = target -> Objects.equals(target.key(), source.key())
+                    && (!merge.onPartition() || samePartition(target, source));
+            if (rows().stream().noneMatch(matches)) {
+                insert(merge.inserts() ? List.of(source) : List.of());
+                continue;
+            }
+            delete(matches.and(target -> merge.deletes(source, target)));
+            Predicate<Cells> updated = matches.and(target -> merge.updates(source, target));
+            if (rows().stream()
+                    .filter(updated)
+                    .anyMatch(target -> !sameRecord(target, merge.updated(source, target)))) {
+                throw new Refusal("global index");
+            }
+            update(updated.and(target -> !isLate(source, target)), target -> merge.updated(source, target));
+        }
+    }
+
+    /** Adds a column, or promotes one. Stored rows keep their values, and count as no newer than before. */
+    void evolve(String column, Type type) {
+        schema = schema.with(column, type);
+        stored.replaceAll(copy -> {
+            Object value = copy.row().get(column);
+            return value == null
+                    ? copy
+                    : new Stored(
+                            copy.row().with(column, type.holding(value).orElseThrow(() -> new Refusal(column))),
+                            copy.step());
+        });
+    }
+
+    /** A new table in the old one's place. */
+    void replace(List<Cells> batch) {
+        stored.clear();
+        streamsCommitted.clear();
+        upsert(batch);
+    }
+
+    void upgrade(int version) {
+        settings = settings.atVersion(version);
+    }
+
+    void commitStreamBatch(int query) {
+        streamsCommitted.add(query);
+    }
+
+    /** Whether the table has the last batch of this query, so that a replay of it must change nothing. */
+    boolean hasLastBatchOf(int query) {
+        return streamsCommitted.contains(query);
+    }
+
+    /** Undoes the step before this one. */
+    void rollBack() {
+        restore(requireNonNull(requireNonNull(previous).previous));
+        streamsCommitted.clear();
+    }
+
+    private void restore(Model earlier) {
+        schema = earlier.schema;
+        stored = new ArrayList<>(earlier.stored);
+        streamsCommitted = new HashSet<>(earlier.streamsCommitted);
+    }
+
+    /** A partition value is a folder's name, which must lie inside the table and read back as that value. */
+    private void requireStorable(Cells row) {
+        if (!settings.partitioned() || !(row.partition() instanceof String value)) {
+            return;
+        }
+        boolean prefixed = settings.has(Settings.Trait.HIVE_STYLE);
+        String path = (prefixed ? "p=" : "")
+                + (settings.has(Settings.Trait.URL_ENCODED) ? value.replaceAll("[/:=%]", "_") : value);
+        List<String> folders = List.of(path.split("/", -1));
+        boolean leavesTheTable = path.startsWith("/") || folders.contains(".") || folders.contains("..");
+        boolean misread = path.matches(".*(:|%\\p{XDigit}{2}).*") || (!prefixed && path.contains("="));
+        if (leavesTheTable || misread) {
+            throw new Refusal("urlencode");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package org.apache.hudi.dataframe.parity.model;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A table's columns, in order. All are nullable. */
+record Schema(Map<String, Type> types) {
+    static final String KEY = "id";
+    static final String ORDERING = "ts";
+    static final String PARTITION = "p";
+    static final String MARKER = "_hoodie_is_deleted";
+
+    static Schema initial(Settings settings) {
+        Map<String, Type> types = new LinkedHashMap<>();
+        types.put(KEY, settings.key());
+        types.put(ORDERING, settings.ordering() == Settings.Ordering.BY_INT ? Type.INT : Type.LONG);
+        types.put("n", Type.INT);
+        types.put("order", Type.LONG);
+        types.put("f", Type.FLOAT);
+        types.put("x", Type.DOUBLE);
+        types.put("Note", Type.STRING);
+        types.put("_body", Type.BINARY);
+        types.put("d", Type.DECIMAL_10_2);
+        types.put("größe", Type.DECIMAL_38_10);
+        types.put("date", Type.DATE);
+        types.put("at", Type.TIMESTAMP);
+        types.put("s", Type.STRUCT);
+        types.put("list", Type.LIST);
+        types.put("m", Type.MAP);
+        if (settings.has(Settings.Trait.DELETE_MARKERS)) {
+            types.put(MARKER, Type.BOOLEAN);
+        }
+        types.put(PARTITION, Type.STRING);
+        return new Schema(types);
+    }
+
+    /** The column, or the field of a struct such as {@code s.lo}, as SQL names it. */
+    static String quoted(String path) {
+        return "`" + path.replace(".", "`.`") + "`";
+    }
+
+    List<String> names() {
+        return List.copyOf(types.keySet());
+    }
+
+    /** The columns that mean nothing to Hudi. */
+    List<String> payload() {
+        return names().stream()
+                .filter(name -> !Set.of(KEY, ORDERING, PARTITION, MARKER).contains(name))
+                .toList();
+    }
+
+    Type type(String name) {
+        return requireNonNull(types.get(name), name);
+    }
+
+    Schema with(String name, Type type) {
+        Map<String, Type> changed = new LinkedHashMap<>(types);
+        changed.put(name, type);
+        return new Schema(changed);
+    }
+
+    String ddl() {
+        return names().stream()
+                .map(name -> quoted(name) + " " + type(name).ddl())
+                .collect(joining(", "));
+    }
+}

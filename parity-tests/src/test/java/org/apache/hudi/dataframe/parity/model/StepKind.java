@@ -1,0 +1,235 @@
+package org.apache.hudi.dataframe.parity.model;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of steps, how often each is chosen, and how one is made. A new step needs an entry here. */
+enum StepKind {
+    UPSERT(8),
+    INSERT(4),
+    DELETE_KEYS(2),
+    REPLACE_ROWS(2),
+    OVERWRITE(2),
+    FAILING_WRITE(3),
+    SQL_INSERT(3),
+    UPDATE(5),
+    DELETE(3),
+    MERGE(6),
+    STREAM(5),
+    PROMOTE(3),
+    ADD_COLUMN(2),
+    ODD_PARTITION(2),
+    SERVICE(5),
+    ROLLBACK(2),
+    UPGRADE(1);
+
+    private static final List<String> ODD_PARTITIONS =
+            List.of("..", ".", "/a", "../x", "a/../b", "a/b", "10:30", "x=y", "%41");
+    private static final List<Type> NEW_COLUMN_TYPES = List.of(Type.STRING, Type.INT, Type.DOUBLE, Type.DECIMAL_10_2);
+
+    private final int weight;
+
+    StepKind(int weight) {
+        this.weight = weight;
+    }
+
+    int weight() {
+        return weight;
+    }
+
+    static Step creation(Dice dice, int size) {
+        Settings settings = dice.model().settings();
+        Create.Way way = dice.pick(List.of(Create.Way.values()));
+        // The manual leaves the loading of these two kinds of tables to Hudi's bulk insert.
+        boolean bulk = settings.has(Settings.Trait.DELETE_MARKERS) || settings.index() == Settings.Index.BUCKET;
+        return new Create(
+                way == Create.Way.CREATE_AS_SELECT && bulk ? Create.Way.DATAFRAME : way,
+                oneForEachKey(dice.rows(dice.model().schema(), size)));
+    }
+
+    /** Empty if the table, or the dice, allow no such step. */
+    Optional<Step> make(Dice dice, int size) {
+        Model model = dice.model();
+        List<Cells> rows = dice.rows(model.schema(), size);
+        return Optional.ofNullable(
+                switch (this) {
+                    case UPSERT -> upsert(dice, rows);
+                    case INSERT -> insert(dice, rows);
+                    case DELETE_KEYS -> new Write(Write.Operation.DELETE, rows.subList(0, (size + 1) / 2));
+                    case REPLACE_ROWS -> replaceRows(dice, rows);
+                    case OVERWRITE ->
+                        dice.oneIn(2)
+                                ? new Write(Write.Operation.SAVE_MODE_OVERWRITE, rows)
+                                : new OverwriteFromItself(dice.condition(model.rows()));
+                    case FAILING_WRITE -> failingWrite(dice, rows);
+                    case SQL_INSERT -> sqlInsert(dice, rows);
+                    case UPDATE -> update(dice);
+                    case DELETE -> new Delete(dice.condition(model.rows()));
+                    case MERGE -> merge(dice, oneForEachKey(rows));
+                    case STREAM -> stream(dice, rows);
+                    case PROMOTE -> promote(dice, size);
+                    case ADD_COLUMN -> addColumn(dice, size);
+                    case ODD_PARTITION ->
+                        new Write(
+                                Write.Operation.UPSERT,
+                                List.of(rows.get(0).with(Schema.PARTITION, dice.pick(ODD_PARTITIONS))));
+                    case SERVICE -> service(dice);
+                    case ROLLBACK -> new Rollback();
+                    case UPGRADE -> model.settings().version() < Upgrade.NEWEST ? new Upgrade(rows) : null;
+                });
+    }
+
+    private static Write upsert(Dice dice, List<Cells> rows) {
+        boolean markers = dice.model().settings().has(Settings.Trait.DELETE_MARKERS);
+        Dice own = dice.split();
+        return new Write(
+                Write.Operation.UPSERT,
+                rows.stream()
+                        .map(row -> markers && own.oneIn(3) ? row.with(Schema.MARKER, true) : row)
+                        .toList());
+    }
+
+    private static Step insert(Dice dice, List<Cells> rows) {
+        Write.Operation operation = dice.pick(List.of(
+                Write.Operation.INSERT,
+                Write.Operation.INSERT,
+                Write.Operation.INSERT_DROPPING_KNOWN_KEYS,
+                Write.Operation.INSERT_REFUSING_KNOWN_KEYS,
+                Write.Operation.BULK_INSERT));
+        return new Write(operation, operation == Write.Operation.INSERT ? rows : oneForEachKey(rows));
+    }
+
+    private static @Nullable Step replaceRows(Dice dice, List<Cells> rows) {
+        Write.Operation operation = dice.pick(List.of(
+                Write.Operation.INSERT_OVERWRITE,
+                Write.Operation.INSERT_OVERWRITE_TABLE,
+                Write.Operation.DELETE_PARTITION));
+        if (operation == Write.Operation.DELETE_PARTITION) {
+            return dice.model().settings().partitioned() ? new Write(operation, rows.subList(0, 1)) : null;
+        }
+        return new Write(operation, rows);
+    }
+
+    private static Step failingWrite(Dice dice, List<Cells> rows) {
+        Write.Operation operation = dice.pick(List.of(
+                Write.Operation.SAVE_MODE_OVERWRITE,
+                Write.Operation.SAVE_MODE_OVERWRITE,
+                Write.Operation.UPSERT,
+                Write.Operation.INSERT_OVERWRITE_TABLE));
+        return new FailingWrite(dice.pick(List.of(FailingWrite.Cause.values())), new Write(operation, rows));
+    }
+
+    private static @Nullable Step sqlInsert(Dice dice, List<Cells> rows) {
+        Insert.Form form = dice.oneIn(2) ? Insert.Form.INTO : dice.pick(List.of(Insert.Form.values()));
+        if (form != Insert.Form.OVERWRITE_PARTITION) {
+            return new Insert(form, rows);
+        }
+        String partition = dice.pick(dice.model().settings().partitions());
+        return dice.model().settings().partitioned()
+                ? new Insert(
+                        form,
+                        rows.stream()
+                                .map(row -> row.with(Schema.PARTITION, partition))
+                                .toList())
+                : null;
+    }
+
+    private static Step update(Dice dice) {
+        Schema schema = dice.model().schema();
+        Map<String, Update.Assignment> assignments = new LinkedHashMap<>();
+        for (String column : List.of(dice.pick(schema.payload()), dice.pick(List.of("s", "list", "x", "Note")))) {
+            assignments.put(column, new Update.Constant(column, dice.value(schema.type(column))));
+        }
+        if (dice.oneIn(2) && schema.type("n") == Type.INT) {
+            assignments.put("n", new Update.Increment("n"));
+        }
+        if (dice.oneIn(2)) {
+            assignments.put(Schema.ORDERING, new Update.Constant(Schema.ORDERING, dice.orderingValue()));
+        }
+        Condition where =
+                dice.oneIn(5) ? Condition.ALWAYS : dice.condition(dice.model().rows());
+        return new Update(List.copyOf(assignments.values()), where);
+    }
+
+    private static @Nullable Step merge(Dice dice, List<Cells> rows) {
+        Model model = dice.model();
+        // Under a global index the key alone matches, and a null equals nothing in SQL.
+        boolean onPartition = model.settings().partitioned()
+                && !model.settings().index().isGlobal()
+                && !dice.oneIn(3)
+                && rows.stream().allMatch(row -> row.partition() != null);
+        boolean reversedFields = dice.oneIn(3);
+        if (dice.oneIn(3)) {
+            return new Merge(
+                    rows,
+                    onPartition,
+                    Optional.empty(),
+                    Optional.of(Merge.When.ALWAYS),
+                    List.of(),
+                    true,
+                    reversedFields);
+        }
+        Optional<Merge.When> update =
+                dice.oneIn(4) ? Optional.empty() : Optional.of(dice.oneIn(2) ? Merge.When.ALWAYS : when(dice, rows));
+        Optional<Merge.When> delete = dice.oneIn(2)
+                ? Optional.empty()
+                : Optional.of(update.isEmpty() && dice.oneIn(2) ? Merge.When.ALWAYS : when(dice, rows));
+        // Hudi asks for the key and the ordering field among the assignments.
+        List<String> assigned = dice.oneIn(2)
+                ? List.of()
+                : List.of(Schema.KEY, Schema.ORDERING, dice.pick(model.schema().payload()));
+        boolean inserts = dice.oneIn(2) || (update.isEmpty() && delete.isEmpty());
+        return new Merge(rows, onPartition, delete, update, assigned, inserts, reversedFields);
+    }
+
+    private static Merge.When when(Dice dice, List<Cells> source) {
+        return dice.oneIn(2)
+                ? new Merge.When(dice.condition(source), Condition.ALWAYS)
+                : new Merge.When(Condition.ALWAYS, dice.condition(dice.model().rows()));
+    }
+
+    private static Step stream(Dice dice, List<Cells> rows) {
+        int query = 1 + dice.below(2);
+        Write write = dice.oneIn(3) ? new Write(Write.Operation.INSERT, rows) : upsert(dice, rows);
+        return new StreamBatch(query, dice.model().hasLastBatchOf(query) && !dice.oneIn(3), write);
+    }
+
+    private static @Nullable Step promote(Dice dice, int size) {
+        Schema schema = dice.model().schema();
+        String column = dice.pick(List.of("n", "order", "f", "d", "d"));
+        List<Type> wider = schema.type(column).wider();
+        return wider.isEmpty() ? null : evolve(dice, column, dice.pick(wider), size);
+    }
+
+    private static Step addColumn(Dice dice, int size) {
+        String column = "extra" + (dice.model().step() + 1);
+        Type type = dice.pick(NEW_COLUMN_TYPES);
+        return dice.oneIn(2) ? new AddColumn(column, type) : evolve(dice, column, type, size);
+    }
+
+    private static Step evolve(Dice dice, String column, Type type, int size) {
+        return new Evolve(column, type, dice.rows(dice.model().schema().with(column, type), size));
+    }
+
+    private static @Nullable Step service(Dice dice) {
+        Settings settings = dice.model().settings();
+        Service service = dice.pick(List.of(Service.values()));
+        boolean exists =
+                switch (service) {
+                    case COMPACTION -> settings.mergeOnRead();
+                    case CLUSTERING -> settings.index() != Settings.Index.BUCKET;
+                    case CLEANING -> dice.model().step() > 1;
+                };
+        return exists ? service : null;
+    }
+
+    private static List<Cells> oneForEachKey(List<Cells> rows) {
+        Set<@Nullable Object> seen = new HashSet<>();
+        return rows.stream().filter(row -> seen.add(row.key())).toList();
+    }
+}
