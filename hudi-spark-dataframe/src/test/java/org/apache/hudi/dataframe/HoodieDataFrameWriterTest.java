@@ -152,7 +152,7 @@ class HoodieDataFrameWriterTest {
     }
 
     @Test
-    void smallFilesThatTurnOutToNeedHudisHandleAreNoEarlyConflict() {
+    void smallFilesThatTurnOutToNeedConvertingAreNoEarlyConflict() {
         TestTable table = new TestTable(
                 folder,
                 "hoodie.embed.timeline.server",
@@ -168,7 +168,7 @@ class HoodieDataFrameWriterTest {
         table.write(rows).write(rows.withColumn("v", functions.lit(2L)));
 
         assertThat(table.contents()).hasSize(20).allMatch(row -> row.endsWith("/2"));
-        assertThat(table.figure("filesMergedByHudi")).isEqualTo(20);
+        assertThat(table.figure("filesMergedByPage")).isEqualTo(20);
     }
 
     @Test

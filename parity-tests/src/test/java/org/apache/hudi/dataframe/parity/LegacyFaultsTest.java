@@ -30,6 +30,16 @@ import org.junit.jupiter.api.Test;
 /** Valid writes that stock Hudi 1.2.0 gets wrong. docs/parity.md lists each of these tests. */
 class LegacyFaultsTest {
     @Test
+    void weighsADeleteWhoseOrderingValueIsTheIntegerZero() {
+        String columns = "id int, p string, ts int, _hoodie_is_deleted boolean";
+        table(ORDERED)
+                .write(rows(columns, "(1,'a',5,false), (2,'a',5,false)"))
+                .whereLegacyLeaves("id", "2")
+                .write(rows(columns, "(1,'a',0,true), (2,'a',1,true)"))
+                .expect("id", "1", "2");
+    }
+
+    @Test
     void updatesAStoredRowWithANullOrderingValue() {
         table(ORDERED)
                 .write(rows("(1,'a',null,'old'), (2,'a',null,'old'), (3,'a',1,'old')"), INSERT)

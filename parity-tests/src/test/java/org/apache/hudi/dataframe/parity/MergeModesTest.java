@@ -57,15 +57,6 @@ class MergeModesTest {
                 .expect("id,v", "2,stored", "3,null");
     }
 
-    @Variants({COW, MOR})
-    void aDeleteWithTheIntegerOrderingValueZeroAlwaysWins(String type) {
-        String columns = "id int, p string, ts int, _hoodie_is_deleted boolean";
-        table(ORDERED, type)
-                .write(rows(columns, "(1,'a',5,false), (2,'a',5,false), (3,'a',5,false)"))
-                .write(rows(columns, "(1,'a',0,true), (2,'a',1,true), (3,'a',0,false)"))
-                .expect("id,ts", "2,5", "3,5");
-    }
-
     @Wide
     @Variants({"string|'10'|'9'", "timestamp|'1969-12-31'|'2024-01-01'", "double|-1.5|0.5"})
     void ordersByEveryType(String variant) {

@@ -88,9 +88,8 @@ class PageMergeEndToEndTest {
 
     @Tag("wide")
     @ParameterizedTest
-    @CsvSource({"CORRECTED, 1200", "LEGACY, 1950"})
+    @CsvSource({"CORRECTED, 1200", "LEGACY, 1200"})
     void datesOfABulkInsertKeepTheirMeaning(String calendar, int year) {
-        // Hudi's handle, which takes files in the hybrid calendar, reads them as proleptic, as it does for legacy.
         String[] dates = {"date'" + year + "-01-01' day", "timestamp'" + year + "-03-04 05:06:07' at"};
         spark.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", calendar);
         TestTable table = new TestTable(spark, folder);
@@ -98,7 +97,7 @@ class PageMergeEndToEndTest {
 
         table.write(rows(2, 6, 2, dates));
 
-        assertThat(table.figure("filesMergedByPage")).isEqualTo(calendar.equals("CORRECTED") ? 1 : 0);
+        assertThat(table.figure("filesMergedByPage")).isEqualTo(1);
         assertHolds(table, rows(0, 2, 1, dates).union(rows(2, 6, 2, dates)));
     }
 
@@ -116,7 +115,7 @@ class PageMergeEndToEndTest {
         spark.sql("DROP TABLE readded");
 
         table.write(rows(2, 4, 2, "nullif('new', '') note"));
-        assertThat(table.figure("filesMergedByHudi")).isEqualTo(1);
+        assertThat(table.figure("filesMergedByPage")).isEqualTo(1);
         table.write(rows(3, 4, 2, "nullif('new', '') note"));
         assertThat(table.figure("filesMergedByPage")).isEqualTo(1);
 

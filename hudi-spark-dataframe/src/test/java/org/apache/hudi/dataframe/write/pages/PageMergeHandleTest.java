@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.HoodieSparkUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.util.ParquetUtils;
@@ -108,7 +110,7 @@ class PageMergeHandleTest {
         WriteStatus merged = ours.mergeByPages(SECOND, ours.createWithHudi(rows.subList(0, storedRows)), appends);
 
         assertThat(footer(ours, merged).getKeyValueMetaData())
-                .isEqualTo(footer(hudis, hudis.createWithHudi(rows)).getKeyValueMetaData());
+                .isEqualTo(withCalendar(footer(hudis, hudis.createWithHudi(rows))));
     }
 
     @Test
@@ -150,7 +152,7 @@ class PageMergeHandleTest {
         assertThat(rows).allMatch(row -> filter.mightContain(row.id()));
         HandleTable hudis = new HandleTable(directory.resolve("hudis"), Map.of());
         assertThat(footer(after, merged).getKeyValueMetaData())
-                .isEqualTo(footer(hudis, hudis.createWithHudi(rows)).getKeyValueMetaData());
+                .isEqualTo(withCalendar(footer(hudis, hudis.createWithHudi(rows))));
     }
 
     @Test
@@ -282,10 +284,16 @@ class PageMergeHandleTest {
                 .isEqualTo(actual.getStat().getTotalWriteBytes());
         assertThat(footer(ours, actual).getSchema())
                 .isEqualTo(footer(hudis, expected).getSchema());
-        assertThat(footer(ours, actual).getKeyValueMetaData())
-                .isEqualTo(footer(hudis, expected).getKeyValueMetaData());
+        assertThat(footer(ours, actual).getKeyValueMetaData()).isEqualTo(withCalendar(footer(hudis, expected)));
         assertThat(FileAudit.audit(ours.file(actual))).isEqualTo(FileAudit.audit(hudis.file(expected)));
         assertThat(filesIn(directory.resolve("ours"))).isEqualTo(filesIn(directory.resolve("hudis")));
+    }
+
+    /** Our files also tell Spark which calendar their dates are in. */
+    private static Map<String, String> withCalendar(FileMetaData hudis) {
+        Map<String, String> entries = new HashMap<>(hudis.getKeyValueMetaData());
+        entries.put("org.apache.spark.version", HoodieSparkUtils.getSparkVersion());
+        return entries;
     }
 
     private static FileMetaData footer(HandleTable table, WriteStatus status) throws IOException {

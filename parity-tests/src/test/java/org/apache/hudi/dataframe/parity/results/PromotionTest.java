@@ -92,14 +92,4 @@ class PromotionTest {
                 .hasStackTraceContaining("Cannot change column 'd' from decimal(10,2) to decimal(11,3)");
         table.expect("id,d", "1,1.23");
     }
-
-    @Test
-    void datesInTheHybridCalendarStayAsTheyAre() {
-        UserTable table = new UserTable();
-        table.spark().conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY");
-        table.write(rows("id int, p string, day date", "(1,'a','1500-01-01')"), BULK_INSERT);
-        table.spark().conf().unset("spark.sql.parquet.datetimeRebaseModeInWrite");
-        table.write(rows("id int, p string, day date", "(2,'a','1400-01-01')"))
-                .expect("id,day", "1,1500-01-01", "2,1400-01-01");
-    }
 }
