@@ -134,6 +134,11 @@ public final class BaseFile implements Closeable {
         return footer.getFileMetaData().getKeyValueMetaData();
     }
 
+    @Nullable
+    String createdBy() {
+        return footer.getFileMetaData().getCreatedBy();
+    }
+
     public long rows() {
         return firstRows[groupCount()];
     }

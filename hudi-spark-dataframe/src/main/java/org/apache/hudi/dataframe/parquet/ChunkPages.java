@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.statistics.BinaryStatistics;
@@ -82,6 +83,18 @@ final class ChunkPages {
             }
         }
         return idsMet < dictionarySize;
+    }
+
+    /** Parquet's reader looks for a filter's 0.0 in the dictionary bit by bit, and would skip the rows with -0.0. */
+    boolean hasNegativeZeroInDictionary() {
+        if (dictionary == null || !ChunkBounds.isFloating(column.type)) {
+            return false;
+        }
+        byte[] values = dictionary.values.bytes.array;
+        return IntStream.range(0, dictionarySize)
+                .anyMatch(id -> column.width == Float.BYTES
+                        ? Bytes.intAt(values, id * Float.BYTES) == Float.floatToRawIntBits(-0.0f)
+                        : Bytes.longAt(values, id * Double.BYTES) == Double.doubleToRawLongBits(-0.0));
     }
 
     @SuppressWarnings("deprecation") // The encodings that version 1 files name.

@@ -66,7 +66,7 @@ final class ChunkReader {
         try {
             dictionaryPage = split(bytes);
             countRows(offsetIndex);
-            if (columnIndex != null && copiedAs != null) {
+            if (columnIndex != null && copiedAs != null && !ChunkBounds.mayIgnoreNaN(copiedAs, file.createdBy())) {
                 takeStatistics(Util.readColumnIndex(columnIndex), copiedAs);
             }
         } catch (IOException | ParquetDecodingException | InvalidParquetMetadataException e) {

@@ -96,13 +96,17 @@ final class ChunkWriter {
         return true;
     }
 
-    /** Ends the chunk. If its dictionary holds values that no row has any more, it is encoded once more. */
+    /** Ends the chunk. If its dictionary holds values that no row has any more, or -0.0, it is encoded once more. */
     ChunkPages finish() throws IOException {
         endPage();
-        if (!dictionaryAdopted || !pages.hasDeadValues()) {
+        boolean needsPlainPages = pages.hasNegativeZeroInDictionary();
+        if (!needsPlainPages && (!dictionaryAdopted || !pages.hasDeadValues())) {
             return pages;
         }
         ChunkWriter fresh = new ChunkWriter(column, settings, codec);
+        if (needsPlainPages) {
+            fresh.turnPlain();
+        }
         ColumnRows content = new ColumnRows(column);
         for (Page page : pages.list()) {
             if (!fresh.copy(page)) {

@@ -14,6 +14,9 @@ final class RowGroups implements Closeable {
     /** A column chunk's entry in the footer, roughly. */
     private static final int CHUNK_OVERHEAD = 160;
 
+    /** Longer bounds are shortened in the footer. Parquet would leave them out, and the count of nulls with them. */
+    static final int LONGEST_BOUND = 1024;
+
     final ColumnMerger[] mergers;
     private final FileSettings settings;
     private final StreamFile out;
@@ -35,7 +38,7 @@ final class RowGroups implements Closeable {
                 settings.rowGroupBytes(),
                 0,
                 ParquetProperties.DEFAULT_COLUMN_INDEX_TRUNCATE_LENGTH,
-                ParquetProperties.DEFAULT_STATISTICS_TRUNCATE_LENGTH,
+                LONGEST_BOUND,
                 true);
         file.start();
     }

@@ -3,13 +3,18 @@ package org.apache.hudi.dataframe.write;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.hudi.client.SparkTaskContextSupplier;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodieDeltaWriteStat;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.log.AppendResult;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.write.pages.SequenceNumbers;
+import org.apache.hudi.dataframe.write.statistics.LogStatistics;
 import org.apache.hudi.io.HoodieAppendHandle;
 import org.apache.hudi.table.HoodieTable;
 
@@ -22,9 +27,12 @@ final class LogAppend {
     /** The objects around a buffered row. */
     private static final int RECORD_BYTES = 400;
 
+    private final LogStatistics statistics;
     private long bufferedBytes;
 
-    private LogAppend() {}
+    private LogAppend(LogStatistics statistics) {
+        this.statistics = statistics;
+    }
 
     static List<WriteStatus> run(
             HoodieTable table,
@@ -32,7 +40,9 @@ final class LogAppend {
             FileSlice slice,
             Iterator<Change> changes,
             Function<Change, HoodieRecord> toRecord) {
-        LogAppend append = new LogAppend();
+        HoodieWriteConfig config = table.getConfig();
+        MergeRules rules = new MergeRules(config, table.getMetaClient().getTableConfig());
+        LogAppend append = new LogAppend(new LogStatistics(config, table.getMetaClient(), rules));
         HoodieAppendHandle handle = append.handle(table, instant, slice, new MappingIterator<>(changes, change -> {
             append.bufferedBytes += RECORD_BYTES + change.bytes();
             return toRecord.apply(change);
@@ -51,7 +61,16 @@ final class LogAppend {
                 slice.getPartitionPath(),
                 slice.getFileId(),
                 records,
-                new SparkTaskContextSupplier()) {
+                SequenceNumbers.forHudiWriter()) {
+            /** As inherited, but for the column statistics. The status may be a new one, for the next log file. */
+            @Override
+            protected void processAppendResult(AppendResult result, Option block) {
+                updateWriteStatus(result, (HoodieDeltaWriteStat) writeStatus.getStat());
+                statistics.add(recordList, writeStatus.getStat());
+                resetWriteCounts();
+                timer.startTimer();
+            }
+
             /** Positions refer to the file that was tagged, whatever a compaction has written since. */
             @Override
             protected Option<String> getBaseFileInstantTimeOfPositions() {

@@ -120,7 +120,8 @@ public final class FileAudit {
         Statistics<?> expected = new ParquetMetadataConverter()
                 .fromParquetStatistics(
                         "parquet-mr version 1.13.1 (build 0)",
-                        ParquetMetadataConverter.toParquetStatistics(statistics(type, entries)),
+                        ParquetMetadataConverter.toParquetStatistics(
+                                statistics(type, entries), RowGroups.LONGEST_BOUND),
                         type);
         Statistics<?> actual = chunk.getStatistics();
         assertThat(actual.getNumNulls()).as("nulls of %s", chunk.getPath()).isEqualTo(expected.getNumNulls());

@@ -76,7 +76,13 @@ final class FileVersion<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     }
 
     MetaRow metaRow() {
-        return new MetaRow(config.populateMetaFields(), instantTime, getPartitionId(), partitionPath, fileName());
+        return new MetaRow(
+                config.populateMetaFields(),
+                instantTime,
+                getPartitionId(),
+                partitionPath,
+                fileName(),
+                SequenceNumbers.ofTask());
     }
 
     /** Creates the file, after the marker by which a rollback finds it. */

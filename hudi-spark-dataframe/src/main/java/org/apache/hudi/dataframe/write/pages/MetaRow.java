@@ -21,10 +21,25 @@ final class MetaRow {
     private final JoinedRow row = new JoinedRow().withLeft(new GenericInternalRow(fields));
     private final byte[] sequenceNumber;
     private final int counterAt;
+    private final SequenceNumbers numbers;
+    private final long firstNumber;
 
     /** @param populated false leaves all five null */
     MetaRow(boolean populated, String instant, int taskPartition, String partition, String fileName) {
+        this(populated, instant, taskPartition, partition, fileName, new SequenceNumbers());
+    }
+
+    /** @param numbers shared by files that are written one after the other */
+    MetaRow(
+            boolean populated,
+            String instant,
+            int taskPartition,
+            String partition,
+            String fileName,
+            SequenceNumbers numbers) {
         this.populated = populated;
+        this.numbers = numbers;
+        this.firstNumber = numbers.firstUnused();
         byte[] first =
                 HoodieRecord.generateSequenceId(instant, taskPartition, 0).getBytes(UTF_8);
         this.counterAt = first.length - 1;
@@ -45,11 +60,12 @@ final class MetaRow {
         return new StructType(all);
     }
 
-    /** @param position where the row will be in the new file, which is the counter in its sequence number */
+    /** @param position where the row will be in the new file, from which its sequence number follows */
     InternalRow around(UTF8String key, InternalRow data, long position) {
         if (populated) {
             fields[HoodieRecord.RECORD_KEY_META_FIELD_ORD] = key;
-            fields[HoodieRecord.COMMIT_SEQNO_METADATA_FIELD_ORD] = sequenceNumber(position);
+            fields[HoodieRecord.COMMIT_SEQNO_METADATA_FIELD_ORD] = sequenceNumber(firstNumber + position);
+            numbers.use(firstNumber + position);
         }
         return row.withRight(data);
     }
