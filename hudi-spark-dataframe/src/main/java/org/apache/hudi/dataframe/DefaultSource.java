@@ -1,12 +1,12 @@
 package org.apache.hudi.dataframe;
 
-import org.apache.hudi.BaseDefaultSource;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieEmptyRelation;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.streaming.DataFrameSink;
 import org.apache.hudi.exception.HoodieException;
@@ -21,10 +21,14 @@ import scala.collection.Seq;
 
 /** Hudi's data source, with batch and streaming writes on the native path when the flag is on. Everything else is inherited. */
 @SuppressWarnings("serial")
-public class DefaultSource extends BaseDefaultSource {
+public class DefaultSource extends org.apache.hudi.DefaultSource {
     @Override
     public BaseRelation createRelation(
             SQLContext sql, SaveMode mode, scala.collection.immutable.Map<String, String> options, Dataset<Row> rows) {
+        if (OtherRelease.isRunning()) {
+            OtherRelease.admit(sql.sparkSession(), Scala.javaMap(options));
+            return super.createRelation(sql, mode, options, rows);
+        }
         WriteRequest request = WriteRequest.of(mode, Scala.javaMap(options), rows);
         boolean bootstrap = DataSourceWriteOptions.BOOTSTRAP_OPERATION_OPT_VAL()
                 .equals(request.options().get(DataSourceWriteOptions.OPERATION().key()));
@@ -53,6 +57,10 @@ public class DefaultSource extends BaseDefaultSource {
             Seq<String> partitionColumns,
             OutputMode mode) {
         Sink stock = super.createSink(sql, options, partitionColumns, mode);
+        if (OtherRelease.isRunning()) {
+            OtherRelease.admit(sql.sparkSession(), Scala.javaMap(options));
+            return stock;
+        }
         return DataFrameSink.ifEnabled(sql.sparkSession(), Scala.javaMap(options), mode)
                 .orElse(stock);
     }

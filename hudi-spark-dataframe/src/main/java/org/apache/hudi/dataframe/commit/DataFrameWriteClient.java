@@ -25,6 +25,8 @@ import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Ledger;
 import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.dataframe.write.statistics.IndexedColumns;
+import org.apache.hudi.dataframe.write.statistics.StatisticsHook;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
@@ -61,6 +63,7 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
                 settings.config());
         this.settings = settings;
         this.batches = batches;
+        StatisticsHook.install(this);
     }
 
     @Override
@@ -100,6 +103,7 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
 
     private HoodieWriteResult write(WriteOperationType operation, String instant) {
         HoodieTable<?, ?, ?, ?> table = knowingNewIndexes(initTable(operation, Option.of(instant)));
+        IndexedColumns.choose(config, table.getMetaClient());
         if (!settings.changesRows()) {
             table.validateInsertSchema();
         } else if (!settings.deletes()) {

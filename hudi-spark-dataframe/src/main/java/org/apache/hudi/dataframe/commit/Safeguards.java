@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.compat.CheckedStorage;
 import org.apache.hudi.dataframe.compat.Scala;
 
 /** The options with which Hudi's write client returns if it has committed, and throws if it has not. */

@@ -5,12 +5,14 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.commit.Safeguards;
 import org.apache.hudi.dataframe.commit.folder.Overwrite;
-import org.apache.hudi.dataframe.compat.Versions;
+import org.apache.hudi.dataframe.compat.Redaction;
 import org.apache.hudi.dataframe.config.DataFrameOptions;
 import org.apache.hudi.dataframe.config.StockWriter;
 import org.apache.hudi.dataframe.config.WriteOutcome;
 import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.write.statistics.StatisticsHook;
 import org.apache.hudi.exception.HoodieNotSupportedException;
+import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,14 +25,19 @@ public final class Writes {
 
     /** For a request whose flag is on. */
     public static WriteOutcome write(WriteRequest request) {
-        return keepingTheOldTable(
-                request,
-                next -> writeIfNative(decide(next), next.dataFrameOptions()).orElseGet(() -> callHudi(next)));
+        return keepingTheOldTable(request, next -> {
+            NativeWriter.Choice choice = decide(next);
+            return choice instanceof NativeWriter.Choice.HandedOver
+                    ? writeHandedOver(next)
+                    : writeIfNative(choice, next.dataFrameOptions())
+                            .orElseGet(() ->
+                                    StockWriter.write(next, Safeguards.addedTo(next.hudiOptions()), next.rows(), null));
+        });
     }
 
     /** For a request whose flag is on, and which is Hudi's to run whatever the native writer could do. */
     public static WriteOutcome handOver(WriteRequest request) {
-        return keepingTheOldTable(request, Writes::callHudi);
+        return keepingTheOldTable(request, Writes::writeHandedOver);
     }
 
     /** For {@code operation=bootstrap} with the flag on. */
@@ -44,8 +51,9 @@ public final class Writes {
         return Overwrite.replacesTable(request) ? Overwrite.run(request, writer) : writer.apply(request);
     }
 
-    private static WriteOutcome callHudi(WriteRequest request) {
-        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), request.rows(), null);
+    private static WriteOutcome writeHandedOver(WriteRequest request) {
+        return StockWriter.write(
+                request, StatisticsHook.addedTo(Safeguards.addedTo(request.hudiOptions())), request.rows(), null);
     }
 
     /** Empty if the write is Hudi's to run. */
@@ -61,7 +69,8 @@ public final class Writes {
 
     /** Logs why a write is not native, or throws the same words. */
     private static void fallBack(DataFrameOptions options, List<String> reasons) {
-        String message = "Cannot write on the DataFrame path with " + String.join("; ", reasons);
+        String message = Redaction.text(
+                SparkSession.active(), "Cannot write on the DataFrame path with " + String.join("; ", reasons));
         if (options.fallback() == DataFrameOptions.Fallback.FAIL) {
             throw new HoodieNotSupportedException(
                     message + ". Nothing was written, as " + DataFrameOptions.FALLBACK + "=fail.");
@@ -88,10 +97,6 @@ public final class Writes {
 
     private static NativeWriter.Choice decide(WriteRequest request) {
         try {
-            List<String> untested = Versions.untested(request.spark());
-            if (!untested.isEmpty()) {
-                return new NativeWriter.Choice.Fallback(untested);
-            }
             return Class.forName(WRITER)
                     .asSubclass(NativeWriter.class)
                     .getConstructor()

@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.commit;
+package org.apache.hudi.dataframe.compat;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,8 +47,8 @@ public final class CheckedStorage extends HoodieHadoopStorage {
         }
     }
 
-    /** Hudi asks it for the storage of each table that it opens. */
-    public static final class Factory extends HoodieSparkIOFactory {
+    /** Hudi asks it for the storage of each table that it opens. A client has one factory, so any other must extend it. */
+    public static class Factory extends HoodieSparkIOFactory {
         public Factory(HoodieStorage storage) {
             super(storage);
         }
