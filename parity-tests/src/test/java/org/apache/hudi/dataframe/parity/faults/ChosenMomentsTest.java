@@ -52,10 +52,7 @@ class ChosenMomentsTest {
     @Test
     void aMergeWhoseSourceChangesBeforeItsWriteIsRefused() throws Exception {
         Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
-        SparkSession spark = FaultySpark.session().newSession();
-        spark.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
-        Writer.NATIVE.options().forEach(spark.conf()::set);
-        spark.sql("CREATE TABLE merged USING hudi LOCATION '" + table.path() + "'");
+        SparkSession spark = table.inNewSessionAs("merged");
         new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)).rows(spark).createTempView("s");
         Moment moment = new Moment(event -> event.path().startsWith("Hudi write: read input"), 0);
 

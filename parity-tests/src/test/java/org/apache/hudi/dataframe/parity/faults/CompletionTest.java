@@ -68,10 +68,7 @@ class CompletionTest {
     @Test
     void aStatementAndAStreamAreToldToo() throws Exception {
         Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
-        SparkSession spark = FaultySpark.session().newSession();
-        spark.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
-        Writer.NATIVE.options().forEach(spark.conf()::set);
-        spark.sql("CREATE TABLE refused USING hudi LOCATION '" + table.path() + "'");
+        SparkSession spark = table.inNewSessionAs("refused");
 
         Optional<Throwable> failure = Events.listen(
                 throwing(new Moment(renaming(COMPLETION), 0), new FaultyDisk.Refusal()),

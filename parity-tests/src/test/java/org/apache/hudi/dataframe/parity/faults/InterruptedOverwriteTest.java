@@ -22,6 +22,7 @@ import org.apache.hudi.dataframe.config.WriteOutcome;
 import org.apache.hudi.dataframe.config.WriteRequest;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.parity.results.FolderState;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.spark.sql.Encoders;
@@ -90,8 +91,15 @@ class InterruptedOverwriteTest {
         after = FolderState.of(expected);
     }
 
+    @Wide
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"FAILS_ONCE", "DIES"})
+    void atEachStepByAPlainFailure(Trouble trouble) throws Exception {
+        atEachStepOfTheSwap(trouble);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RETURNS_FALSE", "DIES_AFTER_A_COPY"})
     void atEachStepOfTheSwap(Trouble trouble) throws Exception {
         Set<Map<String, String>> endings = new HashSet<>();
         for (int step = 0; ; step++) {

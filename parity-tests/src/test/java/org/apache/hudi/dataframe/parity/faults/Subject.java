@@ -77,6 +77,15 @@ final class Subject {
         return new Upsert(changes, all);
     }
 
+    /** A session with the flag on, in whose catalog the table has this name. */
+    SparkSession inNewSessionAs(String name) {
+        SparkSession session = spark.newSession();
+        session.conf().set("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog");
+        Writer.NATIVE.options().forEach(session.conf()::set);
+        session.sql("CREATE TABLE " + name + " USING hudi LOCATION '" + folder + "'");
+        return session;
+    }
+
     /** A stock client, for table services. The caller closes it. */
     SparkRDDWriteClient<?> client(String more) throws Exception {
         return DataSourceUtils.createHoodieClient(
