@@ -5,6 +5,7 @@ import org.apache.hudi.dataframe.batch.BatchProfile;
 import org.apache.hudi.dataframe.batch.KeyShuffle;
 import org.apache.hudi.dataframe.batch.KeyedRows;
 import org.apache.hudi.dataframe.commit.NativeCommit;
+import org.apache.hudi.dataframe.commit.NewPartitions;
 import org.apache.hudi.dataframe.commit.RoutedBatch;
 import org.apache.hudi.dataframe.commit.WriteFiles;
 import org.apache.hudi.dataframe.config.WriteOutcome;
@@ -19,10 +20,10 @@ import org.apache.hudi.dataframe.index.Tagging;
 import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.resolve.Resolve;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
+import org.apache.hudi.dataframe.routing.LaterCommits;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.jspecify.annotations.Nullable;
 
 /** The native write: its stages in order. Internal; the public way in is {@code df.write.format("hudi")}. */
 public final class HoodieDataFrameWriter implements NativeWriter {
@@ -38,23 +39,26 @@ public final class HoodieDataFrameWriter implements NativeWriter {
     }
 
     /** Keys, dedup, tag, resolve, route. The commit then writes the files. */
-    private static RoutedBatch route(WriteContext write, @Nullable TableSnapshot snapshot, String instant) {
+    private static RoutedBatch route(WriteContext write, TableSnapshot snapshot, String instant) {
         SparkPlan rows = KeyedRows.of(write, instant);
-        boolean tags = snapshot != null && !snapshot.isEmpty() && Tagging.isNeeded(write.settings());
+        boolean tags = !snapshot.isEmpty() && Tagging.isNeeded(write.settings());
         boolean shufflesByKey = tags || write.settings().deduplicates();
         Optional<Tagging.StoredKeys> stored = Optional.empty();
         if (shufflesByKey) {
             KeyShuffle batch = new KeyShuffle(write, rows);
             BatchProfile profile = batch.runMapStage();
+            NewPartitions.requireInsideTable(write.settings(), snapshot, profile.partitions());
             rows = Dedup.apply(write, batch.read());
-            stored = snapshot != null && tags ? Tagging.locate(write, snapshot, batch, profile) : stored;
+            stored = tags ? Tagging.locate(write, snapshot, batch, profile) : stored;
         }
         HoodieRoutingShuffle shuffle = new HoodieRoutingShuffle(write, resolve(write, rows, stored), !shufflesByKey);
+        HoodieRoutingShuffle.MapOutput routed = shuffle.runMapStage();
+        write.settings()
+                .request()
+                .read()
+                .ifPresent(read -> LaterCommits.requireNoConflict(read, snapshot, write.settings(), routed.workload()));
         return new RoutedBatch(
-                write,
-                shuffle,
-                shuffle.runMapStage(),
-                stored.map(Tagging.StoredKeys::scanned).orElse(false));
+                write, shuffle, routed, stored.map(Tagging.StoredKeys::scanned).orElse(false));
     }
 
     private static SparkPlan resolve(WriteContext write, SparkPlan rows, Optional<Tagging.StoredKeys> stored) {

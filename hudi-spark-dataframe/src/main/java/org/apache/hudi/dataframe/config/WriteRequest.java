@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -18,6 +19,7 @@ import org.apache.spark.sql.SparkSession;
  * @param catalogSchema the schema of a catalog table that may have no commit yet
  * @param streaming set for a micro-batch of the streaming sink
  * @param sourceChanged whether something that the rows were planned from has since been evaluated to other rows
+ * @param read the table's commits when a statement read from it what the rows were planned from
  */
 public record WriteRequest(
         SaveMode mode,
@@ -26,7 +28,8 @@ public record WriteRequest(
         Optional<HoodieSchema> catalogSchema,
         Optional<StreamingWriteParams> streaming,
         RowForm form,
-        BooleanSupplier sourceChanged) {
+        BooleanSupplier sourceChanged,
+        Optional<HoodieTimeline> read) {
     public WriteRequest(
             SaveMode mode,
             Map<String, String> options,
@@ -34,7 +37,7 @@ public record WriteRequest(
             Optional<HoodieSchema> catalogSchema,
             Optional<StreamingWriteParams> streaming,
             RowForm form) {
-        this(mode, options, rows, catalogSchema, streaming, form, () -> false);
+        this(mode, options, rows, catalogSchema, streaming, form, () -> false, Optional.empty());
     }
 
     public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
@@ -42,7 +45,16 @@ public record WriteRequest(
     }
 
     public WriteRequest refusedIf(BooleanSupplier changed) {
-        return new WriteRequest(mode, options, rows, catalogSchema, streaming, form, changed);
+        return new WriteRequest(mode, options, rows, catalogSchema, streaming, form, changed, read);
+    }
+
+    public WriteRequest readFrom(HoodieTimeline commits) {
+        return new WriteRequest(
+                mode, options, rows, catalogSchema, streaming, form, sourceChanged, Optional.of(commits));
+    }
+
+    public WriteRequest withOptions(Map<String, String> others) {
+        return new WriteRequest(mode, others, rows, catalogSchema, streaming, form, sourceChanged, read);
     }
 
     public SparkSession spark() {

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.sql;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.hudi.dataframe.compat.Redaction;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.spark.sql.Row;
@@ -17,8 +18,8 @@ final class Explanation {
         String plan = Scala.list(explain.run(spark)).stream()
                 .map(row -> row.getString(0))
                 .collect(Collectors.joining("\n"));
-        return List.of(
-                RowFactory.create(plan.stripTrailing() + "\n\n== Hudi DataFrame Path ==\n" + way(statement) + "\n"));
+        return List.of(RowFactory.create(plan.stripTrailing() + "\n\n== Hudi DataFrame Path ==\n"
+                + Redaction.text(spark, way(statement)) + "\n"));
     }
 
     private static String way(Statement statement) {

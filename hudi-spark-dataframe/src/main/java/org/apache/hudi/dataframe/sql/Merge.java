@@ -3,43 +3,49 @@ package org.apache.hudi.dataframe.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.dataframe.compat.Datasets;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.compat.StockMerge;
 import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.keys.KeyExpressions;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
+import org.apache.spark.sql.types.DataType;
 
 /**
  * A {@code MERGE INTO} that Hudi has accepted, in the terms of its table.
  *
  * @param settings those of a write of the target's columns
- * @param identity the source's value for each key and partition column that it has
+ * @param identity the source's value for each key and partition column that {@code ON} names
  * @param ordering the source's value for each ordering column
  */
 record Merge(
         MergeIntoTable plan, WriteSettings settings, List<StockMerge.Pair> identity, List<StockMerge.Pair> ordering) {
     static Merge of(MergeIntoTable plan, StockMerge stock, WriteSettings settings) {
-        Merge named = new Merge(
+        return new Merge(
                 plan,
                 settings,
                 stock.matchedColumns(),
                 stock.orderingColumns().stream()
-                        .map(pair -> new StockMerge.Pair(pair.column(), MergeClause.cast(pair.value(), pair.column())))
+                        .map(pair -> new StockMerge.Pair(pair.column(), cast(pair.value(), pair.column())))
                         .toList());
-        // Hudi looks a key up in the partition of the source's row, whether or not the condition says so.
-        List<StockMerge.Pair> identity = new ArrayList<>(named.identity);
-        for (Attribute column : named.partitionColumns()) {
-            if (named.sourceValue(column).isEmpty()) {
-                named.find(plan.sourceTable(), column.name())
-                        .ifPresent(value -> identity.add(new StockMerge.Pair(column, MergeClause.cast(value, column))));
-            }
-        }
-        return new Merge(plan, settings, identity, named.ordering);
+    }
+
+    private static Expression cast(Expression value, Attribute column) {
+        return HoodieSqlCommonUtils.castIfNeeded(value, column.dataType());
     }
 
     static List<Attribute> columns(MergeIntoTable plan) {
@@ -50,6 +56,14 @@ record Merge(
 
     SparkSession spark() {
         return settings.request().spark();
+    }
+
+    Dataset<Row> source() {
+        return Datasets.of(spark(), plan.sourceTable());
+    }
+
+    Dataset<Row> target() {
+        return Datasets.of(spark(), plan.targetTable());
     }
 
     /** The target's columns, without the meta columns. */
@@ -81,8 +95,12 @@ record Merge(
         return keyFields().stream().flatMap(name -> column(name).stream()).toList();
     }
 
+    /** A nested field counts as the column that holds it. */
     List<Attribute> partitionColumns() {
-        return partitionFields().stream().flatMap(name -> column(name).stream()).toList();
+        return partitionFields().stream()
+                .flatMap(name -> column(name.split("\\.", -1)[0]).stream())
+                .distinct()
+                .toList();
     }
 
     Optional<Expression> sourceValue(Attribute column) {
@@ -97,11 +115,104 @@ record Merge(
         return sourceValue(column).filter(clause.value(column)::semanticEquals).isPresent();
     }
 
-    /** Whether a source row meets stored rows of its own partition only. Otherwise its key alone decides. */
+    /** The columns named in {@code ON} to which the clause may give another value than the row was matched by. */
+    List<Attribute> reassigned(MergeClause clause) {
+        if (!hasKey() || clause.kind() == MergeClause.Kind.DELETE) {
+            return List.of();
+        }
+        return Stream.concat(
+                        keyColumns().stream(), settings.globalIndex() ? Stream.empty() : partitionColumns().stream())
+                .filter(column -> sourceValue(column).isPresent())
+                .filter(column -> !clause.keeps(column) && !assignsSourceValue(clause, column))
+                .toList();
+    }
+
+    /** Whether {@code ON} names the one partition in which a source row meets stored rows. */
     boolean matchesPartition() {
         return !settings.globalIndex()
                 && partitionColumns().stream()
                         .allMatch(column -> sourceValue(column).isPresent());
+    }
+
+    /** The terms of {@code ON} besides those that give the {@link #identity} of a table with a key. */
+    List<Expression> otherTerms() {
+        if (!hasKey()) {
+            return List.of();
+        }
+        List<Expression> terms =
+                new ArrayList<>(conjuncts(plan.mergeCondition()).toList());
+        for (StockMerge.Pair pair : identity) {
+            terms.stream()
+                    .filter(term -> term.references().contains(pair.column())
+                            && pair.value().references().subsetOf(term.references()))
+                    .findFirst()
+                    .ifPresent(terms::remove);
+        }
+        return terms;
+    }
+
+    /** The equalities of the partition columns that {@code ON} names. As in a path, a null equals a null. */
+    List<Expression> partitionTerms() {
+        return partitionColumns().stream()
+                .flatMap(column ->
+                        sourceValue(column).<Expression>map(value -> new EqualNullSafe(column, value)).stream())
+                .toList();
+    }
+
+    /** The terms that can fail for the very row that the index finds for a source row. */
+    List<Expression> unmatchingTerms() {
+        return hasKey() && settings.globalIndex()
+                ? Stream.concat(otherTerms().stream(), partitionTerms().stream())
+                        .toList()
+                : otherTerms();
+    }
+
+    Column sourceKey() {
+        return key(this::sourceValue);
+    }
+
+    /** The partition that a source row names, by {@code ON} or by columns of its own. Empty if it lacks a part. */
+    Optional<Column> sourcePath() {
+        Function<Attribute, Optional<Expression>> values = column -> sourceValue(column)
+                .or(() -> find(plan.sourceTable(), column.name())
+                        .filter(value -> DataType.equalsIgnoreNullability(value.dataType(), column.dataType())));
+        return partitionColumns().stream()
+                        .allMatch(column -> values.apply(column).isPresent())
+                ? Optional.of(path(values))
+                : Optional.empty();
+    }
+
+    Column storedKey() {
+        return tableConfig().populateMetaFields() ? meta(HoodieRecord.RECORD_KEY_METADATA_FIELD) : key(Optional::of);
+    }
+
+    Column storedPath() {
+        return tableConfig().populateMetaFields()
+                ? meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD)
+                : path(Optional::of);
+    }
+
+    Column meta(String name) {
+        return new Column(column(name).orElseThrow());
+    }
+
+    /** The partition path of a row with these values in the target's columns. */
+    Column path(Function<Attribute, Optional<Expression>> values) {
+        return new Column(keys().partitionPath(name -> column(name).flatMap(values)));
+    }
+
+    private Column key(Function<Attribute, Optional<Expression>> values) {
+        return new Column(keys().recordKey(name -> column(name).flatMap(values).orElseThrow()));
+    }
+
+    private KeyExpressions keys() {
+        return KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
+    }
+
+    private static Stream<Expression> conjuncts(Expression condition) {
+        return condition instanceof And both
+                ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
+                : Stream.of(condition);
     }
 
     private Optional<Attribute> find(LogicalPlan side, String name) {

@@ -1,8 +1,9 @@
 package org.apache.hudi.dataframe.sql;
 
+import static org.apache.spark.sql.functions.col;
+
 import java.util.List;
 import java.util.Optional;
-import org.apache.hudi.dataframe.compat.Datasets;
 import org.apache.hudi.dataframe.config.Columns;
 import org.apache.hudi.dataframe.config.MergeRules;
 import org.apache.hudi.dataframe.config.RowForm;
@@ -18,7 +19,10 @@ import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
  * The {@code MERGE INTO} that updates and inserts the same row, as {@code UPDATE SET *} and {@code INSERT *} do. That is
  * an upsert, so the table's index does the matching and the target is not joined.
  */
-record MergeAsUpsert(Dataset<Row> rows, RowForm form) {
+record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
+    private static final String KEY = "_hoodie_merge_key";
+    private static final String PATH = "_hoodie_merge_path";
+
     static Optional<MergeAsUpsert> of(Merge merge) {
         List<MergeClause> clauses = MergeClause.of(merge.plan());
         if (!merge.hasKey()
@@ -33,30 +37,57 @@ record MergeAsUpsert(Dataset<Row> rows, RowForm form) {
         MergeRules rules = new MergeRules(merge.settings().config(), merge.tableConfig());
         boolean upserts = insert.condition().isEmpty()
                 && merge.columns().stream().allMatch(column -> sameValue(merge, update, insert, column))
-                && merge.partitionColumns().stream().allMatch(column -> merge.assignsSourceValue(insert, column))
+                && merge.otherTerms().isEmpty()
+                && merge.reassigned(insert).isEmpty()
                 && rules.orderingFields().size() == merge.ordering().size()
                 && merge.ordering().stream()
                         .allMatch(pair -> insert.value(pair.column()).semanticEquals(pair.value()))
                 && update.condition()
                         .map(condition -> writerChecks(condition, merge, rules))
                         .orElse(true);
-        if (!upserts) {
-            return Optional.empty();
-        }
+        RowForm form = update.condition().isPresent() ? RowForm.STRICTLY_ORDERED : RowForm.PLAIN;
+        return upserts ? Optional.of(new MergeAsUpsert(merge, insert, form)) : Optional.empty();
+    }
+
+    Dataset<Row> rows(Dataset<Row> source) {
         Column[] values = merge.columns().stream()
                 .map(column -> new Column(insert.value(column)).as(column.name()))
                 .toArray(Column[]::new);
-        Dataset<Row> rows =
-                Datasets.of(merge.spark(), merge.plan().sourceTable()).select(values);
-        return Optional.of(new MergeAsUpsert(
-                Retyping.to(merge.settings().rows().schema(), rows),
-                update.condition().isPresent() ? RowForm.STRICTLY_ORDERED : RowForm.PLAIN));
+        return Retyping.to(merge.settings().rows().schema(), source.select(values));
+    }
+
+    /** Whether the index looks wherever {@code ON} matches. Otherwise the upsert holds only if nothing is {@link #missed}. */
+    boolean indexFindsEveryMatch() {
+        return merge.settings().globalIndex() || merge.matchesPartition();
+    }
+
+    /** Says for each stored row with a source row's key, but in another partition, where it is. Reads keys only. */
+    Dataset<Row> missed(Dataset<Row> source) {
+        Dataset<Row> keys = source.select(
+                merge.sourceKey().as(KEY),
+                merge.path(column -> Optional.of(insert.value(column))).as(PATH));
+        List<Row> partitions = keys.groupBy(PATH).count().collectAsList();
+        Dataset<Row> stored = merge.target();
+        if (partitions.size() == 1) {
+            stored = stored.where(merge.storedPath().notEqual(partitions.get(0).getString(0)));
+        }
+        long rows = partitions.stream().mapToLong(row -> row.getLong(1)).sum();
+        return SourceKeys.narrow(stored, merge.storedKey(), keys, col(KEY), rows)
+                .join(
+                        keys,
+                        merge.storedKey()
+                                .equalTo(col(KEY))
+                                .and(merge.storedPath().notEqual(col(PATH))))
+                .select(new MergeConflicts(merge).elsewhere(col(PATH)));
     }
 
     private static boolean sameValue(Merge merge, MergeClause update, MergeClause insert, Attribute column) {
-        // A matched row already has the source's values in the columns that it was matched by.
+        // A row that the index finds already has the source's key, and its partition unless the index is global.
         boolean matchedBy = merge.keyColumns().contains(column)
-                || (merge.matchesPartition() && merge.partitionColumns().contains(column));
+                || (!merge.settings().globalIndex()
+                        && merge.partitionColumns().contains(column)
+                        && merge.partitionFields().contains(column.name())
+                        && !PartitionPruning.formatsTime(merge.tableConfig(), column.name()));
         return update.value(column).semanticEquals(insert.value(column)) || (matchedBy && update.keeps(column));
     }
 

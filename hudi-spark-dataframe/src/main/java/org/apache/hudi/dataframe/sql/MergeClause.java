@@ -15,12 +15,11 @@ import org.apache.spark.sql.catalyst.plans.logical.InsertAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.catalyst.plans.logical.UpdateAction;
-import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 
 /**
  * One {@code WHEN} clause of a {@code MERGE INTO}.
  *
- * @param values what it assigns to the target's columns, cast to their types
+ * @param values what it assigns to the target's columns, which {@link CurrentMerge} has given their types
  */
 record MergeClause(Kind kind, Optional<Expression> condition, Map<ExprId, Expression> values) {
     enum Kind {
@@ -50,17 +49,13 @@ record MergeClause(Kind kind, Optional<Expression> condition, Map<ExprId, Expres
         Map<ExprId, Expression> values = new HashMap<>();
         for (Assignment assignment : assignments(action)) {
             Attribute column = (Attribute) assignment.key();
-            values.putIfAbsent(column.exprId(), cast(assignment.value(), column));
+            values.putIfAbsent(column.exprId(), assignment.value());
         }
         Kind matched = action instanceof UpdateAction ? Kind.UPDATE : Kind.DELETE;
         return new MergeClause(
                 action instanceof InsertAction ? Kind.INSERT : matched,
                 action.condition().isDefined() ? Optional.of(action.condition().get()) : Optional.empty(),
                 values);
-    }
-
-    static Expression cast(Expression value, Attribute column) {
-        return HoodieSqlCommonUtils.castIfNeeded(value, column.dataType());
     }
 
     /** An update keeps the columns that it does not assign. The other clauses leave them null. */

@@ -5,127 +5,85 @@ import static org.apache.spark.sql.functions.lit;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.dataframe.compat.Catalyst;
 import org.apache.hudi.dataframe.compat.Datasets;
-import org.apache.hudi.dataframe.compat.Scala;
-import org.apache.hudi.dataframe.config.Columns;
-import org.apache.hudi.dataframe.keys.KeyExpressions;
-import org.apache.hudi.dataframe.plan.InputWatch;
-import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 
 /**
- * Joins the source of a {@code MERGE INTO} with the stored rows that it matches. A table with a key is matched as its
- * index would: by record key, and by partition path unless the index is global.
+ * Joins the source of a {@code MERGE INTO} with the stored rows that it matches. A table with a key is matched by
+ * record key, within the partitions that {@code ON} names.
  */
 final class MergeJoin {
     private static final String KEY = "_hoodie_merge_key";
     private static final String PATH = "_hoodie_merge_path";
     private static final String POSITION = "_hoodie_merge_position";
     private static final String VERSION = "_hoodie_merge_version";
-    /** Up to this many, the source's keys are broadcast, so that only the stored rows that match are shuffled. */
-    private static final long BROADCAST_KEYS = 1_000_000;
 
     private final Merge merge;
-    private final SqlTable table;
     private final MergeProjection projection;
     private final Column storedKey;
     private final Column storedPath;
 
-    MergeJoin(Merge merge, SqlTable table) {
+    MergeJoin(Merge merge) {
         this.merge = merge;
-        this.table = table;
         this.projection = new MergeProjection(merge);
-        this.storedKey = projection.meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
-        this.storedPath = projection.meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+        this.storedKey = merge.storedKey();
+        this.storedPath = merge.storedPath();
     }
 
     /** The rows to write, planned without running a job. */
     Dataset<Row> sketch() {
-        Dataset<Row> target = Datasets.of(merge.spark(), merge.plan().targetTable());
-        return merge.hasKey() ? join(keyedSource(source()), target) : joinByCondition(target);
+        return MergeProjection.unchecked(
+                merge.hasKey() ? join(keyedSource(merge.source()), merge.target()) : joinByCondition(merge.source()));
     }
 
     /**
      * The rows to write. Evaluates the source, once, and narrows the target by it. If a retry evaluates it
-     * to other rows, the watch says so: their stored rows may have been left out.
-     *
-     * @return empty if the clauses read a stored row whose key the table holds twice, as a write has one row for a key
+     * to other rows, {@code held} says so: their stored rows may have been left out.
      */
-    Optional<Dataset<Row>> run(InputWatch watch) {
+    Dataset<Row> run(Dataset<Row> input, HeldRows held) {
         if (!merge.hasKey()) {
-            return Optional.of(joinByCondition(latestTarget()));
+            return projection.checked(joinByCondition(input), held);
         }
-        Dataset<Row> source = Datasets.planned(keyedSource(watch.watched(source())));
+        Dataset<Row> source = Datasets.planned(keyedSource(held.watch(input)));
         Dataset<Row> stored = candidates(source).select(projection.storedColumns());
-        Column[] identity =
-                merge.settings().globalIndex() ? new Column[] {storedKey} : new Column[] {storedKey, storedPath};
-        if (!projection.readsStoredValues()) {
-            return Optional.of(join(source, stored.distinct()));
-        }
-        stored = Datasets.planned(stored.repartition(identity));
-        boolean unique =
-                stored.groupBy(identity).count().where(col("count").gt(1)).isEmpty();
-        return unique ? Optional.of(join(source, stored)) : Optional.empty();
+        return projection.checked(join(source, projection.readsStoredValues() ? stored : stored.distinct()), held);
     }
 
-    private Dataset<Row> source() {
-        return Datasets.of(merge.spark(), merge.plan().sourceTable());
-    }
-
-    /**
-     * The table as it is now, under the attributes that the clauses refer to. The statement's own relation may be one
-     * that the session remembers from before later commits, whose values a merge would then undo.
-     */
-    private Dataset<Row> latestTarget() {
-        Dataset<Row> latest = table.readAnew();
-        Function<String, Optional<Expression>> columns =
-                Columns.of(latest.queryExecution().analyzed().output());
-        return latest.select(Scala.list(merge.plan().targetTable().output()).stream()
-                .map(column -> new Column(Catalyst.inPlaceOf(
-                        column,
-                        columns.apply(column.name())
-                                .orElseThrow(() -> new HoodieException(
-                                        "Cannot merge: the table no longer has column " + column.name())))))
-                .toArray(Column[]::new));
-    }
-
-    private Dataset<Row> joinByCondition(Dataset<Row> target) {
+    private Dataset<Row> joinByCondition(Dataset<Row> source) {
         return projection.apply(
-                source().join(target, new Column(merge.plan().mergeCondition()), "left_outer"), rows -> rows);
+                source.withColumn(POSITION, functions.monotonically_increasing_id())
+                        .join(merge.target(), new Column(merge.plan().mergeCondition()), "left_outer"),
+                accepted -> latestForEachStoredRow(accepted, Stream.of(storedKey)));
     }
 
-    /** Shuffled by key. With an ordering field, only the row of each key that Hudi would keep. */
+    /** Shuffled by key. With an ordering field, only the row of each key and partition that Hudi would keep. */
     private Dataset<Row> keyedSource(Dataset<Row> source) {
-        KeyExpressions keys = KeyExpressions.of(
-                merge.settings().config().getProps(), merge.settings().writerSchema());
-        Function<String, Optional<Expression>> values =
-                name -> merge.column(name).flatMap(merge::sourceValue);
+        Optional<Column> path = merge.settings().globalIndex() ? Optional.empty() : merge.sourcePath();
         Dataset<Row> keyed = source.select(
                 col("*"),
-                new Column(keys.recordKey(name -> values.apply(name).orElseThrow())).as(KEY),
-                (merge.matchesPartition() ? new Column(keys.partitionPath(values)) : lit("")).as(PATH),
+                merge.sourceKey().as(KEY),
+                path.orElse(lit("")).as(PATH),
                 functions.monotonically_increasing_id().as(POSITION));
-        Column[] latestFirst = Stream.concat(
-                        merge.ordering().stream().map(pair -> new Column(pair.value())), Stream.of(col(POSITION)))
-                .map(Column::desc)
-                .toArray(Column[]::new);
         // The window alone would not shuffle a source of one partition, and each query would then evaluate it again.
-        Dataset<Row> shuffled = keyed.repartition(col(KEY), col(PATH));
-        Column version =
-                functions.row_number().over(Window.partitionBy(KEY, PATH).orderBy(latestFirst));
+        Dataset<Row> shuffled = keyed.repartition(joinKeys().toArray(Column[]::new));
+        Stream<Column> partOfPath = path.isPresent() || merge.settings().globalIndex()
+                ? Stream.empty()
+                : merge.partitionColumns().stream()
+                        .flatMap(column -> merge.sourceValue(column).stream())
+                        .map(Column::new);
         return merge.ordering().isEmpty()
                 ? shuffled
-                : shuffled.withColumn(VERSION, version).where(col(VERSION).equalTo(1));
+                : latest(shuffled, Stream.concat(Stream.of(col(KEY), col(PATH)), partOfPath));
+    }
+
+    private Stream<Column> joinKeys() {
+        return merge.matchesPartition() ? Stream.of(col(KEY), col(PATH)) : Stream.of(col(KEY));
     }
 
     private Dataset<Row> candidates(Dataset<Row> source) {
@@ -141,7 +99,7 @@ final class MergeJoin {
                 .count()
                 .collectAsList();
 
-        Dataset<Row> stored = latestTarget();
+        Dataset<Row> stored = merge.target();
         if (merge.matchesPartition()) {
             stored = stored.where(storedPath.isin(
                     partitions.stream().map(row -> row.get(0)).distinct().toArray()));
@@ -155,30 +113,44 @@ final class MergeJoin {
         long rows = partitions.stream()
                 .mapToLong(row -> row.getLong(row.size() - 1))
                 .sum();
-        if (rows > BROADCAST_KEYS) {
-            return stored;
-        }
-        // Hashes make a smaller and faster table than keys, and the join that follows drops a false match.
-        return stored.join(
-                functions.broadcast(source.select(functions.xxhash64(col(KEY)).as(KEY))),
-                functions.xxhash64(storedKey).equalTo(col(KEY)),
-                "left_semi");
+        return SourceKeys.narrow(stored, storedKey, source, col(KEY), rows);
     }
 
     private Dataset<Row> join(Dataset<Row> source, Dataset<Row> stored) {
-        Column sameKey = col(KEY).equalTo(storedKey);
-        Dataset<Row> joined = source.join(
-                stored, merge.matchesPartition() ? sameKey.and(col(PATH).equalTo(storedPath)) : sameKey, "left_outer");
-        return projection.apply(joined, merge.ordering().isEmpty() ? this::lastForEachStoredRow : rows -> rows);
+        Column condition = col(KEY).equalTo(storedKey);
+        if (merge.matchesPartition()) {
+            condition = condition.and(col(PATH).equalTo(storedPath));
+        } else if (!merge.settings().globalIndex()) {
+            condition = merge.partitionTerms().stream().map(Column::new).reduce(condition, Column::and);
+        }
+        boolean oneForEachStoredRow = !merge.ordering().isEmpty()
+                && (merge.matchesPartition() || merge.settings().globalIndex());
+        return projection.apply(
+                source.join(stored, condition, "left_outer"),
+                accepted -> oneForEachStoredRow ? accepted : latestForEachStoredRow(accepted, joinKeys()));
     }
 
-    /** Without an ordering field every row with a new key is inserted, and the last that a clause takes for a stored key wins. */
-    private Dataset<Row> lastForEachStoredRow(Dataset<Row> accepted) {
+    /** Every row that meets no stored row is inserted. Of those that a clause takes for one stored row, one wins. */
+    private Dataset<Row> latestForEachStoredRow(Dataset<Row> accepted, Stream<Column> key) {
+        return latest(
+                accepted,
+                Stream.concat(
+                        key,
+                        Stream.of(
+                                storedPath,
+                                projection.sequenceNumber(),
+                                functions.when(storedKey.isNull(), col(POSITION)))));
+    }
+
+    /** The row of each group with the highest ordering value, and of equals the last. */
+    private Dataset<Row> latest(Dataset<Row> rows, Stream<Column> group) {
+        Column[] latestFirst = Stream.concat(
+                        merge.ordering().stream().map(pair -> new Column(pair.value())), Stream.of(col(POSITION)))
+                .map(Column::desc)
+                .toArray(Column[]::new);
         Column version = functions
                 .row_number()
-                .over(Window.partitionBy(col(KEY), col(PATH), storedPath)
-                        .orderBy(col(POSITION).desc()));
-        return accepted.withColumn(VERSION, version)
-                .where(col(VERSION).equalTo(1).or(storedKey.isNull()));
+                .over(Window.partitionBy(group.toArray(Column[]::new)).orderBy(latestFirst));
+        return rows.withColumn(VERSION, version).where(col(VERSION).equalTo(1));
     }
 }

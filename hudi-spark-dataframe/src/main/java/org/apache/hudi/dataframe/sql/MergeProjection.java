@@ -26,27 +26,51 @@ import org.apache.spark.sql.types.StructType;
 /** Applies the first clause that holds to each joined row, giving rows of {@link RowForm#MERGED}. */
 final class MergeProjection {
     private static final String CLAUSE = "_hoodie_merge_clause";
+    private static final String CONFLICT = "_hoodie_merge_conflict";
 
     private final Merge merge;
     private final List<MergeClause> clauses;
+    private final MergeConflicts conflicts;
 
     MergeProjection(Merge merge) {
         this.merge = merge;
         this.clauses = MergeClause.of(merge.plan());
-    }
-
-    Column meta(String name) {
-        return new Column(merge.column(name).orElseThrow());
+        this.conflicts = new MergeConflicts(merge);
     }
 
     /** All that a keyed table's join has to read of the target. */
     Column[] storedColumns() {
-        return Stream.concat(
-                        Stream.of(
-                                meta(HoodieRecord.RECORD_KEY_METADATA_FIELD),
-                                meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD)),
-                        storedValues().stream().map(Column::new))
+        Stream<String> meta = readsStoredValues()
+                ? HoodieRecord.HOODIE_META_COLUMNS.stream()
+                : Stream.of(HoodieRecord.RECORD_KEY_METADATA_FIELD, HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+        return Stream.concat(meta.map(name -> merge.column(name).orElseThrow()), storedValues().stream())
+                .distinct()
+                .map(Column::new)
                 .toArray(Column[]::new);
+    }
+
+    /** The stored row that a joined row stands for. Null if it stands for every copy of its key, or for none. */
+    Column sequenceNumber() {
+        return namesCopies() ? merge.meta(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD) : noText();
+    }
+
+    private boolean namesCopies() {
+        return !merge.hasKey() || readsStoredValues();
+    }
+
+    /** The rows of {@link #apply}, as they will be written. */
+    static Dataset<Row> unchecked(Dataset<Row> rows) {
+        return rows.drop(CONFLICT);
+    }
+
+    /** The same, once no row has been found that the table cannot hold. */
+    Dataset<Row> checked(Dataset<Row> rows, HeldRows held) {
+        if (clauses.stream().allMatch(clause -> conflicts.of(clause).isEmpty())) {
+            return unchecked(rows);
+        }
+        Dataset<Row> kept = held.hold(rows);
+        MergeConflicts.requireNone(kept, col(CONFLICT));
+        return unchecked(kept);
     }
 
     boolean readsStoredValues() {
@@ -55,9 +79,12 @@ final class MergeProjection {
 
     /** @param reduce drops some of the rows for which a clause holds */
     Dataset<Row> apply(Dataset<Row> joined, UnaryOperator<Dataset<Row>> reduce) {
-        Column key = meta(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+        Column key = merge.storedKey();
+        Column matched = merge.unmatchingTerms().stream()
+                .map(term -> new Column(term).eqNullSafe(true))
+                .reduce(key.isNotNull(), Column::and);
         List<Column> holds = clauses.stream()
-                .map(clause -> (clause.kind() == MergeClause.Kind.INSERT ? key.isNull() : key.isNotNull())
+                .map(clause -> (clause.kind() == MergeClause.Kind.INSERT ? functions.not(matched) : matched)
                         .and(clause.condition().map(Column::new).orElse(lit(true))))
                 .toList();
         Column first = functions.when(holds.get(0), 0);
@@ -74,10 +101,12 @@ final class MergeProjection {
         marks.put(HoodieRecord.RECORD_KEY_METADATA_FIELD, key);
         marks.put(
                 HoodieRecord.PARTITION_PATH_METADATA_FIELD,
-                byClause(clause -> mayMove(clause) ? noText() : meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD)));
+                byClause(clause -> mayMove(clause) ? noText() : merge.storedPath()));
         marks.put(
                 HoodieRecord.FILENAME_METADATA_FIELD,
-                merge.hasKey() ? noText() : meta(HoodieRecord.FILENAME_METADATA_FIELD));
+                namesCopies() ? merge.meta(HoodieRecord.FILENAME_METADATA_FIELD) : noText());
+        marks.put(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD, sequenceNumber());
+        marks.put(CONFLICT, byClause(this::conflict));
         for (Map.Entry<String, Column> mark : marks.entrySet()) {
             columns.add(mark.getValue().as(mark.getKey()));
             type = type.add(mark.getKey(), DataTypes.StringType);
@@ -89,6 +118,12 @@ final class MergeProjection {
                 reduce.apply(joined.select(col("*"), first.as(CLAUSE))
                                 .where(col(CLAUSE).isNotNull()))
                         .select(columns.toArray(Column[]::new)));
+    }
+
+    private Column conflict(MergeClause clause) {
+        return conflicts.of(clause).stream()
+                .reduce((first, next) -> functions.coalesce(first, next))
+                .orElseGet(MergeProjection::noText);
     }
 
     private Column byClause(Function<MergeClause, Column> choice) {
@@ -124,7 +159,8 @@ final class MergeProjection {
     }
 
     private List<Attribute> storedValues() {
-        List<Expression> used = new ArrayList<>();
+        List<Expression> used = new ArrayList<>(merge.unmatchingTerms());
+        used.addAll(merge.matchesPartition() ? List.of() : merge.partitionTerms());
         for (MergeClause clause : clauses) {
             clause.condition().ifPresent(used::add);
             merge.columns().forEach(column -> used.add(value(clause, column)));

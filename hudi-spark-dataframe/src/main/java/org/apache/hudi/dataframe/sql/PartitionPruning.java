@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.keygen.CustomAvroKeyGenerator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.functions;
@@ -24,6 +25,16 @@ final class PartitionPruning {
                         .matches("org\\.apache\\.hudi\\.keygen\\.(Simple|Complex)(Avro)?KeyGenerator")
                 && !table.getSlashSeparatedDatePartitioning()
                 && merge.partitionColumns().stream().allMatch(column -> TYPES.contains(column.dataType()));
+    }
+
+    /** Whether the partition field's folders are named by a formatted time. */
+    static boolean formatsTime(HoodieTableConfig table, String field) {
+        String generator = String.valueOf(table.getKeyGeneratorClassName());
+        return generator.matches("org\\.apache\\.hudi\\.keygen\\.TimestampBased(Avro)?KeyGenerator")
+                || (generator.matches("org\\.apache\\.hudi\\.keygen\\.Custom(Avro)?KeyGenerator")
+                        && CustomAvroKeyGenerator.getTimestampFields(table)
+                                .map(fields -> fields.contains(field))
+                                .orElse(true));
     }
 
     /** Keeps every partition unless each value is written into a path as it is. */

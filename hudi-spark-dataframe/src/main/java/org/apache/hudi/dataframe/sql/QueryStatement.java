@@ -1,10 +1,7 @@
 package org.apache.hudi.dataframe.sql;
 
 import java.util.Map;
-import java.util.function.Supplier;
-import org.apache.hudi.DataSourceWriteOptions;
-import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.dataframe.compat.Datasets;
+import java.util.function.Function;
 import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.config.RowForm;
 import org.apache.hudi.dataframe.config.WriteRequest;
@@ -21,35 +18,26 @@ import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
 import scala.Option;
 import scala.Tuple4;
 
-/** {@code INSERT}, {@code UPDATE} and {@code DELETE}: Hudi has already turned each into a query of the rows to write. */
-record QueryStatement(SqlTable table, DataWritingCommand stock, Supplier<WriteRequest> request) implements Statement {
+/**
+ * {@code INSERT}, {@code UPDATE} and {@code DELETE}: each is a query of the rows to write.
+ */
+record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTable, WriteRequest> request)
+        implements Statement {
     static QueryStatement insert(SqlTable table, InsertIntoHoodieTableCommand insert) {
-        return new QueryStatement(
-                table,
-                insert,
-                () -> insertRequest(table, insert.query(), insert.partitionSpec(), insert.overwrite(), Map.of()));
-    }
-
-    static QueryStatement update(SqlTable table, UpdateHoodieTableCommand update) {
-        return new QueryStatement(table, update, () -> {
-            Map<String, String> options = Scala.javaMap(update.buildHoodieConfig(table.catalog()));
-            // Hudi's query keeps the meta columns unless optimized writes are switched off.
-            if (update.query()
-                    .schema()
-                    .getFieldIndex(HoodieRecord.RECORD_KEY_METADATA_FIELD)
-                    .isDefined()) {
-                options.put(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY(), "true");
-            }
-            return WriteRequest.of(SaveMode.Append, options, table.aligned(update.query()));
+        return new QueryStatement(table, insert, now -> {
+            CurrentTable current = new CurrentTable(now, insert.logicalRelation());
+            WriteRequest write = insertRequest(
+                    now, current.rebind(insert.query()), insert.partitionSpec(), insert.overwrite(), Map.of());
+            return current.guard(write.withOptions(Attempts.optionsOfOne(write.options())));
         });
     }
 
+    static QueryStatement update(SqlTable table, UpdateHoodieTableCommand update) {
+        return new QueryStatement(table, update, now -> RowChanges.update(now, update));
+    }
+
     static QueryStatement delete(SqlTable table, DeleteHoodieTableCommand delete) {
-        return new QueryStatement(
-                table,
-                delete,
-                () -> WriteRequest.of(
-                        SaveMode.Append, Scala.javaMap(delete.config()), Datasets.of(table.spark(), delete.query())));
+        return new QueryStatement(table, delete, now -> RowChanges.delete(now, delete));
     }
 
     static WriteRequest insertRequest(
@@ -77,18 +65,14 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Supplier<WriteRe
 
     @Override
     public NativeWriter.Choice preview() {
-        return Writes.choose(request.get());
+        return Writes.choose(request.apply(table));
     }
 
     @Override
     public void run() {
-        WriteRequest write = request.get();
-        Writes.writeIfNative(Writes.choose(write), write.dataFrameOptions())
-                .ifPresentOrElse(
-                        outcome -> {
-                            table.report(outcome, stock.metrics());
-                            table.refresh();
-                        },
-                        () -> table.runStock(stock));
+        Attempts.run(table, now -> {
+            now.report(Writes.write(request.apply(now)), stock.metrics());
+            now.refresh();
+        });
     }
 }

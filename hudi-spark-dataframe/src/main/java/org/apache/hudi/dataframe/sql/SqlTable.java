@@ -28,6 +28,7 @@ import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
 import org.apache.spark.sql.hudi.command.HoodieCommandMetrics;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Tuple2;
 
 /** The table that a statement writes to, and what Hudi's commands do for it before and after a write. */
@@ -49,12 +50,16 @@ record SqlTable(HoodieCatalogTable catalog) {
         return catalog.spark();
     }
 
+    SQLConf conf() {
+        return spark().sessionState().conf();
+    }
+
     /** The session's settings over the table's properties, as Hudi combines them for SQL. */
     Map<String, String> settings() {
         return Scala.javaMap(ProvidesHoodieConfig.combineOptions(
                 catalog,
                 catalog.hoodieTableExists() ? catalog.tableConfig() : new HoodieTableConfig(),
-                spark().sessionState().conf(),
+                conf(),
                 Scala.map(Map.of()),
                 Scala.map(Map.of("path", catalog.tableLocation()))));
     }
@@ -67,10 +72,7 @@ record SqlTable(HoodieCatalogTable catalog) {
     Dataset<Row> aligned(LogicalPlan query) {
         return Retyping.to(
                 HoodieSchemaConversionUtils.alignSchemaWithCatalog(
-                        query.schema(),
-                        catalog.tableSchemaWithoutMetaFields(),
-                        spark().sessionState().conf().caseSensitiveAnalysis(),
-                        true),
+                        query.schema(), catalog.tableSchemaWithoutMetaFields(), conf().caseSensitiveAnalysis(), true),
                 Datasets.of(spark(), query));
     }
 
@@ -98,11 +100,6 @@ record SqlTable(HoodieCatalogTable catalog) {
 
     void refresh() {
         spark().catalog().refreshTable(catalog.table().identifier().quotedString());
-    }
-
-    Dataset<Row> readAnew() {
-        refresh();
-        return spark().table(catalog.table().identifier().quotedString());
     }
 
     void runStock(DataWritingCommand command) {

@@ -170,7 +170,8 @@ public final class Overwrite {
                 request.catalogSchema(),
                 streaming,
                 request.form(),
-                request.sourceChanged());
+                request.sourceChanged(),
+                Optional.empty());
     }
 
     private Map<String, String> parameters() {

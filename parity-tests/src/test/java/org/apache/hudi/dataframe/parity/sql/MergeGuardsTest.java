@@ -33,14 +33,14 @@ class MergeGuardsTest {
     }
 
     @Test
-    void aSourceWithPartOfThePartitionFallsBack() {
+    void aConditionMayNamePartOfThePartition() {
         Parity.bareTable()
+                .withoutLegacy()
                 .sql(
                         "CREATE TABLE $table (id int, y int, m int) USING hudi PARTITIONED BY (y, m) LOCATION '$path' TBLPROPERTIES (primaryKey='id')",
                         "INSERT INTO $table VALUES (1, 2020, 1), (1, 2021, 1)")
-                .fallingBackOn("some of the partition columns")
                 .sql(
                         "MERGE INTO $table t USING (SELECT 1 id, 2020 y) s ON t.id = s.id AND t.y = s.y WHEN MATCHED THEN DELETE")
-                .expectMatches(1, "y = 2021");
+                .expect("id,y", "1,2021");
     }
 }

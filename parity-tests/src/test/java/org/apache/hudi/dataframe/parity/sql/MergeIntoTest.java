@@ -95,7 +95,7 @@ class MergeIntoTest {
                 .sql(
                         "MERGE INTO $table t USING (SELECT id + 1 AS id, ts, v, p FROM $table) s ON t.id = s.id"
                                 + " WHEN MATCHED AND t.v <> s.v THEN UPDATE SET v = concat(t.v, s.v), ts = s.ts WHEN NOT MATCHED THEN INSERT *")
-                .expect(COLUMNS, "1,a,5,one", "2,a,5,twoone", "3,a,5,two", "3,b,5,three", "4,b,5,three");
+                .expect(COLUMNS, "1,a,5,one", "2,a,5,twoone", "3,b,5,threetwo", "4,b,5,three");
     }
 
     @Test
@@ -121,7 +121,7 @@ class MergeIntoTest {
                             "MERGE INTO $table t USING counted s ON t.id = s.id WHEN MATCHED AND t.v = 'one' THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
                     assertThat(calls.value()).isEqualTo(4);
                 })
-                .expect("id,p,v", "1,a,new", "2,a,two", "3,b,three", "3,a,new", "4,a,new");
+                .expect("id,p,v", "1,a,new", "2,a,two", "3,b,three", "4,a,new");
     }
 
     @Wide
@@ -148,11 +148,13 @@ class MergeIntoTest {
     })
     void indexesAndVersions(String variant) {
         Parity parity = ordered(variant.substring(0, 3), variant.substring(4));
+        boolean global = variant.contains(Options.ROWS_MOVE) || variant.contains(Options.ROWS_STAY);
+        String on = global ? "" : "AND t.p = s.p ";
         if (variant.contains(Options.ROWS_MOVE)) {
             parity.whereLegacyLeaves("id,ts", "1,1", "2,6", "3,5");
         }
-        parity.sql(merge("(1,6,'moved','b'), (2,6,'new','a')", UPSERT))
-                .sql(merge("(2,7,'gone','a'), (3,7,'moved','c'), (4,1,'four','a')", CHANGES))
+        parity.sql(merge("(1,6,'moved','b'), (2,6,'new','a')", on + UPSERT))
+                .sql(merge("(2,7,'gone','a'), (3,7,'moved','c'), (4,1,'four','a')", on + CHANGES))
                 .expectMatches(2, "v = 'moved'")
                 .expectMatches(0, "id = 2");
     }
@@ -212,22 +214,19 @@ class MergeIntoTest {
 
     @Wide
     @Test
-    void keyStoredTwiceFallsBack() {
+    void eachCopyOfAKeyGetsItsOwnValues() {
         ordered("cow", Options.NO_PADDING)
                 .sql("INSERT INTO $table VALUES (1,5,'copy','a')")
-                .fallingBackOn("holds more than once")
                 .sql(merge("(1,6,'!','a')", "WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v), ts = s.ts"))
                 .expect("v", "one!", "copy!", "two", "three");
     }
 
     @Wide
     @Test
-    void otherLimitsFallBackByName() {
+    void otherTermsAndSeveralWriters() {
         ordered("cow")
-                .fallingBackOn("it must equate every key column")
                 .sql(merge("(1,6,'one','a')", "AND t.v = s.v " + UPSERT))
                 .with(Options.OPTIMISTIC)
-                .fallingBackOn("hoodie.write.concurrency.mode")
                 .sql(merge("(2,6,'gone','a')", CHANGES))
                 .expect("id,ts", "1,6", "3,5");
     }

@@ -179,8 +179,8 @@ class StatementsTest {
                         .contains("== Hudi DataFrame Path ==\nNative:", "HoodieInput");
             }
             assertThat(Path.of(table.path() + "_new")).doesNotExist();
-            assertThat(explain(table, merge("(1,6,'new','a')", "WHEN MATCHED THEN UPDATE SET id = 7, ts = s.ts")))
-                    .contains("Not native: UPDATE of id");
+            assertThat(explain(table, merge("(1,6,'new','a')", "WHEN NOT MATCHED BY SOURCE THEN DELETE")))
+                    .contains("Refused: Cannot run MERGE INTO with WHEN NOT MATCHED BY SOURCE");
         });
         parity.with("hoodie.index.type=INMEMORY")
                 .step(table -> assertThat(explain(table, "DELETE FROM $table"))

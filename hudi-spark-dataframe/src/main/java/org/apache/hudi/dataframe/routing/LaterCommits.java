@@ -1,0 +1,90 @@
+package org.apache.hudi.dataframe.routing;
+
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hudi.client.transaction.ConcurrentOperation;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.dataframe.config.WriteSettings;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.exception.HoodieWriteConflictException;
+import org.apache.hudi.index.bucket.BucketIdentifier;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/**
+ * Checks the commits between a statement's read of its table and the start of its write. Hudi looks for conflicts only
+ * among those that follow.
+ */
+public final class LaterCommits {
+    private LaterCommits() {}
+
+    /** Throws {@link HoodieWriteConflictException} if the write could undo one of them. */
+    public static void requireNoConflict(
+            HoodieTimeline read, TableSnapshot snapshot, WriteSettings settings, Workload changes) {
+        HoodieTableMetaClient table = snapshot.table().getMetaClient();
+        HoodieTimeline now = table.getCommitsTimeline().filterCompletedInstants();
+        Optional<HoodieInstant> last = read.lastInstant().toJavaOptional();
+        if (last.isPresent() && !now.containsInstant(last.get().requestedTime())) {
+            throw conflict(last.get(), "has left the timeline");
+        }
+        for (HoodieInstant commit : now.getInstants()) {
+            if (read.containsInstant(commit.requestedTime())) {
+                continue;
+            }
+            if (settings.overwrites() || touches(commit, table, settings, changes)) {
+                throw conflict(commit, "has changed the same files");
+            }
+            if (last.isPresent() && !schema(table, commit).equals(schema(table, last.get()))) {
+                throw conflict(commit, "has changed the schema");
+            }
+        }
+    }
+
+    private static boolean touches(
+            HoodieInstant commit, HoodieTableMetaClient table, WriteSettings settings, Workload changes) {
+        // A key that looks new may be one that the commit has deleted.
+        boolean revives = settings.changesRows() || settings.merged();
+        boolean revivesAnywhere = revives
+                && settings.globalIndex()
+                && changes.partitions().values().stream().anyMatch(partition -> partition.newKeys.rows > 0);
+        return fileGroups(commit, table).stream().anyMatch(group -> {
+            Workload.Partition partition = changes.partitions().get(UTF8String.fromString(group.getLeft()));
+            String file = settings.bucketed()
+                    ? BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(group.getRight()))
+                    : group.getRight();
+            return revivesAnywhere
+                    || (partition != null
+                            && ((revives && partition.newKeys.rows > 0)
+                                    || partition.files.containsKey(UTF8String.fromString(file))
+                                    || partition.files.containsKey(UTF8String.fromString(group.getRight()))));
+        });
+    }
+
+    private static Set<Pair<String, String>> fileGroups(HoodieInstant commit, HoodieTableMetaClient table) {
+        try {
+            return new ConcurrentOperation(commit, table).getMutatedPartitionAndFileIds();
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot read commit " + commit.requestedTime(), e);
+        }
+    }
+
+    private static HoodieSchema schema(HoodieTableMetaClient table, HoodieInstant commit) {
+        try {
+            return new TableSchemaResolver(table).getTableSchema(commit, false);
+        } catch (Exception e) {
+            throw new HoodieException("Cannot read the schema of commit " + commit.requestedTime(), e);
+        }
+    }
+
+    private static HoodieWriteConflictException conflict(HoodieInstant commit, String what) {
+        return new HoodieWriteConflictException("Commit " + commit.requestedTime() + " " + what
+                + " since the statement read the table. Nothing was written: run the statement again.");
+    }
+}

@@ -1,0 +1,112 @@
+package org.apache.hudi.dataframe.parity.results;
+
+import static org.apache.hudi.dataframe.parity.results.SqlFixture.refused;
+import static org.apache.hudi.dataframe.parity.results.SqlFixture.tableOf;
+import static org.apache.hudi.dataframe.parity.results.SqlFixture.upsert;
+
+import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.junit.jupiter.api.Test;
+
+/** A {@code MERGE INTO} matches the rows that its {@code ON} says, or is refused. */
+class MergeMatchingTest {
+    private static final String UPSERT = " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *";
+    private static final String ROWS = "(1,'one','a'), (2,'two','a'), (3,'three','b')";
+
+    @Variants({"cow", "mor"})
+    void aRowOfAnotherPartitionIsMatched(String type) {
+        UserTable table = tableOf(type, "v string", ROWS);
+        refused(table, merge("(1,'moved','b'), (4,'four','a')", UPSERT), "key 1", "in ON", "global index");
+        table.sql(merge(
+                        "(1,'new','b'), (2,'gone','c'), (4,'four','c')",
+                        " WHEN MATCHED AND s.v = 'gone' THEN DELETE WHEN MATCHED THEN UPDATE SET v = s.v"
+                                + " WHEN NOT MATCHED THEN INSERT *"))
+                .expect("id,v,p", "1,new,a", "3,three,b", "4,four,c")
+                .sql(merge("(1,'second','b')", " AND t.p = s.p" + UPSERT))
+                .expect("id,v,p", "1,new,a", "1,second,b", "3,three,b", "4,four,c");
+    }
+
+    @Variants({"cow", "mor"})
+    void everyCopyOfAKeyChanges(String type) {
+        tableOf(type, "v string", "(1,'one','a'), (1,'copy','a'), (1,'third','a'), (2,'two','a'), (2,'copy','a')")
+                .sql(merge("(1,'copy','a')", " WHEN MATCHED AND t.v = s.v THEN DELETE"))
+                .expect("id,v", "1,one", "1,third", "2,two", "2,copy")
+                .sql(merge("(1,'star','a')", UPSERT))
+                .expect("id,v", "1,star", "1,star", "2,two", "2,copy")
+                .sql(merge("(2,'gone','a')", " WHEN MATCHED THEN DELETE"))
+                .expect("id,v", "1,star", "1,star");
+    }
+
+    @Test
+    void everyTermAndClauseCounts() {
+        UserTable table = tableOf("cow", "v string", ROWS);
+        refused(table, merge("(1,'other','a')", " AND t.v = s.v" + UPSERT), "Cannot insert key 1");
+        refused(table, merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET id = 7"), "key 1", "id is assigned");
+        refused(table, merge("(1,'x','a')", UPSERT + " WHEN NOT MATCHED BY SOURCE THEN DELETE"), "BY SOURCE");
+        refused(table, merge("(1,'x','a')", UPSERT).replace("t.id = s.id", "t.p = s.p"), "lacks the key column id");
+        refused(table, merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET v = (SELECT 'y')"), "subquery");
+        table.sql(merge("(1,'one','a'), (2,'other','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"))
+                .expect("id", "2", "3");
+    }
+
+    @Wide
+    @Test
+    void anUpdateThatKeepsThePartitionActsOnTheStoredRow() {
+        tableOf("cow", "v string", ROWS)
+                .sql(merge(
+                        "(1,'first','b'), (1,'last','c'), (4,'four','c')",
+                        " WHEN MATCHED THEN UPDATE SET v = s.v WHEN NOT MATCHED THEN INSERT *"))
+                .expect("id,v,p", "1,last,a", "2,two,a", "3,three,b", "4,four,c");
+    }
+
+    @Wide
+    @Test
+    void aGlobalIndexStillHeedsThePartitionInAJoin() {
+        tableOf("cow", "v string", ROWS, "hoodie.index.type='GLOBAL_SIMPLE'")
+                .sql(merge("(1,'x','b'), (2,'x','a')", " AND t.p = s.p WHEN MATCHED THEN DELETE"))
+                .sql(merge("(1,'first','c'), (1,'moved','b')", UPSERT))
+                .expect("id,v,p", "1,moved,b", "3,three,b");
+    }
+
+    @Wide
+    @Test
+    void aTableWithoutAKeyKeepsEachRowOnceAndInItsPartition() {
+        UserTable table = new UserTable()
+                .sql("CREATE TABLE $table (id int, v string, p string) USING hudi PARTITIONED BY (p) LOCATION '$path'")
+                .sql("INSERT INTO $table VALUES " + ROWS);
+        refused(table, merge("(1,'moved','b')", UPSERT), "stored in partition 'p=a'");
+        table.sql(merge("(1,'first','a'), (1,'last','a')", UPSERT))
+                .expect("id,v", "1,last", "2,two", "3,three")
+                .sql("DELETE FROM $table")
+                .expect("id");
+    }
+
+    @Wide
+    @Test
+    void aTableWithoutMetaColumns() {
+        UserTable table = tableOf("cow", "v string", ROWS, "hoodie.populate.meta.fields='false'");
+        refused(table, merge("(1,'moved','b')", UPSERT), "key 1", "global index");
+        table.sql(merge("(1,'new','a')", UPSERT))
+                .sql("UPDATE $table SET v = 'set' WHERE id = 2")
+                .sql("DELETE FROM $table WHERE id = 3")
+                .expect("id,v", "1,new", "2,set");
+    }
+
+    @Wide
+    @Test
+    void legacyGetsTheCurrentTableAndNoTermThatItWouldIgnore() {
+        UserTable table = tableOf("cow", "v string", ROWS).sql("SELECT * FROM $table");
+        upsert(table, "SELECT 1 id, 'rival' v, 'a' p, nullif('kept', '') extra");
+        table.sql("SET " + Options.WRITE + "dataframe.fallback=legacy")
+                .sql("SET spark.sql.avro.datetimeRebaseModeInWrite=LEGACY");
+        refused(table, merge("(1,'x','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"), "in ON", "legacy writer");
+        table.sql(merge("(1,'!','a')", " WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v)"))
+                .sql("UPDATE $table SET v = concat(v, '?') WHERE id = 1")
+                .expect("id,v,extra", "1,rival!?,kept", "2,two,null", "3,three,null");
+    }
+
+    private static String merge(String rows, String rest) {
+        return "MERGE INTO $table t USING (SELECT * FROM VALUES " + rows + " AS s(id, v, p)) s ON t.id = s.id" + rest;
+    }
+}
