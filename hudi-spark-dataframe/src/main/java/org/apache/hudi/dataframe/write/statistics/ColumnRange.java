@@ -63,8 +63,8 @@ record ColumnRange(
             case STRING -> upper ? TextBounds.above(text(bound)) : TextBounds.below(text(bound));
             case UUID -> text(bound);
             case BYTES, FIXED -> upper ? TextBounds.above((byte[]) bound) : TextBounds.below((byte[]) bound);
-            // Once the column is a double, some of Hudi's readers widen 0.1f to 0.1 and others to 0.10000000149.
-            case FLOAT -> upper ? Math.nextUp((float) bound) : Math.nextDown((float) bound);
+            case FLOAT -> widenedFloat((float) widenedNumber((float) bound, upper), upper);
+            case DOUBLE -> widenedNumber((double) bound, upper);
             case DATE -> widenedDay((int) bound, upper);
             case TIMESTAMP_MILLIS -> widenedTime((long) bound, TimeUnit.MILLISECONDS, upper);
             case TIMESTAMP_MICROS -> widenedTime((long) bound, TimeUnit.MICROSECONDS, upper);
@@ -74,6 +74,20 @@ record ColumnRange(
 
     private static String text(Object bytes) {
         return new String((byte[]) bytes, UTF_8);
+    }
+
+    /**
+     * Infinity stands for NaN. Hudi's reader filters the bounds in Spark's cache, which skips a batch whose maximum is
+     * NaN as if it had none. The lower bound stays below infinity, or the file would seem to hold only that.
+     */
+    private static double widenedNumber(double bound, boolean upper) {
+        double limit = upper ? Double.POSITIVE_INFINITY : Double.MAX_VALUE;
+        return bound < limit ? bound : limit;
+    }
+
+    /** Once the column is a double, 0.1f may be read as 0.1 or as 0.10000000149. */
+    private static float widenedFloat(float bound, boolean upper) {
+        return upper ? Math.nextUp(bound) : Math.nextDown(bound);
     }
 
     /** Bounds pass through {@code java.sql.Date}, which lacks ten days. */

@@ -12,10 +12,13 @@ import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.MergeRules;
 import org.apache.hudi.metadata.HoodieIndexVersion;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
+import org.apache.hudi.util.Lazy;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +41,17 @@ public final class LogStatistics {
         this.schema = HoodieSchemaUtils.addMetadataFields(
                 HoodieSchema.parse(config.getWriteSchema()), config.allowOperationMetadataField());
         this.rowType = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema);
-        this.version = IndexedColumns.version(table);
+        this.version = HoodieTableMetadataUtil.existingIndexVersionOrDefault(
+                HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS, table);
         // Other base files have no statistics, so those of a partition would tell of its logs alone.
         boolean parquet = table.getTableConfig().getBaseFileFormat() == HoodieFileFormat.PARQUET;
         this.indexed = parquet && config.isMetadataColumnStatsIndexEnabled()
-                ? IndexedColumns.inLogs(config, table, schema)
+                ? HoodieTableMetadataUtil.getColumnsToIndex(
+                        table.getTableConfig(),
+                        config.getMetadataConfig(),
+                        Lazy.eagerly(Option.of(schema)),
+                        Option.of(StatisticsHook.recordTypeOfClient(table)),
+                        version)
                 : Map.of();
         this.folds = rules.folds();
     }
