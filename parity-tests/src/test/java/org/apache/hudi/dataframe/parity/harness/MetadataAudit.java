@@ -10,18 +10,12 @@ import java.util.TreeSet;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
-import org.apache.hudi.common.model.FileSlice;
-import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
 import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
-import org.apache.hudi.metadata.HoodieIndexVersion;
-import org.apache.hudi.metadata.HoodieTableMetadataUtil;
-import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 
 /** Checks one table's metadata table against its files and rows, through Hudi's own look-ups and without Spark. */
 public final class MetadataAudit {
@@ -49,7 +43,7 @@ public final class MetadataAudit {
                     actual.putAll(files.lengths());
                     indexed.putAll(StoredFiles.listedBy(metadata, table).lengths());
                 } else if (index.equals("column_stats")) {
-                    columnStats(table, metadata, files, actual, indexed);
+                    new StatisticsAudit(table, metadata).check(files, actual, indexed);
                 } else if (index.equals("record_index")) {
                     recordIndex(metadata, snapshot, actual, indexed);
                 } else if (index.startsWith("secondary_index_")) {
@@ -60,41 +54,6 @@ public final class MetadataAudit {
             }
         }
         return faults;
-    }
-
-    private static void columnStats(
-            HoodieTableMetaClient table,
-            HoodieBackedTableMetadata metadata,
-            StoredFiles files,
-            Map<String, String> actual,
-            Map<String, String> indexed) {
-        List<String> columns = table.getIndexForMetadataPartition("column_stats")
-                .map(HoodieIndexDefinition::getSourceFields)
-                .orElse(List.of());
-        HoodieIndexVersion version = HoodieTableMetadataUtil.existingIndexVersionOrDefault("column_stats", table);
-        List<Pair<String, String>> names = new ArrayList<>();
-        for (FileSlice slice : files.slices()) {
-            if (slice.getBaseFile().isPresent()) {
-                HoodieBaseFile file = slice.getBaseFile().get();
-                names.add(Pair.of(slice.getPartitionPath(), file.getFileName()));
-                new ParquetUtils()
-                        .readColumnStatsFromMetadata(table.getStorage(), file.getStoragePath(), columns, version)
-                        .forEach(range -> put(actual, file.getFileName(), range));
-            }
-        }
-        if (!actual.isEmpty()) {
-            metadata.getColumnStats(names, columns)
-                    .forEach((file, ranges) -> ranges.forEach(
-                            range -> put(indexed, file.getRight(), HoodieColumnRangeMetadata.fromColumnStats(range))));
-        }
-    }
-
-    private static void put(Map<String, String> ranges, String file, HoodieColumnRangeMetadata<?> range) {
-        ranges.put(
-                range.getColumnName() + " in " + file,
-                "%s to %s, %d nulls in %d"
-                        .formatted(
-                                range.getMinValue(), range.getMaxValue(), range.getNullCount(), range.getValueCount()));
     }
 
     private static void recordIndex(
