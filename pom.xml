@@ -28,6 +28,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
+    <scala.line>2.12</scala.line>
+    <spark.line>3.5</spark.line>
     <spark.version>3.5.5</spark.version>
     <hudi.version>1.2.0</hudi.version>
     <!-- Tests tagged "wide" or "long" run only under the profile of that name. -->
@@ -59,19 +61,19 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.12</artifactId>
+      <artifactId>spark-sql_${scala.line}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-hive_2.12</artifactId>
+      <artifactId>spark-hive_${scala.line}</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hudi</groupId>
-      <artifactId>hudi-spark3.5-bundle_2.12</artifactId>
+      <artifactId>hudi-spark${spark.line}-bundle_${scala.line}</artifactId>
       <version>${hudi.version}</version>
       <scope>provided</scope>
       <exclusions>
@@ -216,6 +218,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- These modules hold only tests, and download a second Spark and two more bundles of Hudi. -->
+      <id>other-versions</id>
+      <activation>
+        <property>
+          <name>!skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>other-versions</module>
+      </modules>
+    </profile>
     <profile>
       <id>wide</id>
       <properties>

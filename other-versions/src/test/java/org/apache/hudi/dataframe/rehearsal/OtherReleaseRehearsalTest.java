@@ -1,0 +1,30 @@
+package org.apache.hudi.dataframe.rehearsal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OtherReleaseRehearsalTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"explain", "compare"})
+    void namesTheReleaseBeforeItStartsSpark(String command) {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        PrintStream out = new PrintStream(printed, true, UTF_8);
+        int status = new Rehearsal(out, out)
+                .run(
+                        () -> {
+                            throw new AssertionError("Spark was started");
+                        },
+                        command,
+                        "--table",
+                        "table",
+                        "--batch",
+                        "batch.csv");
+        assertThat(printed.toString(UTF_8)).contains("would fall back", System.getProperty("unsupported.release"));
+        assertThat(status).isEqualTo(Rehearsal.NOT_NATIVE);
+    }
+}
