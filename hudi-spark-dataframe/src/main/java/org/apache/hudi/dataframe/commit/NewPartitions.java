@@ -126,9 +126,12 @@ public final class NewPartitions {
     }
 
     private HoodieKeyException refusal(String partition, Fault fault) {
+        // Hudi has stored a table's options by now, even if this is its first write, and does not let them change.
+        String newTable = snapshot.isEmpty() ? "a new table, as save mode overwrite starts one," : "a new table";
         String cure = fault.tableOptions().isEmpty()
                 ? "Change the value: no option helps, URL encoding included."
-                : "Change the value, or write to a new table with " + String.join(" and ", fault.tableOptions()) + ".";
+                : "Change the value, or write to " + newTable + " with " + String.join(" and ", fault.tableOptions())
+                        + ".";
         return new HoodieKeyException("Cannot write the partition '" + partition + "' of " + names.fields() + ": "
                 + fault.problem() + ". " + cure);
     }

@@ -25,6 +25,7 @@ import org.apache.hudi.common.util.CompactionUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.config.WriteOutcome;
 import org.apache.hudi.dataframe.config.WriteTarget;
+import org.apache.hudi.dataframe.write.statistics.StatisticsHook;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.SparkContext;
@@ -167,6 +168,7 @@ final class TableServices {
             HoodieWriteConfig config =
                     HoodieWriteConfig.newBuilder().withProperties(props).build();
             try (SparkRDDWriteClient<T> client = new SparkRDDWriteClient<>(engine, config)) {
+                StatisticsHook.install(client);
                 if (kind == Kind.COMPACTION) {
                     new HoodieSparkCompactor<>(client, engine).compact(instant);
                 } else {

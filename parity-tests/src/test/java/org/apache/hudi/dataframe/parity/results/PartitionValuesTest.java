@@ -19,6 +19,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.types.StructType;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -134,6 +137,24 @@ class PartitionValuesTest {
         UserTable single = new UserTable()
                 .sql("create table $table (id int, p string) using hudi partitioned by (p) location '$path'");
         expectRefusal(() -> single.sql("insert into $table values (1, 'a/')"), "p=a/", ENCODING);
+    }
+
+    @Test
+    void refusedFirstWriteCanBeRepeatedWithEncoding() {
+        UserTable table = new UserTable();
+        expectRefusal(() -> table.write(rows("(1,'a/',1,'v')")), "a/", "overwrite starts one, with " + ENCODING);
+        table.writer(rows("(1,'a/',1,'v')").toDataFrame(table.spark()), URL_ENCODED)
+                .mode(SaveMode.Overwrite)
+                .save();
+        table.expect("id,p", "1,a/");
+    }
+
+    @Test
+    void refusedOverwriteKeepsTheTable() {
+        UserTable table = new UserTable().write(rows("(1,'a',1,'v')"));
+        Dataset<Row> rows = rows("(2,'../x',1,'v')").toDataFrame(table.spark());
+        expectRefusal(() -> table.writer(rows).mode(SaveMode.Overwrite).save(), "../x", ENCODING);
+        table.expect("id,p", "1,a");
     }
 
     @Test

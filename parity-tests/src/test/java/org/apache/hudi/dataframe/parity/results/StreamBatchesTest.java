@@ -4,6 +4,7 @@ import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.BULK_INSERT;
 import static org.apache.hudi.dataframe.parity.harness.Options.DELETE;
 import static org.apache.hudi.dataframe.parity.harness.Options.INSERT;
+import static org.apache.hudi.dataframe.parity.harness.Options.NO_PADDING;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_6;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_9;
 import static org.apache.hudi.dataframe.parity.harness.Options.WRITE;
@@ -39,8 +40,12 @@ class StreamBatchesTest {
         }
 
         Query add(int id) throws IOException {
+            return add(id, "v");
+        }
+
+        Query add(int id, String v) throws IOException {
             Files.writeString(
-                    input.resolve(id + ".json"), "{\"id\":%d,\"p\":\"a\",\"ts\":1,\"v\":\"v\"}".formatted(id));
+                    input.resolve(id + ".json"), "{\"id\":%d,\"p\":\"a\",\"ts\":1,\"v\":\"%s\"}".formatted(id, v));
             return this;
         }
 
@@ -169,6 +174,20 @@ class StreamBatchesTest {
                 .containsEntry(
                         "_hoodie.dataframe.stream.batch",
                         "{\"queryId\":\"%s\",\"batchId\":0,\"batchTimestampMs\":%s}".formatted(id, planned));
+    }
+
+    @Test
+    void asynchronousClusteringHidesNoRowFromAFilter() throws Exception {
+        UserTable table = new UserTable(
+                INSERT, NO_PADDING, "hoodie.clustering.async.enabled=true;hoodie.clustering.async.max.commits=2");
+        Query.of(table, "query").add(1, "keep").run().add(2, "x".repeat(5000)).run();
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("hoodie-dataframe-clustering")) {
+                thread.join();
+            }
+        }
+        assertThat(commits(table).getCompletedReplaceTimeline().countInstants()).isEqualTo(1);
+        table.expectWhere("v = 'keep'", "id", "1");
     }
 
     private static void rollBackLastCommit(UserTable table) {
