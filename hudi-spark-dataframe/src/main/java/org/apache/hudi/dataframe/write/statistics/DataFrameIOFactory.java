@@ -7,11 +7,11 @@ import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieRecord.HoodieRecordType;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.util.FileFormatUtils;
+import org.apache.hudi.dataframe.compat.CheckedStorage;
 import org.apache.hudi.dataframe.write.pages.SequenceNumbers;
 import org.apache.hudi.io.storage.HoodieFileWriter;
 import org.apache.hudi.io.storage.HoodieFileWriterFactory;
 import org.apache.hudi.io.storage.HoodieSparkFileWriterFactory;
-import org.apache.hudi.io.storage.HoodieSparkIOFactory;
 import org.apache.hudi.io.storage.hadoop.HoodieAvroFileWriterFactory;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
@@ -20,7 +20,7 @@ import org.apache.hudi.storage.StoragePath;
  * Hudi's access to files, but for the statistics that it reads from Parquet files and the sequence numbers that it
  * writes into them. Hudi makes it by name, on the driver and in tasks.
  */
-public final class DataFrameIOFactory extends HoodieSparkIOFactory {
+public final class DataFrameIOFactory extends CheckedStorage.Factory {
     public DataFrameIOFactory(HoodieStorage storage) {
         super(storage);
     }
