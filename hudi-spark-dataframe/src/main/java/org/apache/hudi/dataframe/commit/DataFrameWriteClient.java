@@ -25,7 +25,6 @@ import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.config.WriteSettings;
 import org.apache.hudi.dataframe.plan.Ledger;
 import org.apache.hudi.dataframe.table.TableSnapshot;
-import org.apache.hudi.dataframe.write.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.write.statistics.StatisticsHook;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.exception.HoodieException;
@@ -103,7 +102,6 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
 
     private HoodieWriteResult write(WriteOperationType operation, String instant) {
         HoodieTable<?, ?, ?, ?> table = knowingNewIndexes(initTable(operation, Option.of(instant)));
-        IndexedColumns.choose(config, table.getMetaClient());
         if (!settings.changesRows()) {
             table.validateInsertSchema();
         } else if (!settings.deletes()) {
