@@ -65,6 +65,7 @@ class StatisticsTest {
             List.of("small", "-2147483648", "2147483647", "0", "1"),
             List.of("n", Long.MIN_VALUE + "L", Long.MAX_VALUE + "L", "0L", "1L"));
 
+    /** Hudi's table services refuse old dates, and Spark's Parquet filters miss the days that 1582 left out. */
     private static final int WITHOUT_OLD_DATES = 6;
 
     private List<List<String>> columns = COLUMNS;
@@ -117,6 +118,7 @@ class StatisticsTest {
     @Wide
     @Test
     void oddValuesInSeveralFilesOfAPartition() {
+        columns = COLUMNS.subList(0, WITHOUT_OLD_DATES);
         UserTable table = table(NO_PADDING);
         write(table, row(1, "a", 1), row(4, "b", 4));
         write(table, row(2, "a", 2));
@@ -244,7 +246,7 @@ class StatisticsTest {
     }
 
     /** Blocks of a few rows, in one log file or in several. The last has only deletes. */
-    @Variants({"hoodie.logfile.max.size=1", VERSION_9, VERSION_6})
+    @Variants({VERSION_9, "hoodie.logfile.max.size=1", VERSION_6})
     void logsOfSeveralBlocks(String options) {
         UserTable table = table(MOR
                 + "hoodie.logfile.data.block.max.size=1000;hoodie.metadata.index.column.stats.column.list=id,ts,s.n;"
