@@ -1,5 +1,8 @@
 package org.apache.hudi.dataframe.parity.model;
 
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,10 +23,11 @@ record KnownFaults(List<History.Event> earlier) {
     static final String CALENDAR_IN_WRITE = "spark.sql.parquet.datetimeRebaseModeInWrite";
 
     private static final int LONGEST_TEXT_WITH_STATISTICS = 2000;
+    private static final int CALENDAR_REFORM = 1582;
 
     /** Whether the step may come next. */
     boolean allows(History.Event event) {
-        return !undefined(event) && !(event.actor() == Actor.LEGACY ? legacyIsWrong(event) : fallsBack(event));
+        return !undefined(event) && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
 
     /** Whether a query may filter by this term now. Statements of the native writer may use any. */
@@ -34,6 +38,26 @@ record KnownFaults(List<History.Event> earlier) {
         }
         // From table version 9 it throws ClassCastException on the bounds of a binary column.
         if (latest().settings().version() >= 9 && latest().schema().types().get(term.column()) == Type.BINARY) {
+            return false;
+        }
+        if (term.literal() instanceof Float || term.literal() instanceof Double) {
+            double number = ((Number) term.literal()).doubleValue();
+            // Parquet's dictionary filter tells the two zeros apart, which SQL does not.
+            boolean zero = number == 0;
+            // The reader cannot use NaN as a bound, so infinity stands for it, and the two cannot be told apart.
+            boolean needsNan = Double.isNaN(number)
+                    || (number == Double.POSITIVE_INFINITY
+                            && Set.of(Condition.Operator.ABOVE, Condition.Operator.UNEQUAL)
+                                    .contains(term.operator()));
+            if (zero || needsNan) {
+                return false;
+            }
+        }
+        // It skips a file that has statistics for one column of a filter and none for another, which was added later.
+        if (term.operator() == Condition.Operator.IS_NULL
+                && !Schema.initial(latest().settings())
+                        .names()
+                        .contains(term.column().split("\\.", -1)[0])) {
             return false;
         }
         return !hasWrongStatistics(term.column());
@@ -72,13 +96,6 @@ record KnownFaults(List<History.Event> earlier) {
                 .flatMap(event -> event.step().rows().stream())
                 .anyMatch(marker ->
                         marker.isDeleteMarker() && model.sameRecord(marker, row) && model.isLate(row, marker));
-    }
-
-    /** Steps that the manual sends to the legacy writer, and that {@code fallback=fail} therefore refuses. */
-    private static boolean fallsBack(History.Event event) {
-        Settings settings = event.before().settings();
-        // Without an ordering field Hudi does not reduce the source of a MERGE, so a key could move twice.
-        return event.step() instanceof Merge && settings.index().isGlobal() && !settings.ordered();
     }
 
     private boolean legacyIsWrong(History.Event event) {
@@ -140,7 +157,7 @@ record KnownFaults(List<History.Event> earlier) {
                                                         && !before.samePartition(row, other))));
     }
 
-    /** Parquet gives no bounds for NaN or a long string, and Hudi's writer records that as "all null". */
+    /** Hudi's writer records a file with NaN or a long string as "all null", and its reader shifts the bounds of old dates and times to the Julian calendar. */
     private boolean hasWrongStatistics(String column) {
         return earlier.stream()
                 .filter(event -> !event.isNative())
@@ -151,7 +168,10 @@ record KnownFaults(List<History.Event> earlier) {
                 .flatMap(List::stream)
                 .map(row -> row.get(column))
                 .anyMatch(value -> (value instanceof Number number && Double.isNaN(number.doubleValue()))
-                        || (value instanceof String text && text.length() > LONGEST_TEXT_WITH_STATISTICS));
+                        || (value instanceof String text && text.length() > LONGEST_TEXT_WITH_STATISTICS)
+                        || (value instanceof LocalDate day && day.getYear() == CALENDAR_REFORM)
+                        || (value instanceof Instant time
+                                && time.atZone(ZoneOffset.UTC).getYear() <= CALENDAR_REFORM));
     }
 
     private Model latest() {
