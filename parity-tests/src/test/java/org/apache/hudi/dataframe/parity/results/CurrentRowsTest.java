@@ -158,6 +158,20 @@ class CurrentRowsTest {
                 .expect("id,x", "1,18.0", "3,9.0");
     }
 
+    @Wide
+    @Test
+    void aRenamedColumnKeepsItsValues() {
+        tableOf("cow", "n int, v string", "(1,0,'kept','a'), (2,0,'gone','a')")
+                .sql("SET hoodie.schema.on.read.enable=true")
+                .sql("UPDATE $table SET n = 1")
+                .sql("SET hoodie.datasource.write.schema.allow.auto.evolution.column.drop=true")
+                .sql("ALTER TABLE $table RENAME COLUMN v TO w")
+                .sql("DELETE FROM $table WHERE w = 'gone'")
+                .sql("UPDATE $table SET n = n + 1")
+                .sql(MERGE + "(SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = t.n + 1")
+                .expect("id,n,w", "1,3,kept");
+    }
+
     @Test
     void aRetryPlansAgain() {
         UserTable table = withRetries(tableOf("cow", "n int", "(1,0,'a')"), 3);

@@ -127,14 +127,13 @@ class MergeIntoTest {
     @Wide
     @Variants({"cow", "mor"})
     void lateDeleteAndTheRowsThatFollowIt(String type) {
-        Parity parity = ordered(type)
-                .sql(merge("(1,4,'gone','a'), (2,9,'gone','a')", CHANGES))
-                .sql(merge("(2,7,'back','a')", UPSERT));
-        if (type.equals("cow")) {
-            parity.expect("id,v", "2,back", "3,three");
-        } else {
-            parity.expect("id,v", "1,one", "3,three");
+        Parity parity = ordered(type);
+        if (type.equals("mor")) {
+            parity.whereLegacyLeaves("id,v", "1,one", "3,three");
         }
+        parity.sql(merge("(1,4,'gone','a'), (2,9,'gone','a')", CHANGES))
+                .sql(merge("(2,7,'back','a')", UPSERT))
+                .expect("id,v", "2,back", "3,three");
     }
 
     @Wide

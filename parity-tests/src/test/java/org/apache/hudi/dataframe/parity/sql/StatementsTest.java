@@ -57,13 +57,14 @@ class StatementsTest {
     @Variants({"cow", "mor"})
     void lateUpdatesEmptyChangesAndUnoptimizedWrites(String type) {
         ordered(type, Options.METADATA)
-                .sql("UPDATE $table SET v = 'late', ts = 4 WHERE id = 1")
                 .sql("UPDATE $table SET v = 'nobody' WHERE id = 9")
                 .sql("DELETE FROM $table WHERE id = 9")
+                .whereLegacyLeaves("id,v", "1,one", "2,two", "3,three")
+                .sql("UPDATE $table SET v = 'late', ts = 4 WHERE id = 1")
                 .with("hoodie.spark.sql.optimized.writes.enable=false")
-                .sql("UPDATE $table SET v = 'tagged' WHERE id = 2")
+                .sql("UPDATE $table SET v = 'lower', ts = 3 WHERE id = 2")
                 .sql("DELETE FROM $table WHERE id = 3")
-                .expect("id,v", "1,one", "2,tagged");
+                .expect("id,v", "1,late", "2,lower");
     }
 
     @Wide
