@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hudi.dataframe.rehearsal.Flags;
 
 /** The command behind {@code benchmarks/run.sh}. Exits with 1 if a workload is void, and 2 for a bad command line. */
 public final class Benchmark {

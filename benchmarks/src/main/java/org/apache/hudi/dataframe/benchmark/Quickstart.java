@@ -15,7 +15,6 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.rehearsal.BatchFile;
 import org.apache.hudi.dataframe.rehearsal.FailureText;
-import org.apache.hudi.dataframe.rehearsal.Flags;
 import org.apache.hudi.dataframe.rehearsal.Trial;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;

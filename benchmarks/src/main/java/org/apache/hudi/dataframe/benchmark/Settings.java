@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.hudi.dataframe.rehearsal.Flags;
 
 /** What the command line asks to be timed. */
 record Settings(

@@ -1,121 +1,89 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import static org.apache.hudi.dataframe.rehearsal.TextFile.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
+import java.math.BigDecimal;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.types.AtomicType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
-import org.apache.spark.sql.types.NumericType;
-import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.FractionalType;
+import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
-/** Reads a user's Parquet, CSV or JSON file, which it tells apart by content. */
-public final class BatchFile {
-    private final SparkSession spark;
-    private final StructType table;
-
-    /** Text columns that the table has take its names, order and types; the types of others are inferred. */
-    public BatchFile(SparkSession spark, StructType table) {
-        this.spark = spark;
-        this.table = table;
-    }
-
-    /** Refuses a file that could be misread, with an {@link IllegalArgumentException} that names the place and the cause. */
+/** Reads a Parquet, CSV or JSON batch. Text takes the table's names, order and types, unless it has no columns. */
+public record BatchFile(SparkSession spark, StructType table) {
     public Dataset<Row> read(String location) throws IOException {
         Configuration conf = spark.sessionState().newHadoopConf();
         Path path = new Path(location);
-        if (SavedText.status(path, conf).isDirectory() || isParquet(path, conf)) {
+        if (path.getFileSystem(conf).getFileStatus(path).isDirectory() || isParquet(path, conf)) {
             // Spark takes these characters for a pattern.
             return spark.read().parquet(location.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"));
         }
-        SavedText saved = SavedText.read(path, conf);
-        String start = saved.text().stripLeading();
-        boolean json = path.getName().toLowerCase(Locale.ROOT).matches(".*\\.(json|jsonl|ndjson)")
-                || start.startsWith("{")
-                || start.startsWith("[");
-        return json ? json(saved) : csv(saved);
+        TextFile file = TextFile.read(path, conf);
+        boolean json =
+                location.matches("(?i).*\\.(json|jsonl|ndjson)") || file.text().matches("(?s)\\s*[{\\[].*");
+        List<ObjectNode> rows = json ? file.jsonRows() : file.csvRows();
+        require(!rows.stream().allMatch(ObjectNode::isEmpty), path, "it needs column names and at least one row.");
+        StructType types =
+                table.isEmpty() && json ? spark.read().json(lines(rows)).schema() : table;
+        Set<String> names = new LinkedHashSet<>();
+        rows.forEach(row -> row.fieldNames().forEachRemaining(names::add));
+        List<String> known = List.copyOf(table.isEmpty() ? names : List.of(table.fieldNames()));
+        StructType asRead = new StructType();
+        Map<Integer, Column> columns = new TreeMap<>();
+        for (String name : names) {
+            int position = known.stream().map(name::equalsIgnoreCase).toList().indexOf(true);
+            require(position >= 0, path, "the table has no column '%s', only %s.", name, known);
+            require(!columns.containsKey(position), path, "two columns are named '%s'.", name);
+            DataType type = table.isEmpty() && !json
+                    ? inferredType(rows, name)
+                    : types.apply(known.get(position)).dataType();
+            // Spark's JSON reader would take a number for seconds since 1970, and round decimals.
+            boolean viaText = !json
+                    || (!table.isEmpty()
+                            && type instanceof AtomicType
+                            && !List.of("string", "binary").contains(type.typeName()));
+            if (viaText) {
+                respell(rows, name, type, path);
+            }
+            asRead = asRead.add(name, viaText ? DataTypes.StringType : type);
+            columns.put(
+                    position,
+                    new Column(UnresolvedAttribute.quoted(name)).cast(type).as(known.get(position)));
+        }
+        Dataset<Row> read =
+                spark.read().schema(asRead).option("mode", "FAILFAST").json(lines(rows));
+        return read.select(columns.values().toArray(Column[]::new));
     }
 
     private static boolean isParquet(Path path, Configuration conf) throws IOException {
         try (InputStream file = path.getFileSystem(conf).open(path)) {
-            String magic = new String(file.readNBytes(4), StandardCharsets.ISO_8859_1);
-            if (magic.equals("PK\3\4") || magic.startsWith("\u001F\u008B")) {
-                throw new IllegalArgumentException("Cannot read " + path
-                        + ": it is a spreadsheet or an archive. Save or unpack it as CSV, JSON or Parquet.");
-            }
-            return magic.equals("PAR1");
-        }
-    }
-
-    private Dataset<Row> csv(SavedText saved) {
-        CsvText csv = CsvText.parse(saved);
-        StructType asText = new StructType();
-        StructType typed = new StructType();
-        List<List<String>> columns = new ArrayList<>();
-        for (String name : csv.header()) {
-            TextColumn column = new TextColumn(name, csv.column(columns.size()));
-            DataType type = tableType(name).orElseGet(column::inferredType);
-            columns.add(column.spelledFor(type, saved));
-            asText = asText.add(name, DataTypes.StringType);
-            typed = typed.add(name, type);
-        }
-        List<Row> rows = IntStream.range(0, csv.rows().size())
-                .mapToObj(row -> RowFactory.create(columns.stream()
-                        .map(cells -> cells.get(row).isEmpty() ? null : cells.get(row))
-                        .toArray()))
-                .toList();
-        return conform(
-                spark.createDataFrame(
-                        JavaSparkContext.fromSparkContext(spark.sparkContext()).parallelize(rows), asText),
-                typed);
-    }
-
-    private Dataset<Row> json(SavedText saved) throws IOException {
-        List<ObjectNode> rows = JsonText.parse(saved);
-        StructType asRead = new StructType();
-        StructType typed = new StructType();
-        for (StructField field : spark.read().json(lines(rows)).schema().fields()) {
-            Optional<DataType> tableType = tableType(field.name());
-            DataType type = tableType.orElse(field.dataType());
-            // Spark's JSON reader would take a number for seconds since 1970, and round decimals.
-            boolean viaText = tableType.isPresent() && (type instanceof NumericType || type instanceof DatetimeType);
-            if (viaText) {
-                respell(rows, field.name(), type, saved);
-            }
-            asRead = asRead.add(field.name(), viaText ? DataTypes.StringType : type);
-            typed = typed.add(field.name(), type);
-        }
-        return conform(spark.read().schema(asRead).option("mode", "FAILFAST").json(lines(rows)), typed);
-    }
-
-    private static void respell(List<ObjectNode> rows, String name, DataType type, SavedText saved) {
-        List<String> cells = rows.stream()
-                .map(row -> row.path(name))
-                .map(value -> value.isContainerNode() ? value.toString() : value.asText(""))
-                .toList();
-        List<String> spelled = new TextColumn(name, cells).spelledFor(type, saved);
-        for (int row = 0; row < rows.size(); row++) {
-            rows.get(row).put(name, spelled.get(row).isEmpty() ? null : spelled.get(row));
+            return Arrays.equals(file.readNBytes(4), new byte[] {'P', 'A', 'R', '1'});
         }
     }
 
@@ -123,24 +91,51 @@ public final class BatchFile {
         return spark.createDataset(rows.stream().map(JsonNode::toString).toList(), Encoders.STRING());
     }
 
-    private Dataset<Row> conform(Dataset<Row> rows, StructType typed) {
-        return rows.select(Arrays.stream(typed.fields())
-                .sorted(Comparator.comparingInt(field -> tableField(field.name())
-                        .map(known -> table.fieldIndex(known.name()))
-                        .orElse(table.size())))
-                .map(field -> new Column(UnresolvedAttribute.quoted(field.name()))
-                        .cast(field.dataType())
-                        .as(tableField(field.name()).orElse(field).name()))
-                .toArray(Column[]::new));
+    /** A number with leading zeros stays text, or 007 and 7 would be one key. */
+    private static DataType inferredType(List<ObjectNode> rows, String name) {
+        String whole = "-?(0|[1-9]\\d{0,17})";
+        if (all(rows, name, whole)) {
+            return all(rows, name, "") ? DataTypes.StringType : DataTypes.LongType;
+        } else if (all(rows, name, whole + "(\\.\\d+)?([eE][-+]?\\d+)?") || hasDecimalCommas(rows, name)) {
+            return DataTypes.DoubleType;
+        }
+        return all(rows, name, "(?i)true|false") ? DataTypes.BooleanType : DataTypes.StringType;
     }
 
-    private Optional<DataType> tableType(String name) {
-        return tableField(name).map(StructField::dataType);
+    /** 1,500 may be thousands, unless the column also has a value such as 1,5. */
+    private static boolean hasDecimalCommas(List<ObjectNode> rows, String name) {
+        return all(rows, name, "-?(0|[1-9]\\d*)(,\\d+)?") && !all(rows, name, "-?\\d+|-?[1-9]\\d{0,2},\\d{3}");
     }
 
-    private Optional<StructField> tableField(String name) {
-        return Arrays.stream(table.fields())
-                .filter(field -> field.name().equalsIgnoreCase(SavedText.trim(name)))
-                .findFirst();
+    private static boolean all(List<ObjectNode> rows, String name, String pattern) {
+        return rows.stream()
+                .map(row -> row.path(name).asText(""))
+                .allMatch(Pattern.compile("|" + pattern).asMatchPredicate());
+    }
+
+    /** Spells a column so that Spark's cast to the type is exact, and refuses a value that has no such spelling. */
+    private static void respell(List<ObjectNode> rows, String name, DataType type, Path path) {
+        boolean decimalCommas = type instanceof FractionalType && hasDecimalCommas(rows, name);
+        for (int row = 0; row < rows.size(); row++) {
+            JsonNode given = rows.get(row).path(name);
+            String cell = given.isContainerNode() ? given.toString() : given.asText("");
+            // pandas saves the whole numbers of a column that has nulls as 1.0.
+            cell = type instanceof IntegralType ? cell.replaceFirst("(?<=\\d)\\.0$", "") : cell;
+            cell = decimalCommas ? cell.replace(',', '.') : cell;
+            String cause = "%s in row %d of column '%s' is not %s. Write values as 1234.5 or 2024-01-31 13:45:00.";
+            require(cell.isEmpty() || fits(cell, type), path, cause, given, row + 1, name, type.catalogString());
+            rows.get(row).put(name, cell.isEmpty() ? null : cell);
+        }
+    }
+
+    /** Spark's cast alone would round a decimal, and read a spreadsheet's day number, such as 45000, as a year. */
+    private static boolean fits(String cell, DataType type) {
+        Cast cast = new Cast(Literal.create(cell, DataTypes.StringType), type, Option.apply("UTC"), EvalMode.TRY());
+        if (cast.checkInputDataTypes().isFailure() || cast.eval(null) == null) {
+            return false;
+        }
+        return type instanceof DecimalType decimal
+                ? new BigDecimal(cell.strip()).stripTrailingZeros().scale() <= decimal.scale()
+                : !(type instanceof DatetimeType) || cell.matches("\\d{4}-\\d\\d?-\\d\\d?([ T].*)?");
     }
 }

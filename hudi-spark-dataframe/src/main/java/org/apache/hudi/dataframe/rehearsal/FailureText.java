@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.rehearsal;
 
 import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Words a failure for someone at a command line. */
 public final class FailureText {
@@ -11,10 +12,7 @@ public final class FailureText {
         if (failure instanceof IllegalArgumentException && failure.getMessage() != null) {
             return failure.getMessage();
         }
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = ExceptionUtils.getRootCause(failure);
         return Objects.equals(root, failure)
                 ? firstLine(failure)
                 : firstLine(failure) + "\nCaused by " + firstLine(root);

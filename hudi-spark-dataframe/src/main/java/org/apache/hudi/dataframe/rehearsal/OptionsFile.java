@@ -1,64 +1,50 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.config.DFSPropertiesConfiguration;
+import org.apache.hudi.storage.StoragePath;
 
-/**
- * Reads a Hudi properties file. Hudi's own reader takes a byte-order mark for part of the first key, so the option
- * would be ignored without a word.
- */
-final class OptionsFile {
-    private static final Pattern OPTION = Pattern.compile("(include|[\\w-]+(?:\\.[\\w-]+)+)(?:\\h*[=:]\\h*|\\h+)(.*)");
-    private static final Pattern QUOTED = Pattern.compile("[\"'\u201C\u2018].*");
-    private static final Pattern COMMENTED = Pattern.compile("\\h[#;]");
-    private static final int MAX_INCLUDE_DEPTH = 16;
+/** Hudi's properties reader, given only {@code key=value} lines: it would skip or misread others without a word. */
+final class OptionsFile extends DFSPropertiesConfiguration {
+    private static final Pattern OPTION = Pattern.compile(
+            "\\h*(include|[\\w-]+(?:\\.[\\w-]+)+)(?!.*(?:\\h[#;]|\\\\$))(?>\\h*[=:]\\h*|\\h+)(?![\"'\u201C\u2018])(.*?)\\h*$");
 
-    private OptionsFile() {}
+    private final Set<Path> open = new HashSet<>();
+    private final Configuration conf;
 
-    static Map<String, String> read(Path file, Configuration conf) throws IOException {
-        return read(file, conf, 0);
+    OptionsFile(Configuration conf) {
+        this.conf = conf;
     }
 
-    private static Map<String, String> read(Path file, Configuration conf, int depth) throws IOException {
-        SavedText saved = SavedText.read(file, conf);
-        Map<String, String> options = new LinkedHashMap<>();
-        List<String> lines = saved.text().lines().map(SavedText::trim).toList();
-        for (int number = 1; number <= lines.size(); number++) {
-            String line = lines.get(number - 1);
-            if (line.isEmpty() || line.startsWith("#") || line.startsWith("!")) {
-                continue;
-            }
+    @Override
+    public void addPropsFromFile(StoragePath file) {
+        Path path = new Path(file.toUri());
+        TextFile.require(open.add(path), path, "the files include each other.");
+        StringBuilder lines = new StringBuilder();
+        for (String line : TextFile.read(path, conf)
+                .text()
+                .replaceAll("(?m)^\\h*([#!].*)?$", "")
+                .split("\n", -1)) {
             Matcher option = OPTION.matcher(line);
-            if (!option.matches()) {
-                throw saved.fault(
-                        number, "expected an option such as hoodie.table.name=trips, but found '" + line + "'.");
-            }
-            String key = option.group(1);
-            String value = option.group(2);
-            if (QUOTED.matcher(value).matches()) {
-                throw saved.fault(number, "the quotes would become part of the value of " + key + ". Remove them.");
-            } else if (COMMENTED.matcher(value).find()) {
-                throw saved.fault(
-                        number,
-                        "the comment would become part of the value of " + key + ". Give it a line of its own.");
-            } else if (value.endsWith("\\")) {
-                throw saved.fault(
-                        number, "the value of " + key + " ends in a backslash. Put the whole value on one line.");
-            } else if (!key.equals("include")) {
-                // Java escapes these two when it saves properties.
-                options.put(key, value.replace("\\:", ":").replace("\\=", "="));
-            } else if (depth < MAX_INCLUDE_DEPTH) {
-                options.putAll(read(new Path(file.getParent(), value), conf, depth + 1));
-            } else {
-                throw saved.fault(number, "the files include each other.");
-            }
+            String cause = "'%s' is not key=value on one line, without quotes or a comment.";
+            TextFile.require(line.isEmpty() || option.matches(), path, cause, line);
+            // Java escapes colons and equals signs when it saves properties.
+            lines.append(option.replaceFirst("$1=$2\n").replaceAll("\\\\([:=])", "$1"));
         }
-        return options;
+        try {
+            addPropsFromStream(new BufferedReader(new StringReader(lines.toString())), file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        open.remove(path);
     }
 }

@@ -6,14 +6,20 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.hadoop.fs.Path;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.GnuParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hudi.dataframe.HoodieDataFrameExtension;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
 import org.apache.hudi.dataframe.compat.Redaction;
 import org.apache.hudi.dataframe.compat.Versions;
 import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -65,12 +71,15 @@ public final class Rehearsal {
 
     int run(Supplier<SparkSession> session, String... arguments) {
         try {
-            Flags flags = new Flags(HELP, arguments);
-            if (flags.has("--help")) {
+            CommandLine flags = parse(arguments);
+            if (flags.hasOption("help")) {
                 out.print(HELP);
                 return SUCCESS;
             }
             return run(session, flags);
+        } catch (ParseException e) {
+            err.println(e.getMessage() + ". See --help.");
+            return FAILED;
         } catch (Exception | LinkageError | AssertionError | OutOfMemoryError e) {
             // Whatever escapes ends the JVM with 1, which would say that the tables differ.
             if (List.of(arguments).contains("--verbose")) {
@@ -81,15 +90,34 @@ public final class Rehearsal {
         }
     }
 
-    private int run(Supplier<SparkSession> session, Flags flags) throws IOException {
-        boolean compare = flags.operands().equals(List.of("compare"));
-        if (!compare && !flags.operands().equals(List.of("explain"))) {
-            throw new IllegalArgumentException(
-                    "Expected explain or compare, but found " + flags.operands() + ". See --help.");
+    @SuppressWarnings("deprecation") // Its successor, DefaultParser, is missing from the commons-cli that Hive brings.
+    private static CommandLine parse(String... arguments) throws ParseException {
+        Options flags = new Options().addOption("h", "help", false, "");
+        List.of("table", "batch", "props", "option", "scratch", "rounds")
+                .forEach(name -> flags.addOption(null, name, true, ""));
+        List.of("whole-table", "verbose").forEach(name -> flags.addOption(null, name, false, ""));
+        return new GnuParser().parse(flags, arguments);
+    }
+
+    private static List<String> values(CommandLine flags, String name) {
+        return flags.hasOption(name) ? List.of(flags.getOptionValues(name)) : List.of();
+    }
+
+    private static Optional<String> last(CommandLine flags, String name) {
+        return values(flags, name).stream().reduce((earlier, later) -> later);
+    }
+
+    private int run(Supplier<SparkSession> session, CommandLine flags) throws IOException, ParseException {
+        boolean compare = flags.getArgList().equals(List.of("compare"));
+        if (!compare && !flags.getArgList().equals(List.of("explain"))) {
+            throw new ParseException("Expected explain or compare, but found " + flags.getArgList());
         }
-        String table = flags.required("--table");
-        String batchFile = flags.required("--batch");
-        int rounds = flags.number("--rounds", 1, 2);
+        String table = last(flags, "table").orElseThrow(() -> new ParseException("--table is required"));
+        String batchFile = last(flags, "batch").orElseThrow(() -> new ParseException("--batch is required"));
+        int rounds = NumberUtils.toInt(last(flags, "rounds").orElse("2"));
+        if (rounds < 1) {
+            throw new ParseException("--rounds needs a whole number from 1 up");
+        }
 
         if (!Versions.untested().isEmpty()) {
             out.println(whyNot(new Choice.Fallback(Versions.untested())));
@@ -110,7 +138,8 @@ public final class Rehearsal {
                     + Redaction.text(spark, accepted.plan().get()));
             return SUCCESS;
         }
-        Trial.Extent extent = flags.has("--whole-table") ? Trial.Extent.WHOLE_TABLE : Trial.Extent.TOUCHED_PARTITIONS;
+        Trial.Extent extent =
+                flags.hasOption("whole-table") ? Trial.Extent.WHOLE_TABLE : Trial.Extent.TOUCHED_PARTITIONS;
         Trial.Outcome outcome = trial.run(batch, scratch(spark, flags), extent, rounds);
         out.println(outcome.report());
         return outcome.comparison().agrees() ? SUCCESS : DIFFERENT;
@@ -124,21 +153,26 @@ public final class Rehearsal {
                 + String.join("\n  ", ((Choice.Fallback) choice).reasons());
     }
 
-    private static Map<String, String> options(SparkSession spark, Flags flags) throws IOException {
+    private static Map<String, String> options(SparkSession spark, CommandLine flags) throws ParseException {
         Map<String, String> options = new HashMap<>();
-        if (flags.has("--props")) {
-            options.putAll(OptionsFile.read(
-                    new Path(flags.required("--props")), spark.sessionState().newHadoopConf()));
+        OptionsFile file = new OptionsFile(spark.sessionState().newHadoopConf());
+        last(flags, "props").ifPresent(path -> file.addPropsFromFile(new StoragePath(path)));
+        file.getProps().forEach((key, value) -> options.put(key.toString(), value.toString()));
+        for (String option : values(flags, "option")) {
+            String[] pair = option.split("=", 2);
+            if (pair.length < 2 || pair[0].isBlank()) {
+                throw new ParseException("--option needs KEY=VALUE, not '" + option + "'");
+            }
+            options.put(pair[0].strip(), pair[1]);
         }
-        options.putAll(flags.pairs("--option"));
         return options;
     }
 
-    private static String scratch(SparkSession spark, Flags flags) {
-        if (!flags.has("--scratch") && !spark.sparkContext().isLocal()) {
+    private static String scratch(SparkSession spark, CommandLine flags) {
+        if (!flags.hasOption("scratch") && !spark.sparkContext().isLocal()) {
             throw new IllegalArgumentException("On a cluster, give --scratch a folder that every executor can reach.");
         }
-        return flags.value("--scratch").orElse("file:" + System.getProperty("java.io.tmpdir"));
+        return last(flags, "scratch").orElse("file:" + System.getProperty("java.io.tmpdir"));
     }
 
     /** Adds what Hudi and the native writer need to the user's Spark settings. */

@@ -1,7 +1,10 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import static org.apache.hudi.common.table.HoodieTableMetaClient.METAFOLDER_NAME;
+
 import java.io.IOException;
-import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -9,7 +12,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
 
 /** A new folder for copies of a table, which is deleted on closing. The table itself is only read. */
 final class Scratch implements AutoCloseable {
@@ -28,40 +30,21 @@ final class Scratch implements AutoCloseable {
         return new Path(root, name);
     }
 
-    Path copyWhole(Path table, String name) throws IOException {
-        Path copy = startCopy(table, name);
-        for (FileStatus entry : table.getFileSystem(conf).listStatus(table)) {
-            String entryName = entry.getPath().getName();
-            if (!entryName.equals(HoodieTableMetaClient.METAFOLDER_NAME)) {
-                copy(entry.getPath(), child(copy, entryName));
-            }
-        }
-        return copy;
-    }
-
-    Path copyPartitions(Path table, Collection<String> partitions, String name) throws IOException {
-        Path copy = startCopy(table, name);
+    /** Copies the timeline, then the given partitions or else everything, so that no copied commit lacks a file. */
+    Path copyTable(Path table, Optional<List<String>> partitions, String name) throws IOException {
+        Path copy = path(name);
+        delete(copy);
+        copy(child(table, METAFOLDER_NAME), child(copy, METAFOLDER_NAME));
         FileSystem source = table.getFileSystem(conf);
-        for (String partition : partitions) {
+        for (String partition : partitions.orElse(List.of(""))) {
             Path folder = child(table, partition);
-            if (source.exists(folder)) {
-                for (FileStatus file : source.listStatus(folder)) {
-                    if (file.isFile()) {
-                        copy(
-                                file.getPath(),
-                                child(child(copy, partition), file.getPath().getName()));
-                    }
+            for (FileStatus entry : source.exists(folder) ? source.listStatus(folder) : new FileStatus[0]) {
+                String entryName = entry.getPath().getName();
+                if (entry.isFile() || (partitions.isEmpty() && !entryName.equals(METAFOLDER_NAME))) {
+                    copy(entry.getPath(), child(child(copy, partition), entryName));
                 }
             }
         }
-        return copy;
-    }
-
-    /** Copies the timeline. It comes first, so that every file of a commit in the copy is there to be copied. */
-    private Path startCopy(Path table, String name) throws IOException {
-        Path copy = path(name);
-        delete(copy);
-        copy(child(table, HoodieTableMetaClient.METAFOLDER_NAME), child(copy, HoodieTableMetaClient.METAFOLDER_NAME));
         return copy;
     }
 

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -81,9 +82,9 @@ public final class Trial {
             for (int round = 1; round <= rounds; round++) {
                 String stage = round < rounds ? "Warm-up round " + round : "Timed round";
                 progress.accept(stage + ": the legacy writer");
-                legacySeconds = write(rows, Writer.LEGACY, scratch.copyWhole(base, "legacy"));
+                legacySeconds = write(rows, Writer.LEGACY, scratch.copyTable(base, Optional.empty(), "legacy"));
                 progress.accept(stage + ": the native writer");
-                nativeSeconds = write(rows, Writer.NATIVE, scratch.copyWhole(base, "native"));
+                nativeSeconds = write(rows, Writer.NATIVE, scratch.copyTable(base, Optional.empty(), "native"));
             }
 
             progress.accept("Comparing the rows");
@@ -117,10 +118,10 @@ public final class Trial {
         touched.forEach(Isolation::requireInsideTable);
         if (extent == Extent.WHOLE_TABLE || reachesOtherPartitions(settings)) {
             progress.accept("Copying the whole table to " + scratch.path("base"));
-            return scratch.copyWhole(table, "base");
+            return scratch.copyTable(table, Optional.empty(), "base");
         }
         progress.accept("Copying the touched partitions (" + touched.size() + ") to " + scratch.path("base"));
-        return scratch.copyPartitions(table, touched, "base");
+        return scratch.copyTable(table, Optional.of(touched), "base");
     }
 
     private boolean reachesOtherPartitions(WriteSettings settings) {

@@ -174,6 +174,10 @@ class RehearsalTest {
     @Test
     void namesBadArguments() {
         assertThat(rehearse("explain", "--table", scratch.toString())).isEqualTo(Rehearsal.FAILED);
+        for (String flag : List.of("--rounds=0", "--option=x", "--tabel=x", "--props")) {
+            assertThat(rehearse("explain", flag)).as(flag).isEqualTo(Rehearsal.FAILED);
+        }
+        assertThat(printed()).contains("--rounds needs", "--option needs KEY=VALUE", "--tabel", "props. See --help.");
         assertThat(rehearse("write")).isEqualTo(Rehearsal.FAILED);
         assertThat(rehearse("--help")).isEqualTo(Rehearsal.SUCCESS);
         assertThat(printed()).contains("There is no Hudi table at " + scratch, "Expected explain or compare", "Usage:");

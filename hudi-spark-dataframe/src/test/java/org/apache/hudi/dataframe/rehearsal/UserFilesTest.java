@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
@@ -31,18 +32,18 @@ class UserFilesTest {
     Path folder;
 
     @Test
-    void encodingsAndLineEndsDoNotMatter() {
+    void encodingsAndLineEndsDoNotMatter() throws IOException {
         for (byte[] bytes : List.of(
                 "a\r\nZoë\r".getBytes(UTF_8),
                 "\uFEFFa\nZoë\n".getBytes(UTF_8),
                 "a\r\nZoë\r\n".getBytes(UTF_16),
                 "\uFEFFa\nZoë\n".getBytes(UTF_16LE),
                 "a\nZoë\n".getBytes(UTF_16LE))) {
-            assertThat(SavedText.decode("f", bytes).text()).isEqualTo("a\nZoë\n");
+            assertThat(text(bytes).text()).isEqualTo("a\nZoë\n");
         }
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> SavedText.decode("f", "a\nZoë!".getBytes(ISO_8859_1)))
-                .withMessage("Cannot read f, line 2: this is not UTF-8 text. Save the file as UTF-8.");
+                .isThrownBy(() -> text("a\nZoë!".getBytes(ISO_8859_1)))
+                .withMessageContaining("it is not UTF-8 or UTF-16 text");
     }
 
     @ParameterizedTest
@@ -51,28 +52,46 @@ class UserFilesTest {
                 "id,note\n#1,\"a,b\"\n2,",
                 "id;note\n#1;a,b\n;\n2;\n\n",
                 "id\tnote\t\n#1\ta,b\t\n2\t\t\n",
-                "sep=|\nid|note\n#1|a,b\n2|\n",
+                "id|note\n#1|a,b\n2|\n",
                 "\n id , note \n #1 , \"a,b\" \n  \n\"2\",\"\"\n"
             })
-    void csvLayoutDoesNotMatter(String text) {
-        assertThat(CsvText.parse(new SavedText("f", text)))
-                .isEqualTo(new CsvText(List.of("id", "note"), List.of(List.of("#1", "a,b"), List.of("2", ""))));
+    void csvLayoutDoesNotMatter(String text) throws IOException {
+        assertThat(text(text.getBytes(UTF_8)).csvRows().toString().replace('"', '`'))
+                .isEqualTo("[{`id`:`#1`,`note`:`a,b`}, {`id`:`2`,`note`:null}]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {",", ";", "\t", "|"})
+    void theSeparatorIsTheHeaders(String separator) throws IOException {
+        String others = ",;|".replace(separator, "").repeat(2);
+        String text = "id~note\n's-Hertogenbosch~a%1$s\nO'Brien~b%1$s\n"
+                .formatted(others)
+                .replace("~", separator);
+
+        assertThat(text(text.getBytes(UTF_8)).csvRows())
+                .extracting(row -> row.path("note").asText())
+                .containsExactly("a" + others, "b" + others);
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            Trips~id,fare~a,1       | line 2: it has 2 fields, but the header in line 1 has 1
-            Trips,~id,fare~a,1      | line 1: a column has no name
+            Trips~id,fare~a,1       | does not fit the header [Trips]
+            Trips,~id,fare~a,1      | column 2 has no name in the first line
+            id,fair~a,1             | the table has no column 'fair', only [id, fare, day, stops]
+            {"id":"a","fair":null}  | the table has no column 'fair'
             id,ID~a,b               | two columns are named 'ID'
-            id,x~a,1~~id,x~b,2      | line 4: the header is repeated
-            id,x~a,"1~b,2           | line 2: a quote
+            id,id~a,b               | two columns are named 'id'
+            id,fare~a,1~b           | row 2, [b], does not fit the header [id, fare]
+            id,x~a,1~~id,x~b,2      | row 2 repeats the header
+            id,x~a,"1~b,2           | a quote is never closed
             id,fare                 | at least one row
-            id,fare~a,"1,234"       | '1,234' in row 1 of column 'fare' is not decimal(22,2)
-            id,fare~a,1.234         | too many decimal places
-            id,day~a,01/02/2024     | '01/02/2024' in row 1 of column 'day' is not date
-            id,stops~a,1            | column 'stops' is array<int> in the table
-            {"id":"a","day":45000}  | '45000' in row 1 of column 'day' is not date
-            {"id":"a"}~{"id":       | line 2: this is not JSON
+            id,fare~a,"1,234"       | "1,234" in row 1 of column 'fare' is not decimal(22,2)
+            id,fare~a,1.234         | "1.234" in row 1 of column 'fare' is not decimal(22,2)
+            id,day~a,01/02/2024     | "01/02/2024" in row 1 of column 'day' is not date
+            id,stops~a,1            | column 'stops' is not array<int>
+            {"id":"a","day":45000}  | 45000 in row 1 of column 'day' is not date
+            {"id":"a"}~{"id":       | line: 2
+            {"id":"a","id":"b"}     | Duplicate field 'id'
             [1]                     | a row must be a JSON object
             """)
     void aDoubtfulBatchIsRefusedWithTheCause(String lines, String cause) {
@@ -102,10 +121,10 @@ class UserFilesTest {
 
     @Test
     void inferredTypesLoseNothing() throws IOException {
-        assertThat(batch(new StructType(), "a,b,c,d.e\n007,1,1.5,TRUE\n7,,2,false")
+        assertThat(batch(new StructType(), "z,b,c,d.e\n007,1,1.5,TRUE\n7,,2,false")
                         .schema()
                         .catalogString())
-                .isEqualTo("struct<a:string,b:bigint,c:double,d.e:boolean>");
+                .isEqualTo("struct<z:string,b:bigint,c:double,d.e:boolean>");
     }
 
     @Test
@@ -120,11 +139,11 @@ class UserFilesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            hoodie.a;1               | expected an option
-            hoodie.a="1"             | the quotes would become part of the value
-            hoodie.a=1 # why         | the comment would become part of the value
+            hoodie.a;1               | 'hoodie.a;1' is not key=value
+            hoodie.a="1"             | without quotes
+            hoodie.a=1 # why         | 'hoodie.a=1 # why' is not key=value
             include=write.properties | the files include each other
-            include=absent           | there is no such file
+            include=absent           | absent does not exist
             """)
     void aDoubtfulOptionIsRefusedWithTheCause(String line, String cause) {
         assertThatIllegalArgumentException().isThrownBy(() -> options(line)).withMessageContaining(cause);
@@ -135,8 +154,15 @@ class UserFilesTest {
                 .read(Files.writeString(folder.resolve("batch"), text).toString());
     }
 
-    private Map<String, String> options(String text) throws IOException {
+    private TextFile text(byte[] bytes) throws IOException {
+        Path file = Files.write(folder.resolve("text"), bytes);
+        return TextFile.read(new org.apache.hadoop.fs.Path(file.toString()), new Configuration());
+    }
+
+    private Map<Object, Object> options(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("write.properties"), text);
-        return OptionsFile.read(new org.apache.hadoop.fs.Path(file.toString()), new Configuration());
+        OptionsFile options = new OptionsFile(new Configuration());
+        options.addPropsFromFile(new StoragePath(file.toString()));
+        return Map.copyOf(options.getProps());
     }
 }

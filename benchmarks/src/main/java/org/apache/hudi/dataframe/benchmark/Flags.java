@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.rehearsal;
+package org.apache.hudi.dataframe.benchmark;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,14 +9,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A command line, read by the command's help text: a line such as {@code "  --rows N  ..."} declares a flag. */
-public final class Flags {
+final class Flags {
     private static final Pattern DECLARATION = Pattern.compile("(?m)^  (--[a-z-]+)( [A-Z])?");
 
     private final Map<String, List<String>> values = new LinkedHashMap<>();
     private final List<String> operands = new ArrayList<>();
 
     /** @throws IllegalArgumentException for a flag that the help does not list, or that lacks its value */
-    public Flags(String help, String... arguments) {
+    Flags(String help, String... arguments) {
         Map<String, Boolean> takesValue = new LinkedHashMap<>();
         for (Matcher flag = DECLARATION.matcher(help); flag.find(); ) {
             takesValue.put(flag.group(1), flag.group(2) != null);
@@ -48,24 +48,24 @@ public final class Flags {
     }
 
     /** The arguments that belong to no flag. */
-    public List<String> operands() {
+    List<String> operands() {
         return List.copyOf(operands);
     }
 
-    public boolean has(String flag) {
+    boolean has(String flag) {
         return values.containsKey(flag);
     }
 
     /** The last value given for the flag. */
-    public Optional<String> value(String flag) {
+    Optional<String> value(String flag) {
         return values.getOrDefault(flag, List.of()).stream().reduce((earlier, later) -> later);
     }
 
-    public String required(String flag) {
+    String required(String flag) {
         return value(flag).orElseThrow(() -> new IllegalArgumentException(flag + " is required. See --help."));
     }
 
-    public int number(String flag, int least, int fallback) {
+    int number(String flag, int least, int fallback) {
         String text = value(flag).orElse(Integer.toString(fallback));
         if (!text.matches("\\d{1,9}") || Integer.parseInt(text) < least) {
             throw new IllegalArgumentException(
@@ -75,7 +75,7 @@ public final class Flags {
     }
 
     /** Every {@code KEY=VALUE} given for the flag. */
-    public Map<String, String> pairs(String flag) {
+    Map<String, String> pairs(String flag) {
         Map<String, String> pairs = new LinkedHashMap<>();
         for (String pair : values.getOrDefault(flag, List.of())) {
             String[] parts = pair.split("=", 2);
