@@ -33,15 +33,10 @@ public final class NewPartitions {
         this.names = new PartitionNames(settings.config(), settings.writerSchema());
     }
 
-    /** The part of the check that must come before keys are looked up, since Hudi cannot even list such a path. */
+    /** Checks the names alone, before keys are looked up: Hudi cannot list a path that has no folder of its own. */
     public static void requireInsideTable(WriteSettings settings, TableSnapshot snapshot, List<String> partitions) {
         if (addsRows(settings)) {
-            NewPartitions check = new NewPartitions(settings, snapshot);
-            for (String partition : partitions) {
-                check.names.fault(partition).filter(Fault::misplaced).ifPresent(fault -> {
-                    throw check.refusal(partition, fault);
-                });
-            }
+            partitions.forEach(new NewPartitions(settings, snapshot)::requireGoodName);
         }
     }
 

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.apache.spark.package$;
-import org.apache.spark.sql.SparkSession;
 
 /** The Spark and Hudi releases that this jar is tested with. It must load on any other, so it uses no class of Hudi. */
 public final class Versions {
@@ -20,10 +19,6 @@ public final class Versions {
 
     /** Names each running version that is not one of them. */
     public static List<String> untested() {
-        return UNTESTED;
-    }
-
-    public static List<String> untested(SparkSession spark) {
         return UNTESTED;
     }
 

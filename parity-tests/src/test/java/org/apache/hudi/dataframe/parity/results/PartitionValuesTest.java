@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -69,7 +70,7 @@ class PartitionValuesTest {
         expectRoundTrip(new UserTable(URL_ENCODED, HIVE_STYLE, options), NEED_PREFIX_TOO);
     }
 
-    @Variants({INSERT, INSERT + NO_METADATA + MOR})
+    @Variants({"", INSERT + NO_METADATA + MOR})
     void valuesThatWouldNotReadBackAreRefused(String options) throws IOException {
         UserTable table = new UserTable(options).write(batch(List.of("a"), "kept"));
         for (String value : NEED_ENCODING) {
@@ -96,6 +97,7 @@ class PartitionValuesTest {
         table.write(rows("(3,'x/w',1,'v'), (4,'ab',1,'v')")).expect("id,p", "1,a", "2,x/y/z", "3,x/w", "4,ab");
     }
 
+    @Wide
     @Test
     void partitionInsideAnotherReadsBackWithTheMetadataTable() {
         expectRoundTrip(new UserTable(), List.of("a", "a/b"));

@@ -58,6 +58,22 @@ class RedactionTest {
                 .hasMessageNotContaining("Hidden");
     }
 
+    @Test
+    void explainHidesMatchingTextInOurSection() {
+        table.write(rows("(1,'a',1,'v')"))
+                .register()
+                .spark()
+                .conf()
+                .set("spark.sql.redaction.string.regex", "hunter\\d");
+        String explained = table.spark()
+                .sql("explain update " + table.name() + " set v = concat(v, 'hunter2')")
+                .first()
+                .getString(0);
+        assertThat(explained.substring(explained.indexOf("Native:")))
+                .contains("(redacted)")
+                .doesNotContain("hunter2");
+    }
+
     private static Stream<String> labels(SparkPlanInfo node) {
         return Stream.concat(
                 Stream.of(node.simpleString()),

@@ -22,6 +22,7 @@ import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.Test;
 
@@ -139,9 +140,7 @@ class StreamBatchesTest {
         table.expect("id,v", "1,back");
     }
 
-    @Variants(
-            always = 2,
-            value = {VERSION_9, VERSION_6})
+    @Variants({VERSION_9, VERSION_6})
     void replayFindsItsCommitInTheArchive(String version) throws IOException {
         UserTable table = new UserTable(
                 INSERT,
@@ -176,6 +175,7 @@ class StreamBatchesTest {
                         "{\"queryId\":\"%s\",\"batchId\":0,\"batchTimestampMs\":%s}".formatted(id, planned));
     }
 
+    @Wide
     @Test
     void asynchronousClusteringHidesNoRowFromAFilter() throws Exception {
         UserTable table = new UserTable(
