@@ -39,7 +39,7 @@ record FailingWrite(Cause cause, Write write) implements Step {
                                 input.repartition(1).where("assert_true(ts IS NULL, 'bad input') IS NULL"));
                     case NULL_KEY -> write.writer(client, input.union(client.frame(firstRowWith(Schema.KEY, null))));
                     case NULL_IN_A_LIST ->
-                        write.writer(client, client.frame(firstRowWith("list", Collections.singletonList(null))));
+                        write.writer(client, client.frame(firstRowWith("ranges", Collections.singletonList(null))));
                     case VETO_BEFORE_THE_COMMIT ->
                         write.writer(client, input)
                                 .option(

@@ -53,7 +53,11 @@ record KnownFaults(List<History.Event> earlier) {
                 return false;
             }
         }
-        // It skips a file that has statistics for one column of a filter and none for another, which was added later.
+        // Spark hands a date to Parquet's filter in the Julian calendar, which lacks ten days of this year.
+        if (term.literal() instanceof LocalDate day && day.getYear() == CALENDAR_REFORM) {
+            return false;
+        }
+        // Hudi skips a file that has statistics for one column of a filter and none for another, which was added later.
         if (term.operator() == Condition.Operator.IS_NULL
                 && !Schema.initial(latest().settings())
                         .names()
@@ -121,7 +125,7 @@ record KnownFaults(List<History.Event> earlier) {
             return !update.where().terms().stream().allMatch(this::allows)
                     || update.assignments().stream()
                             .anyMatch(assignment ->
-                                    Set.of(Schema.ORDERING, "s", "list").contains(assignment.column()));
+                                    Set.of(Schema.ORDERING, "s", "ranges").contains(assignment.column()));
         }
         if (step instanceof Delete delete) {
             return !delete.where().terms().stream().allMatch(this::allows);

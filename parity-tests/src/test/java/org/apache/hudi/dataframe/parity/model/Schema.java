@@ -30,7 +30,7 @@ record Schema(Map<String, Type> types) {
         types.put("date", Type.DATE);
         types.put("at", Type.TIMESTAMP);
         types.put("s", Type.STRUCT);
-        types.put("list", Type.LIST);
+        types.put("ranges", Type.LIST);
         types.put("m", Type.MAP);
         if (settings.has(Settings.Trait.DELETE_MARKERS)) {
             types.put(MARKER, Type.BOOLEAN);

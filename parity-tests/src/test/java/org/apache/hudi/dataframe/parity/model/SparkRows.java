@@ -44,7 +44,7 @@ final class SparkRows {
     static Dataset<Row> withReversedFields(Dataset<Row> rows) {
         String reversed = "if(%1$s IS NULL, NULL, named_struct('hi', %1$s.hi, 'lo', %1$s.lo))";
         return rows.withColumn("s", expr(reversed.formatted("s")))
-                .withColumn("list", expr("transform(list, e -> " + reversed.formatted("e") + ")"));
+                .withColumn("ranges", expr("transform(ranges, e -> " + reversed.formatted("e") + ")"));
     }
 
     /** Reads Spark's internal rows, whose dates and times depend on no calendar or time zone. */

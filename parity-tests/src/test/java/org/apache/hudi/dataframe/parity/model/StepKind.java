@@ -142,7 +142,7 @@ enum StepKind {
     private static Step update(Dice dice) {
         Schema schema = dice.model().schema();
         Map<String, Update.Assignment> assignments = new LinkedHashMap<>();
-        for (String column : List.of(dice.pick(schema.payload()), dice.pick(List.of("s", "list", "x", "Note")))) {
+        for (String column : List.of(dice.pick(schema.payload()), dice.pick(List.of("s", "ranges", "x", "Note")))) {
             assignments.put(column, new Update.Constant(column, dice.value(schema.type(column))));
         }
         if (dice.oneIn(2) && schema.type("n") == Type.INT) {
