@@ -104,7 +104,7 @@ class CurrentRowsTest {
                 type,
                 "x double, v string",
                 "(1,7.5,'tmp-1','a'), (2,250,'tmp-2','a'),"
-                        + " (3,1,'drop','b'), (4,2,'keep','b'), (5,-0.0D,'zero','c'), (6,9,'null',null)");
+                        + " (3,1,'drop','b'), (4,2,'keep','b'), (5,-0.0D,'zero','c'), (8,-0.0D,'zero','c'), (9,-0.0D,'zero','c'), (6,9,'null',null)");
         upsert(table, "SELECT 7 id, double('NaN') x, repeat('x', 5000) v, 'b' p", UserTable.LEGACY);
         table.sql("DELETE FROM $table WHERE v LIKE 'tmp%'")
                 .sql("DELETE FROM $table WHERE v = 'drop' AND x = 1")
