@@ -129,6 +129,9 @@ final class CreateStatement implements Statement {
             }
             throw failure;
         }
+        // The session may remember a relation of this name, even one that an earlier saveAsTable has dropped.
+        table.spark().sessionState().catalog().refreshTable(name());
+        table.refresh();
     }
 
     private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {

@@ -71,9 +71,17 @@ class OverwriteTest {
         changesNothing(
                 () -> table.sql("CREATE OR REPLACE TABLE $table USING hudi LOCATION '$path' AS " + bad),
                 "REPLACE TABLE");
-        changesNothing(() -> saveAsTable(table.spark().sql(bad)), "a bad row");
+    }
 
-        saveAsTable(table.spark().sql("SELECT 3 id, 1L ts, 'new' v, 'c' p"));
+    /** With partitions, Hudi replaces these by an ordinary commit. */
+    @Test
+    void saveAsTableWithoutPartitionsReplacesTheTable() throws IOException {
+        table.write(rows("(1,'a',1,'old')"), Options.NO_PARTITION).register();
+        addForeignFiles();
+
+        changesNothing(() -> saveAsTable(table.spark().sql(BAD_ROWS)), "a bad row");
+
+        saveAsTable(table.spark().sql("SELECT 3 id, 'c' p, 1L ts, 'new' v"));
         assertThat(UserTable.text(table.spark().table(table.name()), "id,v")).containsExactly("3,new");
         expectOnlyNewTable("id,v", "3,new");
     }
@@ -202,7 +210,7 @@ class OverwriteTest {
     }
 
     private void saveAsTable(Dataset<Row> rows) {
-        table.writer(rows).partitionBy("p").mode(SaveMode.Overwrite).saveAsTable(table.name());
+        table.writer(rows, Options.NO_PARTITION).mode(SaveMode.Overwrite).saveAsTable(table.name());
     }
 
     private void changesNothing(ThrowingCallable write, String failure) throws IOException {
