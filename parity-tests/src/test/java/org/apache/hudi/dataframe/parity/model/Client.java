@@ -11,7 +11,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** What a step works with: its actor's session, and the table as it is before the step. */
-record Client(RealTable table, SparkSession spark, Settings settings, Schema schema) {
+record Client(RealTable table, Actor actor, SparkSession spark, Settings settings, Schema schema) {
     Dataset<Row> frame(List<Cells> rows) {
         return frame(schema, rows);
     }
@@ -38,7 +38,10 @@ record Client(RealTable table, SparkSession spark, Settings settings, Schema sch
 
     /** Runs a statement in which {@code $table} stands for the table. */
     void sql(String statement) {
-        table.register(schema);
+        // The native writer has to keep a column that the catalog has not heard of.
+        if (actor == Actor.LEGACY || !table.catalogSuffices(schema, statement)) {
+            table.register(schema);
+        }
         spark.conf().set(KnownFaults.CALENDAR_IN_READ, "CORRECTED");
         spark.sql(statement.replace("$table", table.name())).collectAsList();
     }

@@ -21,7 +21,9 @@ import net.jqwik.api.Tuple;
 final class Histories {
     private record Draft(StepKind kind, Actor actor, int size, long seed) {}
 
-    private static final int STEPS = 6;
+    /** With the first, enough for the metadata table to be compacted. */
+    private static final int STEPS = 9;
+
     private static final int ATTEMPTS = 20;
     private static final List<List<String>> PARTITIONS = List.of(
             List.of("a", "b"),

@@ -76,6 +76,17 @@ record KnownFaults(List<History.Event> earlier) {
                         .anyMatch(row -> row.partition() instanceof String value && !value.matches("[\\w ü.]*"))) {
             return false;
         }
+        // On merge-on-read it merges only the logs of its range, so a late row in them meets no stored row and is
+        // returned.
+        boolean logsLateRows = model.settings().mergeOnRead()
+                && !Set.of(Settings.Index.GLOBAL_SIMPLE, Settings.Index.GLOBAL_BLOOM)
+                        .contains(model.settings().index());
+        if (logsLateRows
+                && earlier.stream()
+                        .skip(step - 1)
+                        .anyMatch(event -> event.step().rows().stream().anyMatch(row -> isLate(event.before(), row)))) {
+            return false;
+        }
         // It also needs the files of its commits, which cleaning deletes.
         return earlier.stream().skip(step).noneMatch(event -> event.step() == Service.CLEANING);
     }

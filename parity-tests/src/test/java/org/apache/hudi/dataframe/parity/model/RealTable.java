@@ -88,7 +88,7 @@ final class RealTable implements AutoCloseable {
             // Legacy's statements act on the files that their session remembers.
             session.catalog().refreshTable(name);
         }
-        return new Client(this, session, before.settings(), before.schema());
+        return new Client(this, actor, session, before.settings(), before.schema());
     }
 
     /** Makes the catalog show these columns. A write to the path does not tell it of new ones. */
@@ -102,6 +102,15 @@ final class RealTable implements AutoCloseable {
             SparkSession.setActiveSession(active);
             inCatalog = schema;
         }
+    }
+
+    /** Whether the catalog lacks only columns that the statement does not name. */
+    boolean catalogSuffices(Schema schema, String statement) {
+        return inCatalog != null
+                && schema.types().entrySet().containsAll(inCatalog.types().entrySet())
+                && schema.names().stream()
+                        .filter(name -> !inCatalog.names().contains(name))
+                        .noneMatch(name -> statement.contains(name) || statement.contains("*"));
     }
 
     void registered(Schema schema) {
