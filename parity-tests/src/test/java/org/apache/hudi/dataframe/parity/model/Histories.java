@@ -45,13 +45,11 @@ final class Histories {
         });
     }
 
+    /** The drafts come first, so that shrinking drops steps before it tries other settings. */
     private static Arbitrary<History> histories(long seed) {
-        return Combinators.combine(
-                        settings(),
-                        drafts().list()
-                                .ofMaxSize(STEPS)
-                                .withSizeDistribution((size, fewest, most, center) -> random -> most))
-                .as((settings, drafts) -> plan(seed, settings, drafts));
+        Arbitrary<List<Draft>> longest =
+                drafts().list().ofMaxSize(STEPS).withSizeDistribution((size, fewest, most, center) -> random -> most);
+        return Combinators.combine(longest, settings()).as((drafts, settings) -> plan(seed, settings, drafts));
     }
 
     private static Arbitrary<Settings> settings() {

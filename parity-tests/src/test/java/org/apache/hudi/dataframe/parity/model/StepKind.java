@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The kinds of steps, how often each is chosen, and how one is made. A new step needs an entry here. */
 enum StepKind {
-    UPSERT(8),
+    UPSERT(6),
     INSERT(4),
     DELETE_KEYS(2),
     REPLACE_ROWS(2),
@@ -20,13 +20,13 @@ enum StepKind {
     UPDATE(5),
     DELETE(3),
     MERGE(6),
-    STREAM(5),
+    STREAM(7),
     PROMOTE(3),
     ADD_COLUMN(2),
     ODD_PARTITION(2),
     SERVICE(5),
-    ROLLBACK(2),
-    UPGRADE(1);
+    ROLLBACK(3),
+    UPGRADE(2);
 
     private static final List<String> ODD_PARTITIONS =
             List.of("..", ".", "/a", "../x", "a/../b", "a/b", "10:30", "x=y", "%41");
@@ -194,9 +194,9 @@ enum StepKind {
     }
 
     private static Step stream(Dice dice, List<Cells> rows) {
-        int query = 1 + dice.below(2);
+        int query = dice.oneIn(3) ? 2 : 1;
         Write write = dice.oneIn(3) ? new Write(Write.Operation.INSERT, rows) : upsert(dice, rows);
-        return new StreamBatch(query, dice.model().hasLastBatchOf(query) && !dice.oneIn(3), write);
+        return new StreamBatch(query, dice.model().hasLastBatchOf(query) && !dice.oneIn(4), write);
     }
 
     private static @Nullable Step promote(Dice dice, int size) {
@@ -218,7 +218,8 @@ enum StepKind {
 
     private static @Nullable Step service(Dice dice) {
         Settings settings = dice.model().settings();
-        Service service = dice.pick(List.of(Service.values()));
+        Service service =
+                dice.pick(List.of(Service.COMPACTION, Service.COMPACTION, Service.CLUSTERING, Service.CLEANING));
         boolean exists =
                 switch (service) {
                     case COMPACTION -> settings.mergeOnRead();
