@@ -1,26 +1,26 @@
 package org.apache.hudi.dataframe;
 
 import java.util.Optional;
-import org.apache.hudi.dataframe.batch.BatchProfile;
-import org.apache.hudi.dataframe.batch.KeyShuffle;
-import org.apache.hudi.dataframe.batch.KeyedRows;
 import org.apache.hudi.dataframe.commit.NativeCommit;
 import org.apache.hudi.dataframe.commit.NewPartitions;
 import org.apache.hudi.dataframe.commit.RoutedBatch;
 import org.apache.hudi.dataframe.commit.WriteFiles;
-import org.apache.hudi.dataframe.config.WriteOutcome;
-import org.apache.hudi.dataframe.config.WriteRequest;
-import org.apache.hudi.dataframe.config.WriteSettings;
-import org.apache.hudi.dataframe.config.WriteTarget;
-import org.apache.hudi.dataframe.dedup.Dedup;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
-import org.apache.hudi.dataframe.gate.Gate;
-import org.apache.hudi.dataframe.index.Tagging;
-import org.apache.hudi.dataframe.plan.WriteContext;
-import org.apache.hudi.dataframe.resolve.Resolve;
+import org.apache.hudi.dataframe.planning.Gate;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.LaterCommits;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.stages.dedup.Dedup;
+import org.apache.hudi.dataframe.stages.input.BatchProfile;
+import org.apache.hudi.dataframe.stages.input.KeyShuffle;
+import org.apache.hudi.dataframe.stages.input.KeyedRows;
+import org.apache.hudi.dataframe.stages.locate.Locate;
+import org.apache.hudi.dataframe.stages.resolve.Resolve;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -41,15 +41,15 @@ public final class HoodieDataFrameWriter implements NativeWriter {
     /** Keys, dedup, tag, resolve, route. The commit then writes the files. */
     private static RoutedBatch route(WriteContext write, TableSnapshot snapshot, String instant) {
         SparkPlan rows = KeyedRows.of(write, instant);
-        boolean tags = !snapshot.isEmpty() && Tagging.isNeeded(write.settings());
+        boolean tags = !snapshot.isEmpty() && Locate.isNeeded(write.settings());
         boolean shufflesByKey = tags || write.settings().deduplicates();
-        Optional<Tagging.StoredKeys> stored = Optional.empty();
+        Optional<Locate.StoredKeys> stored = Optional.empty();
         if (shufflesByKey) {
             KeyShuffle batch = new KeyShuffle(write, rows);
             BatchProfile profile = batch.runMapStage();
             NewPartitions.requireInsideTable(write.settings(), snapshot, profile.partitions());
             rows = Dedup.apply(write, batch.read());
-            stored = tags ? Tagging.locate(write, snapshot, batch, profile) : stored;
+            stored = tags ? Locate.locate(write, snapshot, batch, profile) : stored;
         }
         HoodieRoutingShuffle shuffle = new HoodieRoutingShuffle(write, resolve(write, rows, stored), !shufflesByKey);
         HoodieRoutingShuffle.MapOutput routed = shuffle.runMapStage();
@@ -58,11 +58,11 @@ public final class HoodieDataFrameWriter implements NativeWriter {
                 .read()
                 .ifPresent(read -> LaterCommits.requireNoConflict(read, snapshot, write.settings(), routed.workload()));
         return new RoutedBatch(
-                write, shuffle, routed, stored.map(Tagging.StoredKeys::scanned).orElse(false));
+                write, shuffle, routed, stored.map(Locate.StoredKeys::scanned).orElse(false));
     }
 
-    private static SparkPlan resolve(WriteContext write, SparkPlan rows, Optional<Tagging.StoredKeys> stored) {
-        return stored.map(keys -> Resolve.tagged(write, Tagging.join(write, rows, keys.locations()), keys.scanned()))
+    private static SparkPlan resolve(WriteContext write, SparkPlan rows, Optional<Locate.StoredKeys> stored) {
+        return stored.map(keys -> Resolve.tagged(write, Locate.join(write, rows, keys.locations()), keys.scanned()))
                 .orElseGet(() -> Resolve.untagged(write, rows));
     }
 
@@ -70,12 +70,12 @@ public final class HoodieDataFrameWriter implements NativeWriter {
     private static String sketch(WriteSettings settings) {
         WriteContext write = WriteContext.of(settings, settings.target().tableConfig());
         SparkPlan rows = KeyedRows.of(write, "");
-        boolean tags = settings.target().table().isPresent() && Tagging.isNeeded(settings);
-        Optional<Tagging.StoredKeys> stored = Optional.empty();
+        boolean tags = settings.target().table().isPresent() && Locate.isNeeded(settings);
+        Optional<Locate.StoredKeys> stored = Optional.empty();
         if (tags || settings.deduplicates()) {
             KeyShuffle batch = new KeyShuffle(write, rows);
             rows = Dedup.apply(write, batch.read());
-            stored = tags ? Optional.of(new Tagging.StoredKeys(Tagging.sketch(write, batch), false)) : stored;
+            stored = tags ? Optional.of(new Locate.StoredKeys(Locate.sketch(write, batch), false)) : stored;
         }
         return new WriteFiles(write, new HoodieRoutingShuffle(write, resolve(write, rows, stored), false)).treeString();
     }

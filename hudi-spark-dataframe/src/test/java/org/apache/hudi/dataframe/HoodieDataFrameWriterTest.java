@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.DefaultSparkRecordMerger;
 import org.apache.hudi.common.model.AWSDmsAvroPayload;
 import org.apache.hudi.common.util.ParquetUtils;
-import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.spark.sql.Dataset;

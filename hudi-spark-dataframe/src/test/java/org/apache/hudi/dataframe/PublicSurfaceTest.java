@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hudi.dataframe.commit.WriteSummary;
-import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.routing.ShuffleStatsProfiler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

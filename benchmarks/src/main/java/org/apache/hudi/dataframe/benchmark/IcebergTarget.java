@@ -4,7 +4,7 @@ import static org.apache.spark.sql.functions.col;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;

@@ -18,12 +18,12 @@ import org.apache.hudi.common.util.CommitUtils;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieInternalConfig;
 import org.apache.hudi.data.HoodieJavaRDD;
-import org.apache.hudi.dataframe.plan.Phases;
-import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.accounting.Phases;
+import org.apache.hudi.dataframe.files.FileContext;
+import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
+import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
-import org.apache.hudi.dataframe.write.Piece;
-import org.apache.hudi.dataframe.write.WriteJob;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
@@ -67,8 +67,8 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         WriteFiles files = new WriteFiles(write, batch.shuffle());
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
         List<HoodieWriteStat> written = write.phases().run(Phases.Phase.WRITE, () -> {
-            WriteJob job =
-                    new WriteJob(write, snapshot, instantTime, batch.scanned(), rewritesFiles, plan.fileBytesPerByte());
+            FileContext job = new FileContext(
+                    write, snapshot, instantTime, batch.scanned(), rewritesFiles, plan.fileBytesPerByte());
             return updateIndex(HoodieJavaRDD.of(files.statuses(job)), result)
                     .map(WriteStatus::getStat)
                     .collectAsList();

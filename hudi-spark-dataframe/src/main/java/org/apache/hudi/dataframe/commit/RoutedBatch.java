@@ -1,7 +1,7 @@
 package org.apache.hudi.dataframe.commit;
 
-import org.apache.hudi.dataframe.plan.WriteContext;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
+import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 
 /**

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.compat.CheckedStorage;
-import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.shim.CheckedStorage;
+import org.apache.hudi.dataframe.shim.Scala;
 
 /** The options with which Hudi's write client returns if it has committed, and throws if it has not. */
 public final class Safeguards {

@@ -5,15 +5,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.client.WriteStatus;
-import org.apache.hudi.dataframe.compat.PlanNode;
-import org.apache.hudi.dataframe.compat.Scala;
-import org.apache.hudi.dataframe.compat.SparkUi;
-import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.files.DataFrameWriteTask;
+import org.apache.hudi.dataframe.files.FileContext;
+import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.RoutedRows;
-import org.apache.hudi.dataframe.write.DataFrameWriteTask;
-import org.apache.hudi.dataframe.write.Piece;
-import org.apache.hudi.dataframe.write.WriteJob;
+import org.apache.hudi.dataframe.shim.PlanNode;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.SparkUi;
+import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -58,7 +58,7 @@ public final class WriteFiles extends PlanNode {
     }
 
     /** Hudi's commit takes the tasks' statuses, which are not rows. */
-    JavaRDD<WriteStatus> statuses(WriteJob job) {
+    JavaRDD<WriteStatus> statuses(FileContext job) {
         SparkUi.show(this);
         return new Statuses(changes.doExecute(), job).toJavaRDD();
     }
@@ -76,9 +76,9 @@ public final class WriteFiles extends PlanNode {
 
     private static final class Statuses extends RDD<WriteStatus> {
         private final RoutedRows rows;
-        private final WriteJob job;
+        private final FileContext job;
 
-        Statuses(RoutedRows rows, WriteJob job) {
+        Statuses(RoutedRows rows, FileContext job) {
             super(rows, Scala.tag(WriteStatus.class));
             this.rows = rows;
             this.job = job;

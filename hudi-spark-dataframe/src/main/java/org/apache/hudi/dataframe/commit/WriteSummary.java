@@ -7,10 +7,10 @@ import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.hudi.dataframe.plan.Count;
-import org.apache.hudi.dataframe.plan.Ledger;
-import org.apache.hudi.dataframe.plan.Phases;
-import org.apache.hudi.dataframe.plan.WriteContext;
+import org.apache.hudi.dataframe.accounting.Count;
+import org.apache.hudi.dataframe.accounting.Ledger;
+import org.apache.hudi.dataframe.accounting.Phases;
+import org.apache.hudi.dataframe.stages.WriteContext;
 
 /** What a write did, for its commit's extra metadata and for the Spark UI. */
 public final class WriteSummary {

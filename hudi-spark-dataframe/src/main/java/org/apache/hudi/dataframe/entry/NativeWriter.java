@@ -2,8 +2,8 @@ package org.apache.hudi.dataframe.entry;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.hudi.dataframe.config.WriteOutcome;
-import org.apache.hudi.dataframe.config.WriteRequest;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.planning.WriteRequest;
 
 /** The native writer as the entry points see it. They reach it by reflection, so that they load without it. */
 public interface NativeWriter {

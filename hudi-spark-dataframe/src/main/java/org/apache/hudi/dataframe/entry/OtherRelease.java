@@ -2,9 +2,9 @@ package org.apache.hudi.dataframe.entry;
 
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.hudi.dataframe.compat.Versions;
-import org.apache.hudi.dataframe.config.DataFrameOptions;
-import org.apache.hudi.dataframe.config.OptionSources;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.OptionSources;
+import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;

@@ -14,7 +14,7 @@ final class Bounds {
 
     private Bounds() {}
 
-    static Statistics<?> of(Column column, Values values, int nulls) {
+    static Statistics<?> of(LeafColumn column, Values values, int nulls) {
         Statistics<?> statistics = Statistics.createStats(column.type);
         statistics.incrementNumNulls(nulls);
         if (values.count == 0) {
@@ -122,7 +122,7 @@ final class Bounds {
         }
     }
 
-    private static void addBytes(Column column, Values values, Statistics<?> statistics) {
+    private static void addBytes(LeafColumn column, Values values, Statistics<?> statistics) {
         int least = 0;
         int greatest = 0;
         for (int i = 1; i < values.count; i++) {

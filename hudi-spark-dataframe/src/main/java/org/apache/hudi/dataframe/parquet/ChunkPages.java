@@ -21,7 +21,7 @@ final class ChunkPages {
     /** A page's header and its lines in the two indexes, roughly. */
     private static final int PAGE_OVERHEAD = 64;
 
-    private final Column column;
+    private final LeafColumn column;
     private final PageCodec codec;
     private final List<Page> pages = new ArrayList<>();
     private long bytes;
@@ -36,7 +36,7 @@ final class ChunkPages {
     private int surveys;
     private int idsMet;
 
-    ChunkPages(Column column, PageCodec codec) {
+    ChunkPages(LeafColumn column, PageCodec codec) {
         this.column = column;
         this.codec = codec;
     }

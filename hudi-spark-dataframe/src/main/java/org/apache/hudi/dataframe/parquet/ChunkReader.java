@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChunkReader {
     private final ColumnChunkMetaData chunk;
-    private final Column column;
+    private final LeafColumn column;
     private final PageCodec codec;
     private final String place;
     private final long rows;
@@ -40,7 +40,7 @@ final class ChunkReader {
     private final List<Page> withoutChecksum = new ArrayList<>();
     private @Nullable Dictionary dictionary;
 
-    private ChunkReader(BaseFile file, int group, int columnIndex, Column column, PageCodec codec) {
+    private ChunkReader(BaseFile file, int group, int columnIndex, LeafColumn column, PageCodec codec) {
         this.chunk = file.group(group).getColumns().get(columnIndex);
         this.column = column;
         this.codec = codec;

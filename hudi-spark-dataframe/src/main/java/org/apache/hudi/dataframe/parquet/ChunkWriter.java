@@ -8,7 +8,7 @@ import java.io.IOException;
  * or outgrows a page.
  */
 final class ChunkWriter {
-    private final Column column;
+    private final LeafColumn column;
     private final FileSettings settings;
     private final PageCodec codec;
     private final ChunkPages pages;
@@ -24,7 +24,7 @@ final class ChunkWriter {
     /** The compressed size of a dictionary that has stopped growing; -1 until it is asked for. */
     private long closedDictionaryBytes = -1;
 
-    ChunkWriter(Column column, FileSettings settings, PageCodec codec) {
+    ChunkWriter(LeafColumn column, FileSettings settings, PageCodec codec) {
         this.column = column;
         this.settings = settings;
         this.codec = codec;

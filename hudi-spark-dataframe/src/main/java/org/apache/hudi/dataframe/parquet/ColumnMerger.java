@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * until a change really alters it, so a page whose updates all repeat the stored values is still copied.
  */
 final class ColumnMerger {
-    private final Column column;
+    private final LeafColumn column;
     private final FileSettings settings;
     private final PageCodec codec;
     private ChunkWriter output;
@@ -28,7 +28,7 @@ final class ColumnMerger {
 
     private long bytesAhead;
 
-    ColumnMerger(Column column, FileSettings settings, PageCodec codec) {
+    ColumnMerger(LeafColumn column, FileSettings settings, PageCodec codec) {
         this.column = column;
         this.settings = settings;
         this.codec = codec;

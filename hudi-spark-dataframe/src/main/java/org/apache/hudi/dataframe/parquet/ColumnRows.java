@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * or as an id in {@link #dictionary}.
  */
 final class ColumnRows {
-    final Column column;
+    final LeafColumn column;
     int rows;
     int entries;
     byte[] definitions = new byte[8];
@@ -30,7 +30,7 @@ final class ColumnRows {
     private int[] firstEntries = new int[0];
     private int[] firstValues = new int[0];
 
-    ColumnRows(Column column) {
+    ColumnRows(LeafColumn column) {
         this.column = column;
         this.repeated = column.maxRepetition > 0;
         this.plain = new Values(column.width);

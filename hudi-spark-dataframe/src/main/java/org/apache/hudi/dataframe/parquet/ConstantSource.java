@@ -13,7 +13,7 @@ final class ConstantSource implements ColumnSource {
     private final ColumnRows rows;
     private final byte @Nullable [] value;
 
-    ConstantSource(BaseFile file, Column column, byte @Nullable [] value) {
+    ConstantSource(BaseFile file, LeafColumn column, byte @Nullable [] value) {
         this.file = file;
         this.value = value;
         this.rows = new ColumnRows(column);

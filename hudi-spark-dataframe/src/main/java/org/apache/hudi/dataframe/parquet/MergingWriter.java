@@ -89,7 +89,7 @@ public final class MergingWriter implements Closeable {
         writer.base = base;
         writer.sources = new ColumnSource[columns.length];
         for (int i = 0; i < columns.length; i++) {
-            Column column = columns[i].column;
+            LeafColumn column = columns[i].column;
             String constant = constants.get(column.name());
             Optional<SchemaMatch.Origin> origin = match.origin(i);
             writer.sources[i] = constant != null || origin.isEmpty()

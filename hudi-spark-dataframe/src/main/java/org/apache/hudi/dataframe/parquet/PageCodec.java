@@ -21,7 +21,7 @@ final class PageCodec implements AutoCloseable {
     }
 
     Page encode(ColumnRows rows) throws IOException {
-        Column column = rows.column;
+        LeafColumn column = rows.column;
         buffer.size = 0;
         if (column.maxRepetition > 0) {
             encodeLevels(rows.repetitions, rows.entries, column.maxRepetition, false);
@@ -96,7 +96,7 @@ final class PageCodec implements AutoCloseable {
         }
     }
 
-    Dictionary decodeDictionary(Page page, Column column) {
+    Dictionary decodeDictionary(Page page, LeafColumn column) {
         try {
             compression.decompress(page, buffer);
             Values values = new Values(column.width);
@@ -119,7 +119,7 @@ final class PageCodec implements AutoCloseable {
     }
 
     private void decodeBuffer(Page page, ColumnRows rows) {
-        Column column = rows.column;
+        LeafColumn column = rows.column;
         int entries = page.entries;
         rows.clear();
         rows.reserveEntries(entries);

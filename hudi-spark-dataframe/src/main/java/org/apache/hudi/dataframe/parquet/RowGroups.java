@@ -28,7 +28,7 @@ final class RowGroups implements Closeable {
     RowGroups(MessageType schema, FileSettings settings, PageCodec codec, OutputStream stream) throws IOException {
         this.settings = settings;
         this.mergers = schema.getColumns().stream()
-                .map(column -> new ColumnMerger(new Column(column), settings, codec))
+                .map(column -> new ColumnMerger(new LeafColumn(column), settings, codec))
                 .toArray(ColumnMerger[]::new);
         this.out = new StreamFile(stream);
         this.file = new ParquetFileWriter(

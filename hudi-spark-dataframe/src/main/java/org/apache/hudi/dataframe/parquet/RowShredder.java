@@ -17,17 +17,17 @@ final class RowShredder {
     private static final long MICROS_PER_MILLI = 1000;
 
     private final ColumnRows[] columns;
-    private final Field root;
+    private final FieldShape root;
     private int rows;
     private long bytes;
 
     /** @throws UnsupportedOperationException if a field of {@code rowType} cannot be stored as the schema asks */
     RowShredder(MessageType schema, StructType rowType) {
         List<ColumnRows> leaves = schema.getColumns().stream()
-                .map(column -> new ColumnRows(new Column(column)))
+                .map(column -> new ColumnRows(new LeafColumn(column)))
                 .toList();
         this.columns = leaves.toArray(ColumnRows[]::new);
-        this.root = Field.root(schema, rowType, leaves.iterator());
+        this.root = FieldShape.root(schema, rowType, leaves.iterator());
     }
 
     ColumnRows[] columns() {
@@ -57,13 +57,13 @@ final class RowShredder {
         bytes += (long) columns.length * Long.BYTES;
     }
 
-    private void addFields(Field struct, InternalRow row, int repetition) {
-        for (Field field : struct.children) {
+    private void addFields(FieldShape struct, InternalRow row, int repetition) {
+        for (FieldShape field : struct.children) {
             add(field, row, field.ordinal, repetition);
         }
     }
 
-    private void add(Field field, SpecializedGetters from, int ordinal, int repetition) {
+    private void add(FieldShape field, SpecializedGetters from, int ordinal, int repetition) {
         if (from.isNullAt(ordinal)) {
             field.checkNullable();
             addAbsent(field, repetition, field.definition - 1);
@@ -71,9 +71,9 @@ final class RowShredder {
             ColumnRows column = field.leaves[0];
             column.addEntry(repetition, field.definition);
             addValue(field, from, ordinal, column.plain);
-        } else if (field.kind == Field.Kind.STRUCT) {
+        } else if (field.kind == FieldShape.Kind.STRUCT) {
             addFields(field, from.getStruct(ordinal, field.size), repetition);
-        } else if (field.kind == Field.Kind.LIST) {
+        } else if (field.kind == FieldShape.Kind.LIST) {
             addElements(field, field.children[0], from.getArray(ordinal), repetition);
         } else {
             MapData map = from.getMap(ordinal);
@@ -82,7 +82,7 @@ final class RowShredder {
         }
     }
 
-    private void addElements(Field collection, Field element, ArrayData array, int repetition) {
+    private void addElements(FieldShape collection, FieldShape element, ArrayData array, int repetition) {
         int count = array.numElements();
         if (count == 0) {
             addAbsent(element, repetition, collection.definition);
@@ -93,13 +93,13 @@ final class RowShredder {
         bytes += (long) count * element.leaves.length * Long.BYTES;
     }
 
-    private static void addAbsent(Field field, int repetition, int definition) {
+    private static void addAbsent(FieldShape field, int repetition, int definition) {
         for (ColumnRows leaf : field.leaves) {
             leaf.addEntry(repetition, definition);
         }
     }
 
-    private void addValue(Field field, SpecializedGetters from, int ordinal, Values values) {
+    private void addValue(FieldShape field, SpecializedGetters from, int ordinal, Values values) {
         switch (field.kind) {
             case BOOLEAN -> {
                 int at = values.addFixed();
@@ -125,7 +125,7 @@ final class RowShredder {
         bytes += text.numBytes();
     }
 
-    private void addBytes(Field field, byte[] value, Values values) {
+    private void addBytes(FieldShape field, byte[] value, Values values) {
         if (values.width > 0 && value.length != values.width) {
             throw field.doesNotFit(value.length, values.width);
         }
@@ -134,7 +134,7 @@ final class RowShredder {
         bytes += value.length;
     }
 
-    private void addDecimal(Field field, Decimal decimal, Values values) {
+    private void addDecimal(FieldShape field, Decimal decimal, Values values) {
         int width = values.width;
         if (width > 0 && field.size <= Decimal.MAX_LONG_DIGITS()) {
             long unscaled = decimal.toUnscaledLong();

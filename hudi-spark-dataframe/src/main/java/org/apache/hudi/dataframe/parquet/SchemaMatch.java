@@ -112,7 +112,7 @@ public final class SchemaMatch {
 
     private Origin origin(PrimitiveType leaf, Levels levels, boolean hasValues) {
         int index = Objects.requireNonNull(storedIndexes.get(leaf));
-        Column column = new Column(storedColumns.get(index));
+        LeafColumn column = new LeafColumn(storedColumns.get(index));
         int[] definitions = Arrays.copyOf(levels.definitions, column.maxDefinition + 1);
         Arrays.fill(definitions, levels.definitions.length, definitions.length, levels.outputDefinition);
         return new Origin(column, index, definitions, levels.repetition, hasValues);
@@ -168,7 +168,7 @@ public final class SchemaMatch {
         /** Stands for a null where the output allows none. */
         static final int FORBIDDEN = -1;
 
-        final Column column;
+        final LeafColumn column;
         final int columnIndex;
 
         /** The output's definition level for each stored one. */
@@ -179,7 +179,7 @@ public final class SchemaMatch {
 
         final boolean hasValues;
 
-        Origin(Column column, int columnIndex, int[] definitions, int maxRepetition, boolean hasValues) {
+        Origin(LeafColumn column, int columnIndex, int[] definitions, int maxRepetition, boolean hasValues) {
             this.column = column;
             this.columnIndex = columnIndex;
             this.definitions = definitions;

@@ -14,11 +14,11 @@ final class StoredSource implements ColumnSource {
     private final ColumnRows translated;
     private final boolean verbatim;
 
-    StoredSource(BaseFile file, Origin origin, Column output, PageCodec codec) {
+    StoredSource(BaseFile file, Origin origin, LeafColumn output, PageCodec codec) {
         this(new Chunks(file, origin, output, codec), origin, output);
     }
 
-    private StoredSource(Chunks chunks, Origin origin, Column output) {
+    private StoredSource(Chunks chunks, Origin origin, LeafColumn output) {
         this.chunks = chunks;
         this.origin = origin;
         this.stored = new ColumnRows(origin.column);
@@ -82,11 +82,11 @@ final class StoredSource implements ColumnSource {
         final BaseFile file;
         final PageCodec codec;
         private final Origin origin;
-        private final Column output;
+        private final LeafColumn output;
         private int group = -1;
         private List<Page> pages = List.of();
 
-        Chunks(BaseFile file, Origin origin, Column output, PageCodec codec) {
+        Chunks(BaseFile file, Origin origin, LeafColumn output, PageCodec codec) {
             this.file = file;
             this.origin = origin;
             this.output = output;

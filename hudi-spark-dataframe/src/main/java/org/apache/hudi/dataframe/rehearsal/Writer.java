@@ -8,7 +8,7 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.commit.WriteSummary;
-import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.spark.sql.SparkSession;
 
 /** The two writers of a Hudi table, and how to tell afterwards which one wrote. */

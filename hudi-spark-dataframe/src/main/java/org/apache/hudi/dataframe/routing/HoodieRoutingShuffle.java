@@ -6,21 +6,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.hudi.dataframe.batch.KeyedRows;
-import org.apache.hudi.dataframe.compat.Chance;
-import org.apache.hudi.dataframe.compat.Lineage;
-import org.apache.hudi.dataframe.compat.PlanNode;
-import org.apache.hudi.dataframe.compat.Scala;
-import org.apache.hudi.dataframe.compat.Shuffles;
-import org.apache.hudi.dataframe.compat.SparkUi;
-import org.apache.hudi.dataframe.plan.Count;
-import org.apache.hudi.dataframe.plan.Counts;
-import org.apache.hudi.dataframe.plan.Phases;
-import org.apache.hudi.dataframe.plan.RowIterator;
-import org.apache.hudi.dataframe.plan.Tally;
-import org.apache.hudi.dataframe.plan.WriteContext;
-import org.apache.hudi.dataframe.write.Change;
-import org.apache.hudi.dataframe.write.Piece;
+import org.apache.hudi.dataframe.accounting.Count;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.accounting.Phases;
+import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.Lineage;
+import org.apache.hudi.dataframe.shim.PlanNode;
+import org.apache.hudi.dataframe.shim.RandomShuffles;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Shuffles;
+import org.apache.hudi.dataframe.shim.SparkUi;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.stages.input.KeyedRows;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -95,7 +95,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
             SparkUi.show(this);
             long[] reducerBytes = Shuffles.runMapStage(shuffle);
             if (Lineage.mixesRuns(shuffle, KeyedRows.NODE)
-                    && Chance.precedesShuffle(
+                    && RandomShuffles.precedesShuffle(
                             write.settings().request().rows().queryExecution().analyzed())) {
                 write.ledger().noteMixedRuns();
             }

@@ -2,7 +2,7 @@ package org.apache.hudi.dataframe.routing;
 
 import java.io.Serializable;
 import java.util.Arrays;
-import org.apache.hudi.dataframe.write.Piece;
+import org.apache.hudi.dataframe.files.Piece;
 
 /**
  * Lines up a partition's new keys, so that any share of them can be named by a range of slots. Consecutive map tasks

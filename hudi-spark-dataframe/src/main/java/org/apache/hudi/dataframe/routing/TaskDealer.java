@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.apache.hudi.dataframe.write.Change;
-import org.apache.hudi.dataframe.write.Piece;
+import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.files.Piece;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Deals pieces out to tasks: heavy ones alone, light ones together, heaviest first so that none runs last alone. */

@@ -15,7 +15,7 @@ import org.apache.hudi.common.schema.HoodieSchemaCache;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.config.MergeRules;
+import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;

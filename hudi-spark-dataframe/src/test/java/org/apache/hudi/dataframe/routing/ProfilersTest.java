@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import java.nio.file.Path;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
-import org.apache.hudi.dataframe.config.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

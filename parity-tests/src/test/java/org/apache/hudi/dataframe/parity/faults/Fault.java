@@ -3,8 +3,8 @@ package org.apache.hudi.dataframe.parity.faults;
 import java.io.File;
 import java.io.IOException;
 import java.util.function.Predicate;
-import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.SparkEnv;
 
 /** What can go wrong within one JVM. Each strikes at one of the events that it suits. */

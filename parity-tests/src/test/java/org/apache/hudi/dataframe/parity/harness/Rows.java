@@ -7,7 +7,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.dataframe.compat.Scala;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 

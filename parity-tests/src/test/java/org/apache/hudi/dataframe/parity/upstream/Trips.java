@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.dataframe.compat.Scala;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Table;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 

@@ -1,0 +1,72 @@
+package org.apache.hudi.dataframe.accounting;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.apache.hudi.exception.HoodieCommitException;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** Accounts for every row of a write, from counts that each stage takes on its own. Lives on the driver. */
+public final class Ledger {
+    private final SparkContext spark;
+    private final BooleanSupplier sourceChanged;
+    private final List<Tally<Counts>> stages = new ArrayList<>();
+    private boolean mixedRuns;
+
+    public Ledger(SparkContext spark, BooleanSupplier sourceChanged) {
+        this.sourceChanged = sourceChanged;
+        this.spark = spark;
+    }
+
+    /** A tally for one operator. */
+    public Tally<Counts> open() {
+        Tally<Counts> tally = Tally.register(spark, new Counts());
+        stages.add(tally);
+        return tally;
+    }
+
+    /** The input has a shuffle that is not deterministic, and Spark computed a part of one again. */
+    public void noteMixedRuns() {
+        mixedRuns = true;
+    }
+
+    public long get(Count count) {
+        return stages.stream().mapToLong(stage -> stage.value().get(count)).sum();
+    }
+
+    /** Throws unless each input row was written, merged, superseded or dropped for a reason, exactly once. */
+    public void requireBalanced(String table) {
+        String problem = problem();
+        if (problem != null) {
+            throw new HoodieCommitException("Cannot commit to " + table + ": " + problem + ". Nothing was committed.");
+        }
+    }
+
+    private @Nullable String problem() {
+        if (sourceChanged.getAsBoolean() || stages.stream().anyMatch(Tally::diverged)) {
+            return "a task that Spark ran again saw other rows than the first time. If the input is not deterministic"
+                    + " (rand(), uuid(), a changing source), save or checkpoint it first";
+        }
+        if (mixedRuns) {
+            return "Spark computed part of a shuffle again, and the input is not deterministic (rand(), uuid()), so rows"
+                    + " may be lost or doubled. Write again, or save or checkpoint the input first";
+        }
+        long resolved = get(Count.SUPERSEDED)
+                + get(Count.LATE)
+                + get(Count.SKIPPED)
+                + get(Count.ROUTED)
+                - get(Count.FANNED_OUT);
+        if (resolved != get(Count.INPUT)) {
+            return get(Count.INPUT) + " rows came in but " + resolved + " are accounted for";
+        }
+        long arrived = get(Count.APPLIED)
+                + get(Count.LATE_IN_FILE)
+                + get(Count.SKIPPED_IN_FILE)
+                - get(Count.FANNED_OUT_IN_FILE);
+        if (arrived != get(Count.ROUTED)) {
+            return get(Count.ROUTED) + " rows were routed but " + arrived + " reached a file";
+        }
+        return get(Count.ROUTING_BALANCE) == 0 ? null : "the rows that reached a file are not those that were routed";
+    }
+}

@@ -1,0 +1,45 @@
+package org.apache.hudi.dataframe.commit;
+
+import java.util.Map;
+import org.apache.hudi.HoodieSparkSqlWriter;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Calls Hudi's own writer: the legacy path with a request's rows, and the control plane of ours with none. */
+public final class StockWriter {
+    private StockWriter() {}
+
+    /** Hudi's own source ignores the result too: a bootstrap that fails throws. */
+    public static WriteOutcome bootstrap(WriteRequest request, Map<String, String> options) {
+        HoodieSparkSqlWriter.bootstrap(
+                request.spark().sqlContext(),
+                request.mode(),
+                Scala.map(options),
+                request.rows(),
+                scala.Option.empty(),
+                scala.Option.empty(),
+                scala.Option.empty());
+        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null, null);
+    }
+
+    public static WriteOutcome write(
+            WriteRequest request,
+            Map<String, String> options,
+            Dataset<Row> rows,
+            @Nullable SparkRDDWriteClient<?> client) {
+        var result = HoodieSparkSqlWriter.write(
+                request.spark().sqlContext(),
+                request.mode(),
+                Scala.map(options),
+                rows,
+                scala.Option.apply(request.streaming().orElse(null)),
+                scala.Option.apply(client),
+                scala.Option.apply(request.catalogSchema().orElse(null)));
+        return new WriteOutcome((Boolean) result._1(), result._2(), result._3(), result._4(), result._5(), result._6());
+    }
+}

@@ -1,0 +1,20 @@
+package org.apache.hudi.dataframe.commit;
+
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.Option;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a write left behind, whichever writer ran it.
+ *
+ * @param succeeded false for {@code SaveMode.Ignore} on an existing table, and when rows failed or the commit did
+ * @param client still open only when a stream's asynchronous table services use it
+ */
+public record WriteOutcome(
+        boolean succeeded,
+        Option<String> instant,
+        Option<String> compactionInstant,
+        Option<String> clusteringInstant,
+        @Nullable SparkRDDWriteClient<?> client,
+        @Nullable HoodieTableConfig tableConfig) {}

@@ -1,0 +1,47 @@
+package org.apache.hudi.dataframe.entry.folder;
+
+import static org.apache.hudi.common.table.HoodieTableMetaClient.METAFOLDER_NAME;
+
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.spark.sql.SparkSession;
+
+/** A table that a statement is about to create, in a folder that may hold other people's files. */
+public final class NewTable {
+    private final Folder folder;
+    private final Contents before;
+
+    private NewTable(Folder folder) throws IOException {
+        this.folder = folder;
+        this.before = folder.contents();
+    }
+
+    /** Empty if the folder holds a table already. */
+    public static Optional<NewTable> at(SparkSession spark, String path) {
+        try {
+            Folder folder = Folder.at(spark, path);
+            return folder.has(METAFOLDER_NAME) ? Optional.empty() : Optional.of(new NewTable(folder));
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot list " + path, e);
+        }
+    }
+
+    /** Removes the table's files and the folders that were made for them, and nothing that was there before. */
+    public void remove() {
+        try {
+            Contents after = folder.contents();
+            folder.delete(METAFOLDER_NAME);
+            Parallel.forEach(
+                    after.tableFiles(after.folders()).stream()
+                            .filter(file -> !before.files().contains(file))
+                            .toList(),
+                    folder::delete);
+            folder.deleteIfEmpty(after.folders().stream()
+                    .filter(made -> !before.folders().contains(made))
+                    .toList());
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot remove the unfinished table at " + folder.root(), e);
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package org.apache.hudi.dataframe.entry.folder;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.hudi.DataSourceUtils;
+import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
+import org.apache.hudi.client.transaction.TransactionManager;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieClusteringConfig;
+import org.apache.hudi.config.HoodieWriteCommitCallbackConfig;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.shim.HudiParameters;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.hive.HiveSyncConfigHolder;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+import org.apache.hudi.sync.common.HoodieSyncConfig;
+
+/**
+ * {@code SaveMode.Overwrite} of a table that exists. Hudi would first delete the folder. Here either writer makes the
+ * new table in a folder of its own, and a {@link TableSwap} then puts it in place.
+ */
+public final class Overwrite {
+    private static final Map<String, String> WHILE_STAGED = Map.of(
+            // These must see the final path, so they are told after the swap.
+            HiveSyncConfigHolder.HIVE_SYNC_ENABLED.key(), "false",
+            HoodieSyncConfig.META_SYNC_ENABLED.key(), "false",
+            HoodieWriteCommitCallbackConfig.TURN_CALLBACK_ON.key(), "false",
+            // The plan of a table service names files by absolute path, so none may be left pending.
+            HoodieClusteringConfig.SCHEDULE_INLINE_CLUSTERING.key(), "false",
+            HoodieWriteConfig.CAN_IGNORE_POST_COMMIT_FAILURES.key(), "false",
+            HoodieWriteConfig.FAIL_ON_INLINE_TABLE_SERVICE_EXCEPTION.key(), "true");
+
+    private final WriteRequest request;
+    private final String path;
+    private final Folder table;
+
+    private Overwrite(WriteRequest request, String path) throws IOException {
+        this.request = request;
+        this.path = path;
+        this.table = Folder.at(request.spark(), path);
+    }
+
+    /** Whether Hudi would delete the request's folder. */
+    public static boolean replacesTable(WriteRequest request) {
+        String path = path(request);
+        if (path.isEmpty() || !WriteTarget.startsAnew(request)) {
+            return false;
+        }
+        try {
+            return Folder.at(request.spark(), path).has(HoodieTableMetaClient.METAFOLDER_NAME);
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot look for a table at " + path, e);
+        }
+    }
+
+    /** For a request that {@link #replacesTable replaces a table}. The writer is given it with another path. */
+    public static WriteOutcome run(WriteRequest request, Function<WriteRequest, WriteOutcome> writer) {
+        String path = path(request);
+        try {
+            return new Overwrite(request, path).run(writer);
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot overwrite " + path + ", so it keeps its table: " + e.getMessage(), e);
+        }
+    }
+
+    /** Finishes or undoes an overwrite of the request's table whose driver has died. */
+    public static void recover(WriteRequest request) {
+        String path = path(request);
+        try {
+            if (!path.isEmpty() && Folder.at(request.spark(), path).has(TableSwap.STAGING)) {
+                new Overwrite(request, path).recover();
+            }
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot end the interrupted overwrite of " + path, e);
+        }
+    }
+
+    private static String path(WriteRequest request) {
+        return request.options().getOrDefault("path", "");
+    }
+
+    private WriteOutcome run(Function<WriteRequest, WriteOutcome> writer) throws IOException {
+        TableSwap swap = new TableSwap(table, UUID.randomUUID().toString());
+        WriteOutcome outcome;
+        try {
+            outcome = writer.apply(staged(swap.stagedPath()));
+            if (!outcome.succeeded()) {
+                swap.discard();
+                return outcome;
+            }
+            locked(config(), folder -> {
+                resumeBegunSwaps();
+                swap.run();
+            });
+        } catch (Exception | Error failure) {
+            try {
+                Parallel.uninterrupted(swap, TableSwap::discard);
+            } catch (IOException | RuntimeException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
+        }
+        Announcement.make(
+                request.spark(), config(), parameters(), outcome, request.rows().schema());
+        return outcome;
+    }
+
+    private void recover() throws IOException {
+        HoodieWriteConfig config = config();
+        locked(config, folder -> {
+            resumeBegunSwaps();
+            // With several writers, an overwrite that has not begun its swap may still be writing.
+            if (!config.getWriteConcurrencyMode().supportsMultiWriter()) {
+                for (TableSwap abandoned : TableSwap.allIn(folder)) {
+                    abandoned.discard();
+                }
+                folder.deleteIfEmpty(List.of(TableSwap.STAGING));
+            }
+        });
+    }
+
+    private void resumeBegunSwaps() throws IOException {
+        for (TableSwap swap : TableSwap.allIn(table)) {
+            if (swap.hasBegun()) {
+                swap.resume();
+            }
+        }
+    }
+
+    /** Under the table's lock, if the write has a lock provider. */
+    private void locked(HoodieWriteConfig config, Parallel.Step<Folder> change) throws IOException {
+        try (TransactionManager lock = new TransactionManager(config, new HoodieHadoopStorage(table.storage()))) {
+            lock.beginStateChange(Option.empty(), Option.empty());
+            try {
+                Parallel.uninterrupted(table, change);
+            } finally {
+                lock.endStateChange(Option.empty());
+            }
+        }
+    }
+
+    private WriteRequest staged(String stagedPath) {
+        Map<String, String> options = new HashMap<>(request.options());
+        // The old table's properties may have been their source.
+        DataFrameOptions own = request.dataFrameOptions();
+        options.put(DataFrameOptions.FALLBACK, own.fallback().name());
+        options.put(DataFrameOptions.PROFILER, own.profiler().name());
+        options.put(DataFrameOptions.ENABLE, String.valueOf(own.enabled()));
+        options.putAll(WHILE_STAGED);
+        options.put("path", stagedPath);
+        options.put(HoodieWriteConfig.BASE_PATH.key(), stagedPath);
+        // A stream's asynchronous services would outlive the staged path.
+        Optional<StreamingWriteParams> streaming = request.streaming()
+                .map(stream -> new StreamingWriteParams(
+                        scala.Option.empty(), scala.Option.empty(), scala.Option.empty(), stream.extraPreCommitFn()));
+        return new WriteRequest(
+                request.mode(),
+                options,
+                request.rows(),
+                request.catalogSchema(),
+                streaming,
+                request.form(),
+                request.sourceChanged(),
+                Optional.empty());
+    }
+
+    private Map<String, String> parameters() {
+        return HudiParameters.merge(
+                request.hudiOptions(), null, request.mode(), request.streaming().isPresent());
+    }
+
+    private HoodieWriteConfig config() {
+        Map<String, String> parameters = parameters();
+        // An append may leave the name to the table's properties, which are not there during a swap.
+        String name = parameters.getOrDefault(HoodieWriteConfig.TBL_NAME.key(), "");
+        return DataSourceUtils.createHoodieConfig(null, path, name, parameters);
+    }
+}

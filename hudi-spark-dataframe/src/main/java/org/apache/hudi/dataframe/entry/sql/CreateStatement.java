@@ -1,0 +1,244 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.entry.folder.NewTable;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.shim.CatalogTables;
+import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.hive.HiveSyncConfigHolder;
+import org.apache.hudi.index.HoodieIndex;
+import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
+import org.apache.hudi.sql.InsertMode;
+import org.apache.parquet.avro.AvroWriteSupport;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
+import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
+import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
+import org.apache.spark.sql.hudi.command.CreateHoodieTableCommand;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.Option;
+
+/**
+ * {@code CREATE TABLE AS SELECT} and {@code saveAsTable}. Hudi loads these by {@code bulk_insert} unless the user names
+ * an operation. Here that default becomes a native {@code insert} wherever the two leave the same rows.
+ */
+final class CreateStatement implements Statement {
+    private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
+    private static final String INSERT_OPERATION =
+            DataSourceWriteOptions.SPARK_SQL_INSERT_INTO_OPERATION().key();
+    /** Like a bulk insert, it writes three-level lists, which can hold a null. */
+    private static final Map<String, String> AS_INSERT =
+            Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
+    /** Hudi's bulk insert prints other types differently in a key or a path. */
+    private static final Set<DataType> PLAIN_KEY_TYPES = Set.of(
+            DataTypes.StringType,
+            DataTypes.ByteType,
+            DataTypes.ShortType,
+            DataTypes.IntegerType,
+            DataTypes.LongType,
+            DataTypes.DateType,
+            DataTypes.BooleanType);
+
+    private final CreateHoodieTableAsSelectCommand stock;
+    private final SqlTable table;
+
+    CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) {
+        this.table = table;
+        this.stock = stock;
+    }
+
+    /** The table as it will stand in the catalog. */
+    static SqlTable tableOf(SparkSession spark, CreateHoodieTableAsSelectCommand command) {
+        return SqlTable.of(
+                spark,
+                CatalogTables.created(
+                        command.table(),
+                        command.query().schema(),
+                        spark.sessionState().catalog().getCurrentDatabase()));
+    }
+
+    @Override
+    public NativeWriter.Choice preview() {
+        Map<String, String> options = table.settings();
+        boolean named = namesOperation(options);
+        Optional<String> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
+        if (reason.isPresent()) {
+            return new NativeWriter.Choice.HandedOver(reason.get());
+        }
+        if (!named) {
+            options.putAll(AS_INSERT);
+        }
+        // Hudi builds the real options from the table's files, which only running the statement creates.
+        options.putIfAbsent(OPERATION, options.getOrDefault(INSERT_OPERATION, WriteOperationType.INSERT.value()));
+        options.putIfAbsent(HoodieWriteConfig.TBL_NAME.key(), name().table());
+        options.putIfAbsent(
+                KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
+                stock.table().partitionColumnNames().mkString(","));
+        NativeWriter.Choice choice =
+                Writes.choose(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), stock.query())));
+        return !named && choice instanceof NativeWriter.Choice.Fallback fallback
+                ? new NativeWriter.Choice.HandedOver(
+                        "bulk_insert stays the operation with " + String.join("; ", fallback.reasons()))
+                : choice;
+    }
+
+    /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
+    @Override
+    public void run() {
+        if (writesNothing().isPresent()) {
+            table.runStock(stock);
+            return;
+        }
+        Map<String, String> settings = table.settings();
+        HoodieCatalogTable catalog = table.catalog();
+        Optional<NewTable> created = NewTable.at(table.spark(), catalog.tableLocation());
+        try {
+            catalog.initHoodieTable();
+            table.report(write(settings, created), stock.metrics());
+            // Catalog sync may have made the entry.
+            if (!inCatalog()) {
+                CreateHoodieTableCommand.createTableInCatalog(
+                        table.spark(), catalog, stock.mode() == SaveMode.Ignore, Option.empty());
+            }
+        } catch (Exception | Error failure) {
+            try {
+                created.ifPresent(NewTable::remove);
+            } catch (RuntimeException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
+        }
+        // The session may remember a relation of this name, even one that an earlier saveAsTable has dropped.
+        table.spark().sessionState().catalog().refreshTable(name());
+        table.refresh();
+    }
+
+    private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {
+        Map<String, String> options = creationOptions();
+        boolean named = namesOperation(settings);
+        if (!named && staysBulkInsert(settings).isEmpty()) {
+            Map<String, String> asInsert = new HashMap<>(options);
+            asInsert.putAll(AS_INSERT);
+            if (Writes.choose(request(asInsert, false)) instanceof NativeWriter.Choice.Native accepted) {
+                return accepted.write().get();
+            }
+        }
+        WriteRequest request = request(options, stock.mode() == SaveMode.Overwrite);
+        if (WriteTarget.startsAnew(request)) {
+            // An empty table is not worth keeping until its replacement is whole.
+            created.ifPresent(NewTable::remove);
+        }
+        return named ? Writes.write(request) : Writes.handOver(request);
+    }
+
+    private WriteRequest request(Map<String, String> options, boolean overwrite) {
+        Map<String, Option<String>> partitions = new HashMap<>();
+        Scala.list(stock.table().partitionColumnNames()).forEach(column -> partitions.put(column, Option.empty()));
+        return QueryStatement.insertRequest(table, stock.query(), Scala.map(partitions), overwrite, options);
+    }
+
+    private Optional<String> writesNothing() {
+        if (stock.mode() != SaveMode.Append && inCatalog()) {
+            return Optional.of("the table exists");
+        }
+        if (table.catalog().catalogProperties().contains(ConfigUtils.IS_QUERY_AS_RO_TABLE)) {
+            return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE + " is set");
+        }
+        return Optional.empty();
+    }
+
+    /** For a statement that names no operation. */
+    private Optional<String> staysBulkInsert(Map<String, String> settings) {
+        if (stock.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
+            return Optional.of("bulk_insert replaces the rows that the folder holds");
+        }
+        return bulkInsertSetting(settings)
+                .or(() -> unusualKeyColumn(settings))
+                .map(cause -> "bulk_insert stays the operation with " + cause);
+    }
+
+    private static boolean namesOperation(Map<String, String> settings) {
+        return settings.containsKey(OPERATION) || settings.containsKey(INSERT_OPERATION);
+    }
+
+    /** A setting that only one of the two operations obeys. */
+    private static Optional<String> bulkInsertSetting(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .filter(setting -> setting.getKey()
+                                .matches(
+                                        "hoodie\\..*(bulk[._]?insert|row\\.writer|bucket|insert\\.d|\\.on\\.inserts|payload\\.delete).*")
+                        || setting.getValue().equalsIgnoreCase(HoodieIndex.IndexType.BUCKET.name())
+                        || (setting.getKey().contains("slash.separated") && Boolean.parseBoolean(setting.getValue())))
+                .map(Object::toString)
+                .findFirst();
+    }
+
+    private Optional<String> unusualKeyColumn(Map<String, String> settings) {
+        StructType columns = stock.query().schema();
+        if (columns.getFieldIndex(HoodieRecord.HOODIE_IS_DELETED_FIELD).isDefined()) {
+            return Optional.of("the column " + HoodieRecord.HOODIE_IS_DELETED_FIELD);
+        }
+        return Stream.of(
+                        settings.get(KeyGeneratorOptions.RECORDKEY_FIELD_NAME.key()),
+                        settings.get(KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key()),
+                        settings.get(HoodieTableConfig.RECORDKEY_FIELDS.key()),
+                        settings.get(HoodieTableConfig.PARTITION_FIELDS.key()),
+                        stock.table().partitionColumnNames().mkString(","))
+                .filter(Objects::nonNull)
+                .flatMap(names -> Arrays.stream(names.split(",", -1)))
+                .map(String::trim)
+                .filter(name -> !name.isEmpty())
+                .filter(name -> columns.getFieldIndex(name).isEmpty()
+                        || !PLAIN_KEY_TYPES.contains(columns.apply(name).dataType()))
+                .map(name -> "the key or partition field " + name)
+                .findFirst();
+    }
+
+    private Map<String, String> creationOptions() {
+        HoodieCatalogTable catalog = table.catalog();
+        return Map.of(
+                "path",
+                catalog.tableLocation(),
+                HiveSyncConfigHolder.HIVE_CREATE_MANAGED_TABLE.key(),
+                String.valueOf(stock.table().tableType().equals(CatalogTableType.MANAGED())),
+                HiveSyncConfigHolder.HIVE_TABLE_SERDE_PROPERTIES.key(),
+                ConfigUtils.configToString(Scala.javaMap(catalog.catalogProperties())),
+                HiveSyncConfigHolder.HIVE_TABLE_PROPERTIES.key(),
+                ConfigUtils.configToString(Scala.javaMap(catalog.table().properties())),
+                HoodieWriteConfig.COMBINE_BEFORE_INSERT.key(),
+                "false",
+                "hoodie.sql.insert.mode",
+                InsertMode.NON_STRICT.value(),
+                "hoodie.sql.bulk.insert.enable",
+                "true");
+    }
+
+    private TableIdentifier name() {
+        return table.catalog().table().identifier();
+    }
+
+    private boolean inCatalog() {
+        return table.spark().sessionState().catalog().tableExists(name());
+    }
+}

@@ -1,0 +1,224 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
+import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.StockMerge;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
+import org.apache.spark.sql.types.DataType;
+
+/**
+ * A {@code MERGE INTO} that Hudi has accepted, in the terms of its table.
+ *
+ * @param settings those of a write of the target's columns
+ * @param identity the source's value for each key and partition column that {@code ON} names
+ * @param ordering the source's value for each ordering column
+ */
+record Merge(
+        MergeIntoTable plan, WriteSettings settings, List<StockMerge.Pair> identity, List<StockMerge.Pair> ordering) {
+    static Merge of(MergeIntoTable plan, StockMerge stock, WriteSettings settings) {
+        return new Merge(
+                plan,
+                settings,
+                stock.matchedColumns(),
+                stock.orderingColumns().stream()
+                        .map(pair -> new StockMerge.Pair(pair.column(), cast(pair.value(), pair.column())))
+                        .toList());
+    }
+
+    private static Expression cast(Expression value, Attribute column) {
+        return HoodieSqlCommonUtils.castIfNeeded(value, column.dataType());
+    }
+
+    static List<Attribute> columns(MergeIntoTable plan) {
+        return Scala.list(plan.targetTable().output()).stream()
+                .filter(column -> !HoodieSqlCommonUtils.isMetaField(column.name()))
+                .toList();
+    }
+
+    SparkSession spark() {
+        return settings.request().spark();
+    }
+
+    Dataset<Row> source() {
+        return Datasets.of(spark(), plan.sourceTable());
+    }
+
+    Dataset<Row> target() {
+        return Datasets.of(spark(), plan.targetTable());
+    }
+
+    /** The target's columns, without the meta columns. */
+    List<Attribute> columns() {
+        return columns(plan);
+    }
+
+    Optional<Attribute> column(String name) {
+        return find(plan.targetTable(), name);
+    }
+
+    HoodieTableConfig tableConfig() {
+        return settings.target().tableConfig();
+    }
+
+    boolean hasKey() {
+        return tableConfig().getRecordKeyFields().isPresent();
+    }
+
+    List<String> keyFields() {
+        return List.of(tableConfig().getRecordKeyFields().orElse(new String[0]));
+    }
+
+    List<String> partitionFields() {
+        return List.of(tableConfig().getPartitionFields().orElse(new String[0]));
+    }
+
+    List<Attribute> keyColumns() {
+        return keyFields().stream().flatMap(name -> column(name).stream()).toList();
+    }
+
+    /** A nested field counts as the column that holds it. */
+    List<Attribute> partitionColumns() {
+        return partitionFields().stream()
+                .flatMap(name -> column(name.split("\\.", -1)[0]).stream())
+                .distinct()
+                .toList();
+    }
+
+    Optional<Expression> sourceValue(Attribute column) {
+        return identity.stream()
+                .filter(pair -> pair.column().semanticEquals(column))
+                .map(StockMerge.Pair::value)
+                .findFirst();
+    }
+
+    /** Whether the clause gives this key or partition column the value that the source has for it. */
+    boolean assignsSourceValue(MergeClause clause, Attribute column) {
+        return sourceValue(column).filter(clause.value(column)::semanticEquals).isPresent();
+    }
+
+    /** The columns named in {@code ON} to which the clause may give another value than the row was matched by. */
+    List<Attribute> reassigned(MergeClause clause) {
+        if (!hasKey() || clause.kind() == MergeClause.Kind.DELETE) {
+            return List.of();
+        }
+        return Stream.concat(
+                        keyColumns().stream(), settings.globalIndex() ? Stream.empty() : partitionColumns().stream())
+                .filter(column -> sourceValue(column).isPresent())
+                .filter(column -> !clause.keeps(column) && !assignsSourceValue(clause, column))
+                .toList();
+    }
+
+    /** Whether {@code ON} names the one partition in which a source row meets stored rows. */
+    boolean matchesPartition() {
+        return !settings.globalIndex()
+                && partitionColumns().stream()
+                        .allMatch(column -> sourceValue(column).isPresent());
+    }
+
+    /** The terms of {@code ON} besides those that give the {@link #identity} of a table with a key. */
+    List<Expression> otherTerms() {
+        if (!hasKey()) {
+            return List.of();
+        }
+        List<Expression> terms =
+                new ArrayList<>(conjuncts(plan.mergeCondition()).toList());
+        for (StockMerge.Pair pair : identity) {
+            terms.stream()
+                    .filter(term -> term.references().contains(pair.column())
+                            && pair.value().references().subsetOf(term.references()))
+                    .findFirst()
+                    .ifPresent(terms::remove);
+        }
+        return terms;
+    }
+
+    /** The equalities of the partition columns that {@code ON} names. As in a path, a null equals a null. */
+    List<Expression> partitionTerms() {
+        return partitionColumns().stream()
+                .flatMap(column ->
+                        sourceValue(column).<Expression>map(value -> new EqualNullSafe(column, value)).stream())
+                .toList();
+    }
+
+    /** The terms that can fail for the very row that the index finds for a source row. */
+    List<Expression> unmatchingTerms() {
+        return hasKey() && settings.globalIndex()
+                ? Stream.concat(otherTerms().stream(), partitionTerms().stream())
+                        .toList()
+                : otherTerms();
+    }
+
+    Column sourceKey() {
+        return key(this::sourceValue);
+    }
+
+    /** The partition that a source row names, by {@code ON} or by columns of its own. Empty if it lacks a part. */
+    Optional<Column> sourcePath() {
+        Function<Attribute, Optional<Expression>> values = column -> sourceValue(column)
+                .or(() -> find(plan.sourceTable(), column.name())
+                        .filter(value -> DataType.equalsIgnoreNullability(value.dataType(), column.dataType())));
+        return partitionColumns().stream()
+                        .allMatch(column -> values.apply(column).isPresent())
+                ? Optional.of(path(values))
+                : Optional.empty();
+    }
+
+    Column storedKey() {
+        return tableConfig().populateMetaFields() ? meta(HoodieRecord.RECORD_KEY_METADATA_FIELD) : key(Optional::of);
+    }
+
+    Column storedPath() {
+        return tableConfig().populateMetaFields()
+                ? meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD)
+                : path(Optional::of);
+    }
+
+    Column meta(String name) {
+        return new Column(column(name).orElseThrow());
+    }
+
+    /** The partition path of a row with these values in the target's columns. */
+    Column path(Function<Attribute, Optional<Expression>> values) {
+        return new Column(keys().partitionPath(name -> column(name).flatMap(values)));
+    }
+
+    private Column key(Function<Attribute, Optional<Expression>> values) {
+        return new Column(keys().recordKey(name -> column(name).flatMap(values).orElseThrow()));
+    }
+
+    private KeyExpressions keys() {
+        return KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
+    }
+
+    private static Stream<Expression> conjuncts(Expression condition) {
+        return condition instanceof And both
+                ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
+                : Stream.of(condition);
+    }
+
+    private Optional<Attribute> find(LogicalPlan side, String name) {
+        return Scala.list(side.output()).stream()
+                .filter(column ->
+                        (Boolean) spark().sessionState().conf().resolver().apply(column.name(), name))
+                .findFirst();
+    }
+}

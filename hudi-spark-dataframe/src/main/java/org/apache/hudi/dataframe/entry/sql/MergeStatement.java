@@ -1,0 +1,17 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
+
+/** {@code MERGE INTO}: as an upsert where it is one, and otherwise as a join that gives updates, deletes and inserts. */
+record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) implements Statement {
+    @Override
+    public NativeWriter.Choice preview() {
+        return new MergeAttempt(table, stock).preview();
+    }
+
+    @Override
+    public void run() {
+        Attempts.run(table, now -> new MergeAttempt(now, stock).run());
+    }
+}

@@ -1,0 +1,78 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.planning.RowForm;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
+import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand$;
+import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
+import scala.Option;
+import scala.Tuple4;
+
+/**
+ * {@code INSERT}, {@code UPDATE} and {@code DELETE}: each is a query of the rows to write.
+ */
+record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTable, WriteRequest> request)
+        implements Statement {
+    static QueryStatement insert(SqlTable table, InsertIntoHoodieTableCommand insert) {
+        return new QueryStatement(table, insert, now -> {
+            CurrentTable current = new CurrentTable(now, insert.logicalRelation());
+            WriteRequest write = insertRequest(
+                    now, current.rebind(insert.query()), insert.partitionSpec(), insert.overwrite(), Map.of());
+            return current.guard(write.withOptions(Attempts.optionsOfOne(write.options())));
+        });
+    }
+
+    static QueryStatement update(SqlTable table, UpdateHoodieTableCommand update) {
+        return new QueryStatement(table, update, now -> RowChanges.update(now, update));
+    }
+
+    static QueryStatement delete(SqlTable table, DeleteHoodieTableCommand delete) {
+        return new QueryStatement(table, delete, now -> RowChanges.delete(now, delete));
+    }
+
+    static WriteRequest insertRequest(
+            SqlTable table,
+            LogicalPlan query,
+            scala.collection.immutable.Map<String, Option<String>> partitions,
+            boolean overwrite,
+            Map<String, String> extraOptions) {
+        ProvidesHoodieConfig hudi = InsertIntoHoodieTableCommand$.MODULE$;
+        Tuple4<SaveMode, Object, Object, Option<String>> scope = overwrite
+                ? hudi.deduceOverwriteConfig(table.spark(), table.catalog(), partitions, Scala.map(extraOptions))
+                : new Tuple4<>(SaveMode.Append, false, false, Option.empty());
+        boolean wholeTable = (Boolean) scope._2();
+        boolean somePartitions = (Boolean) scope._3();
+        Map<String, String> options = Scala.javaMap(hudi.buildHoodieInsertConfig(
+                table.catalog(),
+                table.spark(),
+                somePartitions,
+                wholeTable,
+                partitions,
+                Scala.map(extraOptions),
+                scope._4()));
+        return table.request(scope._1(), options, table.aligned(query), RowForm.PLAIN);
+    }
+
+    @Override
+    public NativeWriter.Choice preview() {
+        return Writes.choose(request.apply(table));
+    }
+
+    @Override
+    public void run() {
+        Attempts.run(table, now -> {
+            now.report(Writes.write(request.apply(now)), stock.metrics());
+            now.refresh();
+        });
+    }
+}

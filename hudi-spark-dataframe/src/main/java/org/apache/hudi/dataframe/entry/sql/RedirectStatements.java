@@ -1,0 +1,93 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.List;
+import java.util.Optional;
+import org.apache.hudi.dataframe.shim.CommandNode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.CommandExecutionMode;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.command.ExplainCommand;
+import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
+import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
+
+/** Replaces Hudi's writing commands, and an {@code EXPLAIN} of one, where the flag is on. */
+public final class RedirectStatements extends Rule<LogicalPlan> {
+    private final SparkSession spark;
+
+    public RedirectStatements(SparkSession spark) {
+        this.spark = spark;
+    }
+
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+        if (plan instanceof ExplainCommand explain) {
+            return analyzed(explain.logicalPlan())
+                    .flatMap(this::statement)
+                    .<LogicalPlan>map(statement -> new CommandNode(
+                            explain, explain.metrics(), () -> Explanation.of(spark, explain, statement)))
+                    .orElse(plan);
+        }
+        return statement(plan)
+                .<LogicalPlan>map(statement -> command(plan, statement))
+                .orElse(plan);
+    }
+
+    private static LogicalPlan command(LogicalPlan stock, Statement statement) {
+        return new CommandNode(
+                stock,
+                stock instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) stock).metrics(),
+                () -> {
+                    statement.run();
+                    return List.of();
+                });
+    }
+
+    private Optional<LogicalPlan> analyzed(LogicalPlan parsed) {
+        if (!parsed.exists(node -> node instanceof Command || node instanceof InsertIntoStatement)) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(spark.sessionState()
+                    .executePlan(parsed, CommandExecutionMode.SKIP())
+                    .analyzed());
+        } catch (Exception invalid) {
+            // Spark's own EXPLAIN prints what is wrong with it.
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Statement> statement(LogicalPlan plan) {
+        if (plan instanceof InsertIntoHoodieTableCommand insert
+                && insert.logicalRelation().catalogTable().isDefined()) {
+            return enabled(SqlTable.of(
+                            spark, insert.logicalRelation().catalogTable().get()))
+                    .map(table -> QueryStatement.insert(table, insert));
+        }
+        if (plan instanceof UpdateHoodieTableCommand update) {
+            return enabled(SqlTable.of(spark, update.ut().table())).map(table -> QueryStatement.update(table, update));
+        }
+        if (plan instanceof DeleteHoodieTableCommand delete) {
+            return enabled(new SqlTable(delete.catalogTable())).map(table -> QueryStatement.delete(table, delete));
+        }
+        if (plan instanceof MergeIntoHoodieTableCommand merge) {
+            return enabled(SqlTable.of(spark, merge.mergeInto().targetTable()))
+                    .map(table -> new MergeStatement(table, merge));
+        }
+        if (plan instanceof CreateHoodieTableAsSelectCommand create) {
+            return enabled(CreateStatement.tableOf(spark, create)).map(table -> new CreateStatement(table, create));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<SqlTable> enabled(SqlTable table) {
+        return table.dataFrameOptions().enabled() ? Optional.of(table) : Optional.empty();
+    }
+}

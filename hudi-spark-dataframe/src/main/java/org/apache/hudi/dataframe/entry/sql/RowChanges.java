@@ -1,0 +1,131 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LogicalPlans;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
+import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
+import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
+import scala.Option;
+
+/** The rows that an {@code UPDATE} or {@code DELETE} writes. Their meta columns say which stored row each one is. */
+final class RowChanges {
+    private final SqlTable table;
+    private final CurrentTable current;
+    private final List<Attribute> analyzed;
+    private final LogicalPlan target;
+
+    private RowChanges(SqlTable table, LogicalPlan analyzedTarget) {
+        this.table = table;
+        this.current = new CurrentTable(table, analyzedTarget);
+        this.analyzed = Scala.list(analyzedTarget.output());
+        this.target = current.inPlaceOf(analyzed);
+    }
+
+    static WriteRequest update(SqlTable table, UpdateHoodieTableCommand command) {
+        return new RowChanges(table, command.ut().table()).update(command);
+    }
+
+    static WriteRequest delete(SqlTable table, DeleteHoodieTableCommand command) {
+        return command.query() instanceof Filter filter
+                ? new RowChanges(table, filter.child()).delete(command, filter.condition())
+                : new RowChanges(table, command.query()).delete(command, Literal.TrueLiteral());
+    }
+
+    private WriteRequest update(UpdateHoodieTableCommand command) {
+        Map<ExprId, Expression> values = new HashMap<>();
+        for (Assignment assignment : Scala.list(command.ut().assignments())) {
+            Attribute column = current.assigned((Attribute) assignment.key(), target);
+            if (HoodieSqlCommonUtils.isMetaField(column.name())) {
+                throw new HoodieException("Cannot assign to " + column.name() + ": Hudi sets the meta columns itself");
+            }
+            Expression value =
+                    new AssignedValue(table.conf(), column).of(current.rebind(assignment.value(), analyzed, target));
+            values.putIfAbsent(column.exprId(), keepingIdentity(column, value));
+        }
+        Option<Expression> condition = command.ut().condition();
+        Dataset<Row> rows = matching(condition.isDefined() ? condition.get() : Literal.TrueLiteral())
+                .select(columns()
+                        .map(column -> new Column(values.getOrDefault(column.exprId(), column)).as(column.name()))
+                        .toArray(Column[]::new));
+        return request(
+                Scala.javaMap(command.buildHoodieConfig(table.catalog())),
+                table.aligned(rows.queryExecution().analyzed()));
+    }
+
+    private WriteRequest delete(DeleteHoodieTableCommand command, Expression condition) {
+        List<String> key = List.of(table.catalog().primaryKeys());
+        return request(
+                Scala.javaMap(command.config()),
+                matching(condition)
+                        .select(columns()
+                                .filter(column -> !hasMetaColumns()
+                                        || HoodieSqlCommonUtils.isMetaField(column.name())
+                                        || key.contains(column.name())
+                                        || condition.references().contains(column))
+                                .map(Column::new)
+                                .toArray(Column[]::new)));
+    }
+
+    /** Hudi refuses an assignment to a key or partition column, but not one to the struct that holds such a field. */
+    private Expression keepingIdentity(Attribute column, Expression value) {
+        Column checked = new Column(value);
+        for (String field : Stream.of(
+                        table.catalog().primaryKeys(), table.catalog().partitionFields())
+                .flatMap(Arrays::stream)
+                .filter(name -> name.startsWith(column.name() + "."))
+                .toList()) {
+            Column before = new Column(column);
+            Column after = new Column(value);
+            for (String part : field.substring(column.name().length() + 1).split("\\.", -1)) {
+                before = before.getField(part);
+                after = after.getField(part);
+            }
+            String refusal = "Cannot change " + field + ", a key or partition field, by UPDATE. Delete the row and"
+                    + " insert it again. Nothing was written.";
+            checked = functions
+                    .when(after.eqNullSafe(before), checked)
+                    .otherwise(new Column(LogicalPlans.failure(refusal, value.dataType())));
+        }
+        return checked.expr();
+    }
+
+    private Dataset<Row> matching(Expression condition) {
+        return Datasets.of(table.spark(), new Filter(current.rebind(condition, analyzed, target), target));
+    }
+
+    private Stream<Attribute> columns() {
+        return Scala.list(target.output()).stream()
+                .filter(column -> hasMetaColumns() || !HoodieSqlCommonUtils.isMetaField(column.name()));
+    }
+
+    private boolean hasMetaColumns() {
+        return table.catalog().tableConfig().populateMetaFields();
+    }
+
+    /** Without meta columns the index finds each row by its key. */
+    private WriteRequest request(Map<String, String> options, Dataset<Row> rows) {
+        options.put(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY(), Boolean.toString(hasMetaColumns()));
+        return current.guard(WriteRequest.of(SaveMode.Append, Attempts.optionsOfOne(options), rows));
+    }
+}

@@ -1,0 +1,147 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hudi.DataSourceOptionsHelper;
+import org.apache.hudi.DataSourceReadOptions;
+import org.apache.hudi.DefaultSource$;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LogicalPlans;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
+import org.apache.spark.sql.catalyst.expressions.KnownNullable;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.execution.datasources.LogicalRelation$;
+import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * A read of the table's latest rows and columns that no statistics can cut short. It has a relation and options of its
+ * own, so it meets nothing that the session remembers or caches, and changes no setting.
+ */
+final class SnapshotScan {
+    /** The options that choose which state of a table is read, with their values for the latest. */
+    private static final Map<String, String> LATEST = Map.of(
+            DataSourceReadOptions.QUERY_TYPE().key(),
+            DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL(),
+            DataSourceReadOptions.REALTIME_MERGE().key(),
+            DataSourceReadOptions.REALTIME_PAYLOAD_COMBINE_OPT_VAL(),
+            DataSourceReadOptions.TIME_TRAVEL_AS_OF_INSTANT().key(),
+            "",
+            DataSourceReadOptions.START_COMMIT().key(),
+            "",
+            DataSourceReadOptions.END_COMMIT().key(),
+            "",
+            ConfigUtils.IS_QUERY_AS_RO_TABLE,
+            "false");
+
+    private final SqlTable table;
+    private final HoodieTimeline commits;
+    private final BaseRelation relation;
+    private final List<String> columnOrder;
+
+    SnapshotScan(SqlTable table) {
+        this.table = table;
+        HoodieTableMetaClient meta =
+                HoodieTableMetaClient.reload(table.catalog().metaClient());
+        this.commits = meta.getCommitsTimeline().filterCompletedInstants();
+        // Without a schema Hudi takes the table's own, which a write to the path may have taken past the catalog's.
+        this.relation = DefaultSource$.MODULE$.createRelation(
+                table.spark().sqlContext(),
+                meta,
+                commits.empty() ? table.catalog().tableSchema() : null,
+                Scala.map(readOptions()));
+        // Hudi's analyzer moves the partition columns from the end to their places.
+        this.columnOrder = List.of(Datasets.of(table.spark(), newLeaf()).columns());
+    }
+
+    static Map<String, String> withoutChoiceOfState(Map<String, String> options) {
+        Map<String, String> rest = new HashMap<>(options);
+        rest.keySet().removeAll(LATEST.keySet());
+        return rest;
+    }
+
+    /** Those of a relation's options that make it read another state than the latest. */
+    static Map<String, String> choiceOfState(Map<String, String> options) {
+        Map<String, String> choice = new HashMap<>(options);
+        choice.entrySet()
+                .removeIf(option -> !LATEST.containsKey(option.getKey())
+                        || LATEST.get(option.getKey()).equalsIgnoreCase(option.getValue()));
+        return choice;
+    }
+
+    /** Taken before the files were listed, so the scan sees at least these. */
+    HoodieTimeline commits() {
+        return commits;
+    }
+
+    /** Each call gives the columns new identities. */
+    LogicalPlan newPlan() {
+        LogicalPlan leaf = newLeaf();
+        return new Project(
+                Scala.seq(Scala.list(leaf.output()).stream()
+                        .sorted(Comparator.comparing(column -> columnOrder.indexOf(column.name())))
+                        .map(column -> prunesSafely(column)
+                                ? column
+                                : hiddenFromPruning(column, leaf.output().head()))
+                        .toList()),
+                leaf);
+    }
+
+    private LogicalPlan newLeaf() {
+        return LogicalRelation$.MODULE$.apply(relation, table.catalog().table());
+    }
+
+    private Map<String, String> readOptions() {
+        Map<String, String> options = withoutChoiceOfState(
+                Scala.javaMap(DataSourceOptionsHelper.parametersWithReadDefaults(Scala.map(table.settings()))));
+        options.put(DataSourceReadOptions.QUERY_TYPE().key(), DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL());
+        // Other writers' statistics may not bound their values, and Hudi translates some filters wrongly.
+        options.put(DataSourceReadOptions.ENABLE_DATA_SKIPPING().key(), "false");
+        // Partitions are pruned by their values, not by the one path that Hudi would guess from a filter.
+        options.put(
+                DataSourceReadOptions.FILE_INDEX_LISTING_PARTITION_PATH_PREFIX_ANALYSIS_ENABLED()
+                        .key(),
+                "false");
+        return options;
+    }
+
+    /**
+     * A folder named by a formatted time says less than its rows' values. Parquet tells -0.0 from 0.0 where Spark does
+     * not, and Spark rounds a bound to a file's milliseconds.
+     */
+    private boolean prunesSafely(Attribute column) {
+        if (isPartition(column)) {
+            return !PartitionPruning.formatsTime(table.catalog().tableConfig(), column.name());
+        }
+        return !column.dataType()
+                .existsRecursively(type -> type.equals(DataTypes.FloatType)
+                        || type.equals(DataTypes.DoubleType)
+                        || type.equals(DataTypes.TimestampType));
+    }
+
+    /**
+     * Spark hands a scan the filters on bare columns, and prunes partitions by those that use no other column. The tag
+     * keeps the optimizer from taking the struct apart.
+     */
+    private NamedExpression hiddenFromPruning(Attribute column, Attribute other) {
+        Expression hidden = isPartition(column)
+                ? Catalyst.field(new KnownNotNull(Catalyst.struct(List.of(column, other))), 0)
+                : column.nullable() ? new KnownNullable(column) : new KnownNotNull(column);
+        return LogicalPlans.as(column.newInstance(), hidden);
+    }
+
+    private boolean isPartition(Attribute column) {
+        return List.of(table.catalog().partitionFields()).contains(column.name());
+    }
+}

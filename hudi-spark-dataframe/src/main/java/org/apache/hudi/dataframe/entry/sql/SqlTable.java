@@ -1,0 +1,109 @@
+package org.apache.hudi.dataframe.entry.sql;
+
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.SparkAdapterSupport$;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.OptionSources;
+import org.apache.hudi.dataframe.planning.RowForm;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
+import org.apache.spark.sql.hudi.command.HoodieCommandMetrics;
+import org.apache.spark.sql.internal.SQLConf;
+import scala.Tuple2;
+
+/** The table that a statement writes to, and what Hudi's commands do for it before and after a write. */
+record SqlTable(HoodieCatalogTable catalog) {
+    static SqlTable of(SparkSession spark, CatalogTable table) {
+        return new SqlTable(new HoodieCatalogTable(spark, table));
+    }
+
+    static SqlTable of(SparkSession spark, LogicalPlan relation) {
+        return of(
+                spark,
+                SparkAdapterSupport$.MODULE$
+                        .sparkAdapter()
+                        .resolveHoodieTable(relation)
+                        .get());
+    }
+
+    SparkSession spark() {
+        return catalog.spark();
+    }
+
+    SQLConf conf() {
+        return spark().sessionState().conf();
+    }
+
+    /** The session's settings over the table's properties, as Hudi combines them for SQL. */
+    Map<String, String> settings() {
+        return Scala.javaMap(ProvidesHoodieConfig.combineOptions(
+                catalog,
+                catalog.hoodieTableExists() ? catalog.tableConfig() : new HoodieTableConfig(),
+                conf(),
+                Scala.map(Map.of()),
+                Scala.map(Map.of("path", catalog.tableLocation()))));
+    }
+
+    DataFrameOptions dataFrameOptions() {
+        return DataFrameOptions.of(new OptionSources(spark(), settings()));
+    }
+
+    /** The query's rows, nullable where the table's columns are. */
+    Dataset<Row> aligned(LogicalPlan query) {
+        return Retyping.to(
+                HoodieSchemaConversionUtils.alignSchemaWithCatalog(
+                        query.schema(), catalog.tableSchemaWithoutMetaFields(), conf().caseSensitiveAnalysis(), true),
+                Datasets.of(spark(), query));
+    }
+
+    /** A request that carries the catalog's schema, since the table may have no commit yet. */
+    WriteRequest request(SaveMode mode, Map<String, String> options, Dataset<Row> rows, RowForm form) {
+        Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(catalog.tableName());
+        HoodieSchema schema = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
+                catalog.tableSchema(), name._1(), name._2());
+        return new WriteRequest(mode, options, rows, Optional.of(schema), Optional.empty(), form);
+    }
+
+    /** Fails the statement unless its write was committed, and shows the commit's counts in Spark's UI. */
+    void report(WriteOutcome outcome, scala.collection.immutable.Map<String, SQLMetric> metrics) {
+        if (!outcome.succeeded()) {
+            throw new HoodieException("Failed to write to Hudi table " + catalog.catalogTableName());
+        }
+        outcome.instant()
+                .ifPresent(instant -> HoodieCommandMetrics.updateCommitMetrics(metrics, catalog.metaClient(), instant));
+        SparkContext context = spark().sparkContext();
+        SQLMetrics.postDriverMetricUpdates(
+                context,
+                context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+                metrics.values().toSeq());
+    }
+
+    void refresh() {
+        spark().catalog().refreshTable(catalog.table().identifier().quotedString());
+    }
+
+    void runStock(DataWritingCommand command) {
+        command.run(
+                spark(), Datasets.of(spark(), command.query()).queryExecution().executedPlan());
+    }
+}

@@ -1,0 +1,186 @@
+package org.apache.hudi.dataframe.entry.streaming;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.hudi.async.AsyncClusteringService;
+import org.apache.hudi.async.AsyncCompactService;
+import org.apache.hudi.client.HoodieSparkClusteringClient;
+import org.apache.hudi.client.HoodieSparkCompactor;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.client.common.HoodieSparkEngineContext;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.EngineProperty;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.common.util.CompactionUtils;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.files.statistics.StatisticsHook;
+import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.spark.SparkContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.Function1;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Runs the compactions and clusterings that a stream's commits schedule, beside the stream. Spark never tells a sink
+ * that its stream has ended, so nothing here outlives its work: each run has a client and a thread of its own.
+ */
+final class TableServices {
+    enum Kind {
+        COMPACTION,
+        CLUSTERING
+    }
+
+    private record Lane(String path, Kind kind) {}
+
+    /** The last run queued in this JVM. A restarted stream queues behind the runs that its predecessor left. */
+    private static final Map<Lane, CompletableFuture<Void>> QUEUED = new ConcurrentHashMap<>();
+
+    private static final Logger LOG = LoggerFactory.getLogger(TableServices.class);
+
+    private final SparkSession spark;
+    private final String path;
+    private final Set<Kind> resumed = new HashSet<>();
+    private volatile @Nullable HoodieException failure;
+
+    TableServices(SparkSession spark, String path) {
+        this.spark = spark;
+        this.path = path;
+    }
+
+    /** As in Hudi, a failed service ends the stream at its next batch. */
+    void requireHealthy() {
+        HoodieException failed = failure;
+        if (failed != null) {
+            throw failed;
+        }
+    }
+
+    /** A failed attempt may have scheduled a run that nobody queued, so the next batch takes up all that are pending. */
+    void attemptFailed() {
+        resumed.clear();
+    }
+
+    Batch nextBatch() {
+        return new Batch();
+    }
+
+    /** Closes the client of one write, which Hudi leaves open when a service is asynchronous. */
+    final class Batch implements AutoCloseable {
+        private final Set<Kind> enabled = new HashSet<>();
+        private @Nullable SparkRDDWriteClient<?> client;
+
+        /** Hudi calls it before it writes, if the service is asynchronous. */
+        Function1<SparkRDDWriteClient<?>, BoxedUnit> hook(Kind kind) {
+            return opened -> {
+                enabled.add(kind);
+                client = opened;
+                return BoxedUnit.UNIT;
+            };
+        }
+
+        void finished(WriteOutcome outcome) {
+            SparkRDDWriteClient<?> used = client;
+            if (used == null) {
+                return;
+            }
+            for (Kind kind : enabled) {
+                Optional<String> scheduled = (kind == Kind.COMPACTION
+                                ? outcome.compactionInstant()
+                                : outcome.clusteringInstant())
+                        .toJavaOptional();
+                // The first batch also takes up what an earlier run of the stream left pending.
+                boolean first = resumed.add(kind);
+                if (first || scheduled.isPresent()) {
+                    queue(
+                            kind,
+                            TypedProperties.copy(used.getConfig().getProps()),
+                            instant -> first || scheduled.get().equals(instant));
+                }
+            }
+        }
+
+        @Override
+        public void close() {
+            if (client != null) {
+                client.close();
+            }
+        }
+    }
+
+    private void queue(Kind kind, TypedProperties props, Predicate<String> wanted) {
+        Lane lane = new Lane(new StoragePath(path).toString(), kind);
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        CompletableFuture<Void> before = QUEUED.put(lane, done);
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        runPending(kind, props, wanted);
+                    } catch (Exception | LinkageError e) {
+                        failure = new HoodieException(
+                                "Asynchronous " + kind.name().toLowerCase(Locale.ROOT) + " of " + path + " failed", e);
+                        LOG.error("A table service failed.", failure);
+                    } finally {
+                        QUEUED.remove(lane, done);
+                        done.complete(null);
+                    }
+                },
+                "hoodie-dataframe-" + kind.name().toLowerCase(Locale.ROOT));
+        thread.setDaemon(true);
+        CompletableFuture<Void> unused =
+                (before == null ? CompletableFuture.<Void>completedFuture(null) : before).thenRun(thread::start);
+    }
+
+    private <T> void runPending(Kind kind, TypedProperties props, Predicate<String> wanted) throws IOException {
+        // The thread inherits the stream's job group, which stopping the stream cancels.
+        SparkContext context = spark.sparkContext();
+        context.clearJobGroup();
+        context.setLocalProperty(SQLExecution.EXECUTION_ID_KEY(), null);
+        HoodieSparkEngineContext engine = new HoodieSparkEngineContext(JavaSparkContext.fromSparkContext(context));
+        if (kind == Kind.COMPACTION) {
+            engine.setProperty(EngineProperty.COMPACTION_POOL_NAME, AsyncCompactService.COMPACT_POOL_NAME);
+        } else {
+            engine.setProperty(EngineProperty.CLUSTERING_POOL_NAME, AsyncClusteringService.CLUSTERING_POOL_NAME);
+        }
+        List<String> instants = WriteTarget.openTable(spark, path).stream()
+                .flatMap(table -> pending(kind, table).stream())
+                .map(HoodieInstant::requestedTime)
+                .filter(wanted)
+                .toList();
+        for (String instant : instants) {
+            HoodieWriteConfig config =
+                    HoodieWriteConfig.newBuilder().withProperties(props).build();
+            try (SparkRDDWriteClient<T> client = new SparkRDDWriteClient<>(engine, config)) {
+                StatisticsHook.install(client);
+                if (kind == Kind.COMPACTION) {
+                    new HoodieSparkCompactor<>(client, engine).compact(instant);
+                } else {
+                    new HoodieSparkClusteringClient<>(client).cluster(instant);
+                }
+            }
+        }
+    }
+
+    private static List<HoodieInstant> pending(Kind kind, HoodieTableMetaClient table) {
+        return kind == Kind.COMPACTION
+                ? CompactionUtils.getPendingCompactionInstantTimes(table)
+                : ClusteringUtils.getPendingClusteringInstantTimes(table);
+    }
+}

@@ -1,0 +1,121 @@
+package org.apache.hudi.dataframe.files;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Iterator;
+import java.util.function.LongSupplier;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when a file has had enough new rows, from the size that it really has. Only a partition's last share may
+ * end in a small file, so any other spreads its rows evenly over a whole number of files.
+ */
+final class FileSizer {
+    /** How far a file may stray from the target size to spare a small one. */
+    private static final double TOLERANCE = 0.2;
+
+    /** The next look at the file's size comes when at most this much of the room left can have been used. */
+    private static final double STEP = 0.5;
+
+    private static final long MIN_STEPS_PER_FILE = 200;
+
+    /** Above this, a file is mostly its footer, which fewer rows would not shrink. */
+    private static final double LARGEST_RATIO = 2;
+
+    private final long target;
+    private final long maxRows;
+    private final boolean mayEndSmall;
+    private long bytesLeft;
+    private boolean stored;
+    private long rows;
+    private long bytesIn;
+    private long nextLook;
+    private long emptyFileBytes;
+
+    /** @param stored whether the first file is a stored one that is being filled up */
+    FileSizer(HoodieWriteConfig config, Piece.Share share, boolean stored) {
+        this.target = config.getParquetMaxFileSize();
+        this.maxRows = config.shouldAutoTuneInsertSplits()
+                ? Long.MAX_VALUE
+                : Math.max(1, config.getCopyOnWriteInsertSplitSize());
+        this.mayEndSmall = share.last();
+        this.bytesLeft = share.bytes();
+        this.stored = stored;
+    }
+
+    void startFile() {
+        stored = false;
+        rows = 0;
+        bytesIn = 0;
+        nextLook = 0;
+    }
+
+    /** Notes a row of this size in memory, where it takes more room than in a file. */
+    void add(int rowBytes) {
+        rows++;
+        bytesIn += rowBytes;
+        bytesLeft -= rowBytes;
+    }
+
+    /** What the file that was just ended tells about the next. Rounded, so that another attempt finds the same. */
+    double fileBytesPerByte(long fileBytes) {
+        return BigDecimal.valueOf((double) fileBytes / bytesIn)
+                .round(new MathContext(2))
+                .doubleValue();
+    }
+
+    /** The next file's rows, for a file that cannot be measured while it is open. */
+    Iterator<Change> nextFile(Iterator<Change> changes, double fileBytesPerByte) {
+        startFile();
+        return new RowIterator<Change>() {
+            @Override
+            protected @Nullable Change advance() {
+                if (isFull(() -> (long) Math.ceil(bytesIn * Math.min(LARGEST_RATIO, fileBytesPerByte)))
+                        || !changes.hasNext()) {
+                    return null;
+                }
+                Change change = changes.next();
+                add(change.bytes());
+                return change;
+            }
+        };
+    }
+
+    boolean isFull(LongSupplier fileBytes) {
+        if (!stored && rows >= maxRows) {
+            return true;
+        }
+        if (rows == 0 || bytesIn < nextLook) {
+            return false;
+        }
+        long size = fileBytes.getAsLong();
+        if (rows == 1 && !stored) {
+            emptyFileBytes = size;
+        }
+        // A bloom filter alone can be larger than the size asked for, which must not end a file after each row.
+        size -= Math.max(0, emptyFileBytes - target / 2);
+        double room = goal(size) - size;
+        nextLook = bytesIn
+                + Math.max(target / MIN_STEPS_PER_FILE, (long)
+                        (Math.min(room, target * (1 - TOLERANCE) - size) * STEP));
+        return room <= 0;
+    }
+
+    private double goal(long size) {
+        if (mayEndSmall) {
+            return target;
+        }
+        double largest = target * (1 + TOLERANCE * 0.9);
+        if (stored) {
+            return largest;
+        }
+        double files = (size + Math.max(0, bytesLeft) * (double) size / bytesIn) / target;
+        double fewer = Math.max(1, Math.floor(files));
+        double more = Math.ceil(files);
+        // Going over the size asked for is the last resort.
+        double count = files / more >= 1 - TOLERANCE * 0.75 || 1 - files / more < files / fewer - 1 ? more : fewer;
+        return count == 1 ? largest : Math.min(largest, target * files / count);
+    }
+}

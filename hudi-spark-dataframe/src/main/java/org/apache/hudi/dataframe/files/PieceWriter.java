@@ -1,0 +1,115 @@
+package org.apache.hudi.dataframe.files;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.dataframe.accounting.Count;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.files.pages.Destination;
+import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a piece through the page-level handle: first its stored file, if any, then new files as each fills up. */
+final class PieceWriter implements AutoCloseable {
+    private final FileContext job;
+    private final Destination destination;
+    private final Piece piece;
+    private final Counts counts;
+    private final FileSizer sizer;
+    private final List<WriteStatus> written = new ArrayList<>();
+    private @Nullable PageMergeHandle file;
+    private int filesCreated;
+    private long deletesOfNothing;
+
+    PieceWriter(
+            FileContext job,
+            Destination destination,
+            Piece piece,
+            @Nullable PageMergeHandle storedFile,
+            Counts counts) {
+        this.job = job;
+        this.destination = destination;
+        this.piece = piece;
+        this.counts = counts;
+        this.file = storedFile;
+        this.sizer = new FileSizer(job.config, piece.newKeys(), storedFile != null);
+        if (storedFile != null) {
+            counts.increment(Count.FILES_MERGED_BY_PAGE);
+        }
+    }
+
+    /** Changes of stored rows must come first, by rising position. */
+    void apply(Change change) {
+        long position = change.position();
+        if (position < 0) {
+            append(change);
+        } else if (change.verdict() == Change.Verdict.LATE) {
+            counts.increment(Count.LATE_IN_FILE);
+        } else {
+            counts.increment(Count.APPLIED);
+            if (change.isDelete()) {
+                file().delete(position, change.key(), change.action() == Change.Action.MOVE_OUT);
+            } else {
+                file().update(position, change.key(), data(change));
+            }
+        }
+    }
+
+    void append(Change change) {
+        counts.increment(Count.APPLIED);
+        // A bucket is one file group, whatever its size.
+        if (change.isNewKey() && !job.bucketed && sizer.isFull(file()::estimatedBytes)) {
+            finishFile();
+            sizer.startFile();
+        }
+        PageMergeHandle target = file();
+        sizer.add(change.bytes());
+        if (change.isDelete()) {
+            deletesOfNothing++;
+        } else {
+            target.append(change.key(), data(change));
+            // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
+            counts.add(Count.CHECKSUM, filesCreated * (long) change.key().hashCode());
+        }
+    }
+
+    List<WriteStatus> finish() {
+        finishFile();
+        return written;
+    }
+
+    private InternalRow data(Change change) {
+        return Objects.requireNonNull(change.data(job.dataType.size()));
+    }
+
+    private PageMergeHandle file() {
+        if (file == null) {
+            String fileId = FSUtils.createNewFileId(piece.newFilePrefix(), filesCreated++);
+            file = PageMergeHandle.create(destination, piece.partition(), fileId);
+            counts.increment(Count.FILES_CREATED);
+        }
+        return file;
+    }
+
+    private void finishFile() {
+        try (PageMergeHandle finished = file()) {
+            file = null;
+            WriteStatus status = finished.finish();
+            status.getStat().setNumDeletes(status.getStat().getNumDeletes() + deletesOfNothing);
+            deletesOfNothing = 0;
+            counts.add(Count.PAGES_COPIED, finished.pagesCopied());
+            counts.add(Count.PAGES_REWRITTEN, finished.pagesRewritten());
+            written.add(status);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (file != null) {
+            file.close();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package org.apache.hudi.dataframe.files.pages;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.model.HoodieRecordDelegate;
+import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.IOType;
+import org.apache.hudi.common.schema.HoodieSchemaUtils;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.io.HoodieWriteHandle;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** What Hudi needs to know of a new base file: its name and marker beforehand, and its write status afterwards. */
+final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
+    private final IOType ioType;
+    private final StoragePath path;
+    private final HoodieWriteStat stat = new HoodieWriteStat();
+    private final long storedRows;
+    private final boolean tracksLocations;
+    private List<SecondaryKeys> secondaryKeys = List.of();
+    private @Nullable EventTimes eventTimes;
+
+    /** False when nobody asks about single rows, so that no string is made of their keys. */
+    private boolean reportsRows;
+
+    private long inserts;
+    private long updates;
+    private long deletes;
+
+    BaseFileHandle(
+            HoodieWriteConfig config,
+            String instant,
+            HoodieTable<T, I, K, O> table,
+            String partition,
+            String fileId,
+            @Nullable HoodieBaseFile base,
+            long storedRows) {
+        super(config, instant, partition, fileId, table, table.getTaskContextSupplier(), false);
+        this.ioType = base == null ? IOType.CREATE : IOType.MERGE;
+        // The first also asks storage whether the partition exists.
+        this.path = base == null
+                ? makeNewPath(partition)
+                : new StoragePath(
+                        FSUtils.constructAbsolutePath(config.getBasePath(), partition),
+                        FSUtils.makeBaseFileName(instant, writeToken, fileId, table.getBaseFileExtension()));
+        this.storedRows = storedRows;
+        this.tracksLocations = writeStatus.isTrackingSuccessfulWrites();
+        writeStatus.manuallyTrackSuccess();
+        writeStatus.setFileId(fileId);
+        writeStatus.setPartitionPath(partition);
+        writeStatus.setStat(stat);
+        stat.setFileId(fileId);
+        stat.setPartitionPath(partition);
+        stat.setPath(new StoragePath(config.getBasePath()), path);
+        stat.setPrevCommit(base == null ? HoodieWriteStat.NULL_COMMIT : base.getCommitTime());
+        if (base != null) {
+            stat.setPrevBaseFile(base.getFileName());
+        }
+    }
+
+    String fileName() {
+        return path.getName();
+    }
+
+    MetaRow metaRow() {
+        return new MetaRow(
+                config.populateMetaFields(),
+                instantTime,
+                getPartitionId(),
+                partitionPath,
+                fileName(),
+                SequenceNumbers.ofTask());
+    }
+
+    /** Creates the file, after the marker by which a rollback finds it. */
+    OutputStream createFile(Set<String> marked) throws IOException {
+        StoragePath partition = FSUtils.constructAbsolutePath(config.getBasePath(), partitionPath);
+        new HoodiePartitionMetadata(
+                        storage,
+                        instantTime,
+                        new StoragePath(config.getBasePath()),
+                        partition,
+                        hoodieTable.getPartitionMetafileFormat())
+                .trySave();
+        if (!marked.contains(fileName())) {
+            createMarkerFile(partitionPath, fileName());
+        }
+        return storage.create(path, false);
+    }
+
+    /** Names the writer from which indexed values and event times are read, just after it has taken each row. */
+    void watch(MergingWriter writer) {
+        secondaryKeys = secondaryIndexDefns.stream()
+                .map(index -> new SecondaryKeys(index, writer, writeStatus.getIndexStats()))
+                .toList();
+        if (isTrackingEventTimeWatermark) {
+            eventTimes = writer.probe(eventTimeFieldName)
+                    .map(column -> new EventTimes(
+                            column,
+                            HoodieSchemaUtils.findNestedField(writeSchemaWithMetaFields, eventTimeFieldName)
+                                    .get()
+                                    .schema(),
+                            keepConsistentLogicalTimestamp,
+                            stat))
+                    .orElse(null);
+        }
+        reportsRows = tracksLocations
+                || !secondaryKeys.isEmpty()
+                || eventTimes != null
+                || writeStatus.getClass() != WriteStatus.class;
+    }
+
+    long rows() {
+        return storedRows + inserts - deletes;
+    }
+
+    long deletes() {
+        return deletes;
+    }
+
+    void appended(UTF8String key) {
+        inserts++;
+        if (reportsRows) {
+            String text = key.toString();
+            written(HoodieRecordDelegate.create(text, partitionPath, null, newRecordLocation));
+            secondaryKeys.forEach(index -> index.appended(text));
+        }
+    }
+
+    void updated(long position, UTF8String key) throws IOException {
+        updates++;
+        if (reportsRows) {
+            String text = key.toString();
+            written(HoodieRecordDelegate.create(text, partitionPath, newRecordLocation, newRecordLocation));
+            for (SecondaryKeys index : secondaryKeys) {
+                index.updated(position, text);
+            }
+            keepEventTimesUpTo(position);
+        }
+    }
+
+    void deleted(long position, UTF8String key, boolean moved) throws IOException {
+        deletes++;
+        if (reportsRows) {
+            String text = key.toString();
+            if (tracksLocations && !moved) {
+                writeStatus.addRecordDelegate(
+                        HoodieRecordDelegate.create(text, partitionPath, newRecordLocation, null));
+            }
+            for (SecondaryKeys index : secondaryKeys) {
+                index.deleted(position, text);
+            }
+            keepEventTimesUpTo(position);
+        }
+    }
+
+    /** Reads what is left to read of the base file. */
+    void endStoredRows() throws IOException {
+        keepEventTimesUpTo(storedRows);
+    }
+
+    private void written(HoodieRecordDelegate record) {
+        Option<Map<String, String>> metadata = eventTimes == null ? Option.empty() : eventTimes.latest();
+        writeStatus.markSuccess(record, metadata);
+        if (tracksLocations) {
+            writeStatus.addRecordDelegate(record);
+        }
+    }
+
+    private void keepEventTimesUpTo(long position) throws IOException {
+        if (eventTimes != null) {
+            eventTimes.keepUpTo(position);
+        }
+    }
+
+    @Override
+    public IOType getIOType() {
+        return ioType;
+    }
+
+    /** Completes the status, once the file is closed. */
+    @Override
+    public List<WriteStatus> close() {
+        markClosed();
+        try {
+            long size = storage.getPathInfo(path).getLength();
+            stat.setFileSizeInBytes(size);
+            stat.setTotalWriteBytes(size);
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot find the size of " + path, e);
+        }
+        writeStatus.setTotalRecords(rows());
+        stat.setNumWrites(rows());
+        stat.setNumInserts(inserts);
+        stat.setNumUpdateWrites(updates);
+        stat.setNumDeletes(deletes);
+        HoodieWriteStat.RuntimeStats times = new HoodieWriteStat.RuntimeStats();
+        if (ioType == IOType.CREATE) {
+            times.setTotalCreateTime(timer.endTimer());
+        } else {
+            times.setTotalUpsertTime(timer.endTimer());
+        }
+        stat.setRuntimeStats(times);
+        return getWriteStatuses();
+    }
+}

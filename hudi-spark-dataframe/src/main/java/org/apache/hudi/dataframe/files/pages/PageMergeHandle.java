@@ -1,0 +1,270 @@
+package org.apache.hudi.dataframe.files.pages;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.parquet.BaseFile;
+import org.apache.hudi.dataframe.parquet.ColumnProbe;
+import org.apache.hudi.dataframe.parquet.FileSettings;
+import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.dataframe.parquet.SchemaMatch;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.io.SeekableDataInputStream;
+import org.apache.hudi.io.storage.HoodieFileWriterFactory;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.DelegatingSeekableInputStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one Parquet base file by pages: a new file group, or the next version of one. Updates and deletes are given by
+ * row position, strictly ascending and before the first append. Keys and rows may be reused after each call.
+ */
+public final class PageMergeHandle implements AutoCloseable {
+    private static final int READ_BUFFER = 64 * 1024;
+
+    private final BaseFileHandle<?, ?, ?, ?> version;
+    private final MergingWriter writer;
+    private final MetaRow metaRow;
+    private final Map<String, String> footer;
+    private final long footerBytes;
+
+    /** Null without meta fields. */
+    private final @Nullable ColumnProbe storedKeys;
+
+    /** Null when the configuration asks for no bloom filter. */
+    private final @Nullable KeyFooter keyFooter;
+
+    private PageMergeHandle(
+            BaseFileHandle<?, ?, ?, ?> version,
+            MergingWriter writer,
+            FileSchema schema,
+            Map<String, String> storedFooter) {
+        HoodieWriteConfig config = version.getConfig();
+        ColumnProbe keys = writer.probe(HoodieRecord.RECORD_KEY_METADATA_FIELD).orElseThrow();
+        this.version = version;
+        this.writer = writer;
+        this.metaRow = version.metaRow();
+        this.footer = schema.footer();
+        this.footerBytes = footer.values().stream().mapToLong(String::length).sum();
+        this.storedKeys = config.populateMetaFields() ? keys : null;
+        this.keyFooter = HoodieFileWriterFactory.enableBloomFilter(config.populateMetaFields(), config)
+                ? new KeyFooter(config, storedFooter, version.rows(), keys)
+                : null;
+        version.watch(writer);
+    }
+
+    /** Why this table, configuration or schema cannot be written by pages. */
+    public static Optional<String> obstacle(
+            HoodieWriteConfig config, HoodieTableConfig tableConfig, Configuration hadoopConf) {
+        return Obstacles.of(config, tableConfig, hadoopConf);
+    }
+
+    /** A new file group. */
+    public static PageMergeHandle create(Destination to, String partition, String fileId) {
+        FileSettings settings = settings(to);
+        Obstacles.inHadoop(settings.hadoopConf()).ifPresent(obstacle -> {
+            throw new HoodieException("Cannot write file group " + fileId + " by pages with " + obstacle);
+        });
+        FileSchema schema = new FileSchema(to.config(), settings.hadoopConf());
+        BaseFileHandle<?, ?, ?, ?> version =
+                new BaseFileHandle<>(to.config(), to.instant(), to.table(), partition, fileId, null, 0);
+        try (OpenResources opening = new OpenResources()) {
+            OutputStream out = opening.own(version.createFile(to.marked()));
+            MergingWriter writer =
+                    opening.own(MergingWriter.create(schema.parquet(), MetaRow.typeOf(to.dataType()), settings, out));
+            return opening.handOver(new PageMergeHandle(version, writer, schema, Map.of()));
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    /** The next version of {@code base}; empty, with nothing created, when its pages cannot be copied. */
+    public static Optional<PageMergeHandle> merge(Destination to, String partition, HoodieBaseFile base) {
+        if (Obstacles.inFile(to.config(), to.table().getMetaClient(), base)) {
+            return Optional.empty();
+        }
+        StoragePath folder = FSUtils.constructAbsolutePath(to.config().getBasePath(), partition);
+        return merge(
+                to,
+                partition,
+                base.getFileId(),
+                base,
+                to.table().getStorage(),
+                new StoragePath(folder, base.getFileName()));
+    }
+
+    /** The next version of a file group, with the rows of the file at {@code path} as its stored ones. */
+    static Optional<PageMergeHandle> merge(
+            Destination to,
+            String partition,
+            String fileId,
+            @Nullable HoodieBaseFile base,
+            HoodieStorage storage,
+            StoragePath path) {
+        HoodieWriteConfig config = to.config();
+        FileSettings settings = settings(to);
+        if (Obstacles.inHadoop(settings.hadoopConf()).isPresent()) {
+            return Optional.empty();
+        }
+        FileSchema schema = new FileSchema(config, settings.hadoopConf());
+        try (OpenResources opening = new OpenResources()) {
+            Optional<BaseFile> opened = open(storage, path).map(opening::own);
+            Optional<SchemaMatch> match = opened.flatMap(schema::match);
+            if (match.isEmpty()) {
+                return Optional.empty();
+            }
+            BaseFile stored = opened.orElseThrow();
+            // The stored row group and its next version.
+            new TaskHeap("a row group of " + path, "cluster the table with a smaller hoodie.parquet.block.size")
+                    .require(2 * stored.largestGroupBytes());
+            BaseFileHandle<?, ?, ?, ?> version =
+                    new BaseFileHandle<>(config, to.instant(), to.table(), partition, fileId, base, stored.rows());
+            OutputStream out = opening.own(version.createFile(to.marked()));
+            Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
+            MergingWriter writer = opening.own(
+                    MergingWriter.merge(stored, match.get(), constants, MetaRow.typeOf(to.dataType()), settings, out));
+            return Optional.of(opening.handOver(new PageMergeHandle(version, writer, schema, stored.metadata())));
+        } catch (IOException e) {
+            throw failure("the next version of " + path, e);
+        }
+    }
+
+    public void update(long position, UTF8String key, InternalRow data) {
+        try {
+            writer.update(position, metaRow.around(key, data, position - version.deletes()));
+            checkStoredKey(position, key);
+            version.updated(position, key);
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    /** Drops a row. If it has {@code moved}, its key lives on in another partition and stays in the record index. */
+    public void delete(long position, UTF8String key, boolean moved) {
+        try {
+            writer.delete(position);
+            checkStoredKey(position, key);
+            version.deleted(position, key, moved);
+            if (keyFooter != null) {
+                keyFooter.delete(position, key);
+            }
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    public void append(UTF8String key, InternalRow data) {
+        try {
+            writer.append(metaRow.around(key, data, version.rows()));
+            version.appended(key);
+            if (keyFooter != null) {
+                keyFooter.append(key);
+            }
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    /** The size that the file would have if it were finished now. */
+    public long estimatedBytes() {
+        try {
+            return writer.estimatedBytes()
+                    + footerBytes
+                    + (keyFooter == null ? 0 : keyFooter.estimatedBytes(version.rows()));
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    public WriteStatus finish() {
+        try (writer) {
+            version.endStoredRows();
+            if (keyFooter != null) {
+                keyFooter.addTo(footer);
+            }
+            writer.finish(footer);
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+        return version.close().get(0);
+    }
+
+    /** Data pages taken from the base file still compressed. Complete after {@link #finish}. */
+    public long pagesCopied() {
+        return writer.pagesCopied();
+    }
+
+    /** All other data pages, those of appended rows included. */
+    public long pagesRewritten() {
+        return writer.pagesEncoded();
+    }
+
+    /** Releases everything. An unfinished file is left to Hudi, which removes it by its marker. */
+    @Override
+    public void close() {
+        try {
+            writer.close();
+        } catch (IOException e) {
+            throw failure(version.fileName(), e);
+        }
+    }
+
+    private void checkStoredKey(long position, UTF8String key) throws IOException {
+        Object stored = storedKeys == null ? key : storedKeys.stored(position);
+        if (!key.equals(stored)) {
+            writer.close();
+            throw new HoodieException("Cannot change key '" + key + "' at row " + position + " of file group "
+                    + version.getFileId() + ": that row holds key '" + stored + "'");
+        }
+    }
+
+    static FileSettings settings(Destination to) {
+        return settings(to.config(), to.table().getStorage().getConf().unwrapAs(Configuration.class));
+    }
+
+    static FileSettings settings(HoodieWriteConfig config, Configuration hadoopConf) {
+        String codec = config.getParquetCompressionCodec();
+        return new FileSettings(
+                codec.isEmpty() ? CompressionCodecName.UNCOMPRESSED : CompressionCodecName.fromConf(codec),
+                config.getParquetBlockSize(),
+                config.getParquetPageSize(),
+                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
+                config.parquetDictionaryEnabled(),
+                hadoopConf);
+    }
+
+    private static Optional<BaseFile> open(HoodieStorage storage, StoragePath path) throws IOException {
+        long length = storage.getPathInfo(path).getLength();
+        SeekableDataInputStream in = storage.openSeekable(path, READ_BUFFER, false);
+        DelegatingSeekableInputStream seekable = new DelegatingSeekableInputStream(in) {
+            @Override
+            public long getPos() throws IOException {
+                return in.getPos();
+            }
+
+            @Override
+            public void seek(long position) throws IOException {
+                in.seek(position);
+            }
+        };
+        return BaseFile.open(path.toString(), seekable, length);
+    }
+
+    private static HoodieIOException failure(String file, IOException cause) {
+        return new HoodieIOException("Cannot write " + file + ": " + cause.getMessage(), cause);
+    }
+}

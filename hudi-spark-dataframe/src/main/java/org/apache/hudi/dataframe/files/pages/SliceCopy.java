@@ -1,0 +1,85 @@
+package org.apache.hudi.dataframe.files.pages;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.dataframe.parquet.FileSettings;
+import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.dataframe.table.SliceReader;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.HoodieStorageUtils;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.parquet.schema.MessageType;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/**
+ * The rows of a file slice in one Parquet file on the executor's disk, in the write's schema and with their meta columns
+ * as they were. It stands in for a base file that has logs, or whose pages cannot be copied.
+ */
+public final class SliceCopy implements AutoCloseable {
+    private final Destination to;
+    private final FileSlice slice;
+    private final Path path = SparkEnv.get()
+            .blockManager()
+            .diskBlockManager()
+            .createTempLocalBlock()
+            ._2()
+            .toPath();
+
+    private SliceCopy(Destination to, FileSlice slice) {
+        this.to = to;
+        this.slice = slice;
+    }
+
+    public static SliceCopy of(Destination to, SliceReader reader, FileSlice slice) {
+        FileSettings settings = PageMergeHandle.settings(to);
+        MessageType schema = new FileSchema(to.config(), settings.hadoopConf()).parquetWithNullElements();
+        try (OpenResources opening = new OpenResources();
+                ClosableIterator<InternalRow> rows = reader.read(slice, reader.schema())) {
+            SliceCopy copy = new SliceCopy(to, slice);
+            opening.own(copy::close);
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(copy.path));
+                    MergingWriter writer = MergingWriter.create(schema, MetaRow.typeOf(to.dataType()), settings, out)) {
+                while (rows.hasNext()) {
+                    writer.append(rows.next());
+                }
+                writer.finish(Map.of());
+            }
+            return opening.handOver(copy);
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot copy file group " + slice.getFileGroupId() + " to the local disk", e);
+        }
+    }
+
+    public StoragePathInfo file() {
+        return new StoragePathInfo(new StoragePath(path.toUri()), path.toFile().length(), false, (short) 1, 0, 0);
+    }
+
+    /** The next version of the file group, made from this copy. */
+    public PageMergeHandle merge(String partition) {
+        StoragePath copy = file().getPath();
+        HoodieStorage disk = HoodieStorageUtils.getStorage(copy, to.table().getStorageConf());
+        return PageMergeHandle.merge(
+                        to, partition, slice.getFileId(), slice.getBaseFile().orElse(null), disk, copy)
+                .orElseThrow(() -> new HoodieException(
+                        "Cannot merge file group " + slice.getFileGroupId() + " by pages with these Hadoop settings"));
+    }
+
+    @Override
+    public void close() {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot delete " + path, e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package org.apache.hudi.dataframe.files.statistics;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaType;
+import org.apache.hudi.common.util.ParquetUtils;
+import org.apache.hudi.dataframe.parquet.ChunkBounds;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.metadata.HoodieIndexVersion;
+import org.apache.hudi.stats.HoodieColumnRangeMetadata;
+import org.apache.hudi.stats.ValueMetadata;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.io.api.Binary;
+
+/** Answers Hudi's question for a Parquet file's statistics. Hudi's own answer takes missing bounds for "all null". */
+final class BaseFileStatistics extends ParquetUtils {
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    public List<HoodieColumnRangeMetadata<Comparable>> readColumnStatsFromMetadata(
+            HoodieStorage storage, StoragePath path, List<String> columns, HoodieIndexVersion version) {
+        Configuration hadoop = storage.getConf().unwrapAs(Configuration.class);
+        Path place = HadoopFSUtils.convertToHadoopPath(path);
+        try (ParquetFileReader file = ParquetFileReader.open(
+                HadoopInputFile.fromPath(place, hadoop),
+                HadoopReadOptions.builder(hadoop, place).build())) {
+            Optional<HoodieSchema> withUuids = Optional.ofNullable(
+                            file.getFileMetaData().getKeyValueMetaData().get("parquet.avro.schema"))
+                    .filter(schema -> schema.contains("\"logicalType\":\"uuid\""))
+                    .map(HoodieSchema::parse);
+            List<HoodieColumnRangeMetadata<Comparable>> entries = new ArrayList<>();
+            for (Map.Entry<String, List<ColumnChunkMetaData>> column :
+                    chunks(file, columns).entrySet()) {
+                List<ColumnChunkMetaData> chunks = column.getValue();
+                entries.add(range(file, column.getKey(), chunks, withUuids)
+                        .entry(
+                                path.getName(),
+                                version,
+                                chunks.stream()
+                                        .mapToLong(ColumnChunkMetaData::getTotalSize)
+                                        .sum(),
+                                chunks.stream()
+                                        .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
+                                        .sum()));
+            }
+            return entries;
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot read the statistics of " + path, e);
+        }
+    }
+
+    /** By the name in the index, which spells a list's element alike for lists of two and of three levels. */
+    private static Map<String, List<ColumnChunkMetaData>> chunks(ParquetFileReader file, List<String> columns) {
+        Map<String, List<ColumnChunkMetaData>> chunks = new LinkedHashMap<>();
+        file.getRowGroups().stream()
+                .flatMap(group -> group.getColumns().stream())
+                .forEach(chunk -> {
+                    String stored = chunk.getPath().toDotString();
+                    String name = columns.contains(stored) ? stored : stored.replace(".array", ".list.element");
+                    if (columns.contains(name)) {
+                        chunks.computeIfAbsent(name, first -> new ArrayList<>()).add(chunk);
+                    }
+                });
+        return chunks;
+    }
+
+    private static ColumnRange range(
+            ParquetFileReader file, String column, List<ColumnChunkMetaData> chunks, Optional<HoodieSchema> withUuids)
+            throws IOException {
+        Statistics<?> bounds = Statistics.createStats(chunks.get(0).getPrimitiveType());
+        for (int group = 0; group < chunks.size(); group++) {
+            bounds.mergeStatistics(ChunkBounds.of(file, group, chunks.get(group)));
+        }
+        // Parquet holds a UUID as a string, and Hudi parses its bounds.
+        ValueMetadata type = withUuids
+                .flatMap(schema -> schema.getNestedField(column).toJavaOptional())
+                .map(field -> field.getValue().schema().getNonNullType())
+                .filter(schema -> schema.getType() == HoodieSchemaType.UUID)
+                .map(schema -> ValueMetadata.getValueMetadata(schema, HoodieIndexVersion.V2))
+                .orElseGet(() -> ValueMetadata.getValueMetadata(bounds.type(), HoodieIndexVersion.V2));
+        return new ColumnRange(
+                column,
+                type,
+                bounds.hasNonNullValue() ? plain(bounds.genericGetMin()) : null,
+                bounds.hasNonNullValue() ? plain(bounds.genericGetMax()) : null,
+                bounds.getNumNulls(),
+                chunks.stream().mapToLong(ColumnChunkMetaData::getValueCount).sum());
+    }
+
+    private static Object plain(Object bound) {
+        return bound instanceof Binary bytes ? bytes.getBytes() : bound;
+    }
+}

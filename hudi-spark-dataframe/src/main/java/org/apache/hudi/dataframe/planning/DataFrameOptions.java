@@ -1,0 +1,53 @@
+package org.apache.hudi.dataframe.planning;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hudi.exception.HoodieException;
+
+/** This project's own options, resolved once for a write. */
+public record DataFrameOptions(boolean enabled, Fallback fallback, Profiler profiler) {
+    public static final String ENABLE = "hoodie.datasource.write.dataframe.path.enable";
+    public static final String FALLBACK = "hoodie.datasource.write.dataframe.fallback";
+    public static final String PROFILER = "hoodie.datasource.write.dataframe.profiler";
+    public static final List<String> KEYS = List.of(ENABLE, FALLBACK, PROFILER);
+
+    /** What happens to a write that cannot be native. */
+    public enum Fallback {
+        LEGACY,
+        FAIL
+    }
+
+    /** Where the expected size of new rows comes from. */
+    public enum Profiler {
+        METADATA,
+        SHUFFLE_STATS
+    }
+
+    private enum Flag {
+        TRUE,
+        FALSE
+    }
+
+    /** With the flag off the other two options are not read, so they cannot fail a stock write. */
+    public static DataFrameOptions of(OptionSources sources) {
+        if (choice(sources, ENABLE, Flag.FALSE) == Flag.FALSE) {
+            return new DataFrameOptions(false, Fallback.LEGACY, Profiler.METADATA);
+        }
+        return new DataFrameOptions(
+                true, choice(sources, FALLBACK, Fallback.LEGACY), choice(sources, PROFILER, Profiler.METADATA));
+    }
+
+    private static <E extends Enum<E>> E choice(OptionSources sources, String key, E defaultChoice) {
+        String value = sources.get(key).orElse(defaultChoice.name());
+        List<String> names = new ArrayList<>();
+        for (E choice : defaultChoice.getDeclaringClass().getEnumConstants()) {
+            if (choice.name().equalsIgnoreCase(value.trim())) {
+                return choice;
+            }
+            names.add(choice.name().toLowerCase(Locale.ROOT));
+        }
+        throw new HoodieException(
+                "Cannot write with " + key + "=" + value + ": expected " + String.join(" or ", names));
+    }
+}

@@ -1,0 +1,62 @@
+package org.apache.hudi.dataframe.planning;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.TreeMap;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.config.DFSPropertiesConfiguration;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks an option up in Hudi's order of precedence: the write's options, the session ({@code hoodie.*}, then {@code
+ * spark.hoodie.*}), the table's {@code hoodie.properties}, and {@code hudi-defaults.conf}.
+ */
+public final class OptionSources {
+    private final SparkSession spark;
+    private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private @Nullable Properties tableProperties;
+
+    public OptionSources(SparkSession spark, Map<String, String> options) {
+        this.spark = spark;
+        this.options.putAll(options);
+    }
+
+    Optional<String> get(String key) {
+        SQLConf session = spark.sessionState().conf();
+        return Optional.ofNullable(options.get(key))
+                .or(() -> Optional.ofNullable(session.getConfString(key, null)))
+                .or(() -> Optional.ofNullable(session.getConfString("spark." + key, null)))
+                .or(() -> Optional.ofNullable(tableProperties().getProperty(key)))
+                .or(() -> Optional.ofNullable(
+                        DFSPropertiesConfiguration.getGlobalProps().getProperty(key)));
+    }
+
+    private Properties tableProperties() {
+        if (tableProperties == null) {
+            tableProperties = readTableProperties();
+        }
+        return tableProperties;
+    }
+
+    private Properties readTableProperties() {
+        Properties properties = new Properties();
+        String path = options.get("path");
+        if (path == null || path.isEmpty()) {
+            return properties;
+        }
+        Path file = new Path(path, ".hoodie/hoodie.properties");
+        try (InputStream in =
+                file.getFileSystem(spark.sparkContext().hadoopConfiguration()).open(file)) {
+            properties.load(in);
+        } catch (IOException | IllegalArgumentException noTable) {
+            // Hudi reads the same file next: it recovers it from its backup, or reports the fault in its own words.
+            properties.clear();
+        }
+        return properties;
+    }
+}

@@ -1,0 +1,80 @@
+package org.apache.hudi.dataframe.planning;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+
+/**
+ * One write as an entry point states it, in the terms that Hudi's own writer takes.
+ *
+ * @param catalogSchema the schema of a catalog table that may have no commit yet
+ * @param streaming set for a micro-batch of the streaming sink
+ * @param sourceChanged whether something that the rows were planned from has since been evaluated to other rows
+ * @param read the table's commits when a statement read from it what the rows were planned from
+ */
+public record WriteRequest(
+        SaveMode mode,
+        Map<String, String> options,
+        Dataset<Row> rows,
+        Optional<HoodieSchema> catalogSchema,
+        Optional<StreamingWriteParams> streaming,
+        RowForm form,
+        BooleanSupplier sourceChanged,
+        Optional<HoodieTimeline> read) {
+    public WriteRequest(
+            SaveMode mode,
+            Map<String, String> options,
+            Dataset<Row> rows,
+            Optional<HoodieSchema> catalogSchema,
+            Optional<StreamingWriteParams> streaming,
+            RowForm form) {
+        this(mode, options, rows, catalogSchema, streaming, form, () -> false, Optional.empty());
+    }
+
+    public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
+        return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty(), RowForm.PLAIN);
+    }
+
+    public WriteRequest refusedIf(BooleanSupplier changed) {
+        return new WriteRequest(mode, options, rows, catalogSchema, streaming, form, changed, read);
+    }
+
+    public WriteRequest readFrom(HoodieTimeline commits) {
+        return new WriteRequest(
+                mode, options, rows, catalogSchema, streaming, form, sourceChanged, Optional.of(commits));
+    }
+
+    public WriteRequest withOptions(Map<String, String> others) {
+        return new WriteRequest(mode, others, rows, catalogSchema, streaming, form, sourceChanged, read);
+    }
+
+    public SparkSession spark() {
+        return rows.sparkSession();
+    }
+
+    /** The rows without the columns that only locate them or mark them. */
+    public Dataset<Row> data() {
+        Dataset<Row> data = rows.drop(HoodieRecord.HOODIE_META_COLUMNS.toArray(String[]::new));
+        return form == RowForm.MERGED ? data.drop(RowForm.DELETE_COLUMN) : data;
+    }
+
+    public DataFrameOptions dataFrameOptions() {
+        return DataFrameOptions.of(new OptionSources(spark(), options));
+    }
+
+    /** The options without ours, which Hudi would refuse where they override a table property. */
+    public Map<String, String> hudiOptions() {
+        Map<String, String> hudiOptions = new HashMap<>(options);
+        DataFrameOptions.KEYS.forEach(hudiOptions::remove);
+        return hudiOptions;
+    }
+}

@@ -1,0 +1,153 @@
+package org.apache.hudi.dataframe.rows.keys;
+
+import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.HIVE_STYLE_PARTITIONING_ENABLE;
+import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.URL_ENCODE_PARTITIONING;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.schema.HoodieSchemaType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.PartitionPathEncodeUtils;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.metadata.HoodieTableMetadata;
+
+/**
+ * Finds the partition paths whose rows would not read back. Hudi makes a folder of a path as it is, and its reader takes
+ * the partition columns' values from the folder's name, not from the files.
+ */
+public final class PartitionNames {
+    /**
+     * What is wrong with a path.
+     *
+     * @param tableOptions what a table needs to hold such a value, or empty if none can
+     * @param misplaced whether the path leads to no folder of its own inside the table
+     */
+    public record Fault(String problem, List<String> tableOptions, boolean misplaced) {
+        public static Fault curedByEncoding(String problem) {
+            return new Fault(problem, List.of(ENCODING), false);
+        }
+    }
+
+    private static final String ENCODING = URL_ENCODE_PARTITIONING.key() + "=true";
+    /** Encoding leaves dots and underscores as they are. */
+    private static final List<String> ENCODING_AND_PREFIX =
+            List.of(ENCODING, HIVE_STYLE_PARTITIONING_ENABLE.key() + "=true");
+
+    private static final Pattern LINE_BREAK_OR_NUL = Pattern.compile("[\\n\\r\\x00]");
+
+    private final KeySettings settings;
+    private final List<PathSegment> segments;
+    private final HoodieSchema schema;
+    private final boolean metadataTable;
+
+    public PartitionNames(HoodieWriteConfig config, HoodieSchema schema) {
+        this.settings = new KeySettings(config.getProps());
+        this.segments = new PartitionPathFormat(settings).segments();
+        this.schema = schema;
+        this.metadataTable = config.isMetadataTableEnabled();
+    }
+
+    public List<String> fields() {
+        return segments.stream().map(PathSegment::field).toList();
+    }
+
+    public Optional<Fault> fault(String path) {
+        if (path.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> folders = List.of(path.split("/", -1));
+        return ofFolders(path, folders).or(() -> ofValues(path, folders).map(Fault::curedByEncoding));
+    }
+
+    private Optional<Fault> ofFolders(String path, List<String> folders) {
+        if (folders.contains(".") || folders.contains("..")) {
+            return Optional.of(new Fault("'.' and '..' name other folders", ENCODING_AND_PREFIX, true));
+        }
+        if (path.startsWith("/")) {
+            return Optional.of(new Fault("a leading slash leaves the table's folder", List.of(ENCODING), true));
+        }
+        if (folders.get(0).contains(":")) {
+            return Optional.of(
+                    new Fault("Hudi takes what is before a colon for a URI's scheme", List.of(ENCODING), true));
+        }
+        if (path.contains(HoodieTableMetaClient.MARKER_EXTN)) {
+            return Optional.of(
+                    new Fault("Hudi cuts a file's path short at '.marker' when it cleans up", List.of(), false));
+        }
+        if (path.equals(HoodieTableMetadata.RECORDKEY_PARTITION_LIST)
+                || folders.stream().anyMatch(PartitionNames::isHudis)) {
+            return Optional.of(new Fault("Hudi keeps that name for itself", ENCODING_AND_PREFIX, false));
+        }
+        // A listing of storage finds such a folder, and a formatted time is read from the files.
+        if (folders.contains("") && (metadataTable || !formatsTimes())) {
+            return Optional.of(Fault.curedByEncoding("a folder's name loses a trailing or doubled slash"));
+        }
+        return LINE_BREAK_OR_NUL.matcher(path).find()
+                ? Optional.of(Fault.curedByEncoding("Hudi's list of written files cannot hold a line break or NUL"))
+                : Optional.empty();
+    }
+
+    private static boolean isHudis(String folder) {
+        return folder.equals(HoodieTableMetaClient.METAFOLDER_NAME)
+                || folder.startsWith(HoodiePartitionMetadata.HOODIE_PARTITION_METAFILE_PREFIX);
+    }
+
+    /** The reader parses a path in one way if it has a folder for each field, and in another if it has more. */
+    private Optional<String> ofValues(String path, List<String> folders) {
+        if (settings.urlEncoded() || segments.isEmpty()) {
+            return Optional.empty();
+        }
+        if (folders.size() == segments.size()) {
+            for (int i = 0; i < folders.size(); i++) {
+                String folder = folders.get(i);
+                if (isText(segments.get(i))
+                        && !PartitionPathEncodeUtils.unescapePathName(folder).equals(folder)) {
+                    return Optional.of("Hudi's reader decodes a '%' that two hexadecimal digits follow");
+                }
+                if (isText(segments.get(i)) && !settings.hiveStyle() && folder.contains("=")) {
+                    return Optional.of("Hudi's reader takes what is before '=' for a column's name");
+                }
+            }
+            return Optional.empty();
+        }
+        if (formatsTimes() || settings.slashedDates()) {
+            return Optional.empty();
+        }
+        if (segments.size() == 1) {
+            return !settings.hiveStyle() && path.startsWith(segments.get(0).field() + "=")
+                    ? Optional.of("Hudi's reader takes what is before '=' for a column's name")
+                    : Optional.empty();
+        }
+        return settings.hiveStyle() && splitsByName(folders)
+                ? Optional.empty()
+                : Optional.of("with a slash in a value, Hudi's reader cannot tell the columns' values apart");
+    }
+
+    /** The reader then starts a value at each '=', and knows no null, date, time or decimal. */
+    private boolean splitsByName(List<String> folders) {
+        return folders.stream().filter(folder -> folder.contains("=")).count() == segments.size()
+                && folders.stream()
+                        .noneMatch(folder -> folder.endsWith("=" + PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH))
+                && segments.stream().allMatch(segment -> switch (type(segment)) {
+                    case STRING, INT, LONG, FLOAT, DOUBLE, BOOLEAN -> true;
+                    default -> false;
+                });
+    }
+
+    private boolean formatsTimes() {
+        return segments.stream().anyMatch(TimestampSegment.class::isInstance);
+    }
+
+    private boolean isText(PathSegment segment) {
+        return segment instanceof PlainSegment && type(segment) == HoodieSchemaType.STRING;
+    }
+
+    private HoodieSchemaType type(PathSegment segment) {
+        return schema.getNestedField(segment.field())
+                .map(field -> field.getRight().schema().getNonNullType().getType())
+                .orElse(HoodieSchemaType.NULL);
+    }
+}

@@ -1,0 +1,33 @@
+package org.apache.hudi.dataframe.rows.keys;
+
+import java.io.IOException;
+import org.apache.hudi.exception.HoodieKeyGeneratorException;
+import org.apache.hudi.keygen.TimestampBasedAvroKeyGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A partition field read as a point in time and formatted, both by Hudi's own generator. */
+record TimestampSegment(String field, TimestampBasedAvroKeyGenerator generator, boolean rowBased)
+        implements PathSegment {
+    static PathSegment of(String field, KeySettings settings) {
+        try {
+            return new TimestampSegment(
+                    field, new TimestampBasedAvroKeyGenerator(settings.props(), field), settings.rowBased());
+        } catch (IOException e) {
+            throw new HoodieKeyGeneratorException("Cannot format partition field '" + field + "' as a timestamp", e);
+        }
+    }
+
+    /** Synchronized because the generator changes its formatter's zone with each value. */
+    @Override
+    public synchronized String text(@Nullable Object value) {
+        Object time = value == null ? generator.getDefaultPartitionVal() : value;
+        try {
+            return generator.getPartitionPath(time);
+        } catch (RuntimeException e) {
+            String words = rowBased
+                    ? "Failed to properly format partition-path (" + time + ")"
+                    : "Unable to parse input partition field: " + time;
+            throw new HoodieKeyGeneratorException(words + " in field '" + field + "'", e);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.Comparator;
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Cast;
+import org.apache.spark.sql.catalyst.expressions.CreateStruct;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.catalyst.util.TypeUtils;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ENSURE_REQUIREMENTS$;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import scala.collection.Seq;
+
+/** Builds the Catalyst expressions and physical operators whose constructors change between Spark releases. */
+public final class Catalyst {
+    private Catalyst() {}
+
+    public static Seq<Attribute> attributes(StructType row) {
+        return Scala.seq(Scala.list(DataTypeUtils.toAttributes(row)));
+    }
+
+    /** The value, under the name and identity of a column that other expressions refer to. */
+    public static Expression inPlaceOf(Attribute column, Expression value) {
+        return new Alias(value, column.name(), column.exprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
+    }
+
+    /** An expression that is bound to the columns of one type of row, bound to those of the same names in another. */
+    public static Expression rebound(Expression value, StructType from, StructType to) {
+        return value instanceof BoundReference column
+                ? new BoundReference(to.fieldIndex(from.apply(column.ordinal()).name()), column.dataType(), true)
+                : value.mapChildren(child -> rebound(child, from, to));
+    }
+
+    public static Expression field(Expression struct, int ordinal) {
+        return new GetStructField(struct, ordinal, scala.Option.empty());
+    }
+
+    public static Expression struct(List<Expression> fields) {
+        return CreateStruct.apply(Scala.seq(fields));
+    }
+
+    public static Expression asString(Expression value) {
+        return new Cast(value, DataTypes.StringType, scala.Option.apply("UTC"));
+    }
+
+    public static SortOrder ascending(Expression value) {
+        return new SortOrder(value, Ascending$.MODULE$, NullsFirst$.MODULE$, Scala.seqOf());
+    }
+
+    public static Comparator<Object> comparator(DataType type) {
+        return TypeUtils.getInterpretedOrdering(type);
+    }
+
+    public static SparkPlan sort(List<SortOrder> order, SparkPlan rows) {
+        return new SortExec(Scala.seq(order), false, rows, 0);
+    }
+
+    public static ShuffleExchangeExec hashExchange(Expression key, int reducers, SparkPlan rows) {
+        return new ShuffleExchangeExec(
+                new HashPartitioning(Scala.seqOf(key), reducers),
+                rows,
+                ENSURE_REQUIREMENTS$.MODULE$,
+                scala.Option.empty());
+    }
+
+    /** Both sides must be partitioned alike and sorted by their keys. */
+    public static SparkPlan leftOuterJoin(
+            SparkPlan left, List<Expression> leftKeys, SparkPlan right, List<Expression> rightKeys) {
+        return new SortMergeJoinExec(
+                Scala.seq(leftKeys),
+                Scala.seq(rightKeys),
+                LeftOuter$.MODULE$,
+                scala.Option.empty(),
+                left,
+                right,
+                false);
+    }
+}

@@ -1,0 +1,139 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.apache.hudi.callback.HoodieClientInitCallback;
+import org.apache.hudi.client.BaseHoodieClient;
+import org.apache.hudi.common.config.HoodieStorageConfig;
+import org.apache.hudi.common.fs.ConsistencyGuard;
+import org.apache.hudi.io.storage.HoodieSparkIOFactory;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
+
+/**
+ * On HDFS and local disks Hudi writes an instant under a temporary name. It then renames the file even if writing
+ * failed, and ignores a rename that returns false. This storage makes both throw, so that an instant is whole or absent
+ * and its writer knows which.
+ */
+public final class CheckedStorage extends HoodieHadoopStorage {
+    private static final Pattern TEMPORARY_NAME = Pattern.compile(".+\\.[-0-9a-f]{36}");
+
+    private final Map<StoragePath, IOException> failedWrites = new ConcurrentHashMap<>();
+
+    private CheckedStorage(
+            StoragePath path,
+            StorageConfiguration<?> conf,
+            boolean retries,
+            long longestPauseMillis,
+            int maxRetries,
+            long firstPauseMillis,
+            String retriedExceptions,
+            ConsistencyGuard guard) {
+        super(path, conf, retries, longestPauseMillis, maxRetries, firstPauseMillis, retriedExceptions, guard);
+    }
+
+    /** Gives the storage to one write client, and so to its metadata table and its table services. */
+    public static final class Installer implements HoodieClientInitCallback {
+        @Override
+        public void call(BaseHoodieClient client) {
+            client.getEngineContext()
+                    .getStorageConf()
+                    .set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), Factory.class.getName());
+        }
+    }
+
+    /** Hudi asks it for the storage of each table that it opens. A client has one factory, so any other must extend it. */
+    public static class Factory extends HoodieSparkIOFactory {
+        public Factory(HoodieStorage storage) {
+            super(storage);
+        }
+
+        @Override
+        public HoodieStorage getStorage(
+                StoragePath path,
+                boolean retries,
+                long longestPauseMillis,
+                int maxRetries,
+                long firstPauseMillis,
+                String retriedExceptions,
+                ConsistencyGuard guard) {
+            return new CheckedStorage(
+                    path,
+                    storage.getConf(),
+                    retries,
+                    longestPauseMillis,
+                    maxRetries,
+                    firstPauseMillis,
+                    retriedExceptions,
+                    guard);
+        }
+    }
+
+    @Override
+    public OutputStream create(StoragePath path, boolean overwrite) throws IOException {
+        OutputStream file = super.create(path, overwrite);
+        return TEMPORARY_NAME.matcher(path.getName()).matches() ? new WatchedFile(path, file) : file;
+    }
+
+    @Override
+    public boolean rename(StoragePath from, StoragePath to) throws IOException {
+        IOException failedWrite = failedWrites.remove(from);
+        if (failedWrite != null) {
+            throw new IOException("Could not write " + from, failedWrite);
+        }
+        boolean renamed = super.rename(from, to);
+        // Tasks race to create a partition's metadata file, and Hudi expects the losers to get false.
+        if (!renamed && !exists(to)) {
+            throw new IOException("Storage refused to rename " + from + " to " + to);
+        }
+        return renamed;
+    }
+
+    private interface Output {
+        void run() throws IOException;
+    }
+
+    private final class WatchedFile extends OutputStream {
+        private final StoragePath path;
+        private final OutputStream file;
+
+        WatchedFile(StoragePath path, OutputStream file) {
+            this.path = path;
+            this.file = file;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            watch(() -> file.write(value));
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            watch(() -> file.write(bytes, offset, length));
+        }
+
+        @Override
+        public void flush() throws IOException {
+            watch(file::flush);
+        }
+
+        @Override
+        public void close() throws IOException {
+            watch(file::close);
+        }
+
+        private void watch(Output output) throws IOException {
+            try {
+                output.run();
+            } catch (IOException e) {
+                failedWrites.putIfAbsent(path, e);
+                throw e;
+            }
+        }
+    }
+}

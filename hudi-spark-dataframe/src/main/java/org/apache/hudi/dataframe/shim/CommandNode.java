@@ -1,0 +1,122 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Statistics;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
+import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.json4s.JsonAST.JValue;
+import scala.Enumeration;
+import scala.Tuple2;
+import scala.collection.IndexedSeq;
+import scala.collection.Seq;
+
+/** A command written in Java, for a plan that is already analyzed. It has no children, so no rule rewrites it. */
+@SuppressWarnings("serial") // Never leaves the driver.
+public final class CommandNode extends LogicalPlan implements RunnableCommand {
+    private final LogicalPlan replaced;
+    private final scala.collection.immutable.Map<String, SQLMetric> metrics;
+    private final Supplier<List<Row>> body;
+
+    /** @param replaced gives its output, and is shown below this node */
+    public CommandNode(
+            LogicalPlan replaced, scala.collection.immutable.Map<String, SQLMetric> metrics, Supplier<List<Row>> body) {
+        this.replaced = replaced;
+        this.metrics = metrics;
+        this.body = body;
+    }
+
+    @Override
+    public Seq<Row> run(SparkSession spark) {
+        return Scala.seq(body.get());
+    }
+
+    @Override
+    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+        return metrics;
+    }
+
+    @Override
+    public String nodeName() {
+        return "HoodieDataFrameCommand";
+    }
+
+    @Override
+    public Seq<Attribute> output() {
+        return replaced.output();
+    }
+
+    @Override
+    @SuppressWarnings({"rawtypes", "unchecked"}) // Scala narrows its type in a way that Java cannot repeat.
+    public Seq innerChildren() {
+        return Scala.seqOf(replaced);
+    }
+
+    @Override
+    public Seq<LogicalPlan> children() {
+        return Scala.seqOf();
+    }
+
+    @Override
+    public AttributeSet producedAttributes() {
+        return outputSet();
+    }
+
+    @Override
+    public Statistics stats() {
+        return replaced.stats();
+    }
+
+    @Override
+    public Seq<Enumeration.Value> nodePatterns() {
+        return Scala.seqOf(TreePattern.COMMAND());
+    }
+
+    /** Scala's way to initialize {@link #nodePatterns}. */
+    @Override
+    public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
+            Seq<Enumeration.Value> unused) {}
+
+    @Override
+    public LogicalPlan clone() {
+        return this;
+    }
+
+    /** Spark copies a plan to compare it with the cached ones, by a constructor that only a case class has. */
+    @Override
+    public LogicalPlan makeCopy(Object[] none) {
+        return new CommandNode(replaced, metrics, body);
+    }
+
+    /** Spark would pair the constructor's parameters with the elements of a case class. */
+    @Override
+    public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
+        return scala.collection.immutable.List.empty();
+    }
+
+    @Override
+    public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> none) {
+        return this;
+    }
+
+    @Override
+    public int productArity() {
+        return 0;
+    }
+
+    @Override
+    public Object productElement(int index) {
+        throw new IndexOutOfBoundsException(index);
+    }
+
+    @Override
+    public boolean canEqual(Object other) {
+        return other instanceof CommandNode;
+    }
+}

@@ -1,0 +1,35 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.function.UnaryOperator;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.LogicalRDD$;
+
+/** Conversions of DataFrames that Spark does not offer in its public API. */
+public final class Datasets {
+    private Datasets() {}
+
+    public static Dataset<Row> of(SparkSession spark, LogicalPlan plan) {
+        return Dataset.ofRows(spark, plan);
+    }
+
+    /**
+     * A batch DataFrame with the same columns, over the RDD that Spark plans for these rows. Every query on it shares
+     * that RDD, so whatever lies before its last shuffle runs once. Planning may already run those stages.
+     */
+    public static Dataset<Row> planned(Dataset<Row> rows) {
+        return planned(rows, UnaryOperator.identity());
+    }
+
+    /** The same, with a step that keeps the rows and their columns. */
+    public static Dataset<Row> planned(Dataset<Row> rows, UnaryOperator<RDD<InternalRow>> step) {
+        RDD<InternalRow> planned = RandomShuffles.remember(
+                rows.queryExecution().analyzed(),
+                step.apply(rows.queryExecution().toRdd()));
+        return of(rows.sparkSession(), LogicalRDD$.MODULE$.fromDataset(planned, rows, false));
+    }
+}

@@ -1,0 +1,185 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.apache.hudi.avro.HoodieBloomFilterWriteSupport;
+import org.apache.hudi.common.bloom.BloomFilterFactory;
+import org.apache.hudi.common.bloom.BloomFilterTypeCode;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.dataframe.table.StoredKeyReader;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFooterReader;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
+import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a few columns of a Parquet base file with Spark's vectorized reader. */
+final class ParquetColumns implements ClosableIterator<InternalRow> {
+    private static final int BATCH_ROWS = 4096;
+    private static final long BATCH_BYTES = 8 << 20;
+
+    private final VectorizedParquetRecordReader reader;
+    private final String file;
+    private boolean ready;
+
+    private ParquetColumns(VectorizedParquetRecordReader reader, String file) {
+        this.reader = reader;
+        this.file = file;
+    }
+
+    /** Empty if the file lacks a column or holds it as another type, which is for Hudi's reader to resolve. */
+    static Optional<ClosableIterator<InternalRow>> read(
+            Configuration hadoop,
+            StoragePath file,
+            long bytes,
+            StructType columns,
+            StoredKeyReader.@Nullable FileFilter filter) {
+        Configuration conf = readerConf(hadoop, columns);
+        Path path = HadoopFSUtils.convertToHadoopPath(file);
+        try {
+            ParquetMetadata footer = ParquetFooterReader.readFooter(conf, path, ParquetMetadataConverter.NO_FILTER);
+            if (filter != null && !mayMatch(footer, filter)) {
+                return Optional.of(ClosableIterator.wrap(Collections.emptyIterator()));
+            }
+            if (!holds(footer.getFileMetaData().getSchema(), columns, conf)) {
+                return Optional.empty();
+            }
+            VectorizedParquetRecordReader reader = new VectorizedParquetRecordReader(
+                    null, "CORRECTED", "UTC", "CORRECTED", "UTC", false, batchRows(footer, columns));
+            reader.initialize(
+                    new FileSplit(path, 0, bytes, new String[0]),
+                    new TaskAttemptContextImpl(conf, new TaskAttemptID()),
+                    scala.Option.apply(withoutEntries(footer)));
+            return Optional.of(new ParquetColumns(reader, file.toString()));
+        } catch (IOException | InterruptedException e) {
+            throw new HoodieException("Cannot read the keys of " + path, e);
+        }
+    }
+
+    /** Fewer where the values are large, as Spark's reader holds a whole batch. */
+    private static int batchRows(ParquetMetadata footer, StructType columns) {
+        long rowBytes = 1;
+        for (BlockMetaData rowGroup : footer.getBlocks()) {
+            long bytes = rowGroup.getColumns().stream()
+                    .filter(chunk ->
+                            columns.getFieldIndex(chunk.getPath().toArray()[0]).isDefined())
+                    .mapToLong(chunk -> chunk.getTotalUncompressedSize())
+                    .sum();
+            rowBytes = Math.max(rowBytes, bytes / Math.max(1, rowGroup.getRowCount()));
+        }
+        return (int) Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / rowBytes));
+    }
+
+    /** Spark's reader needs none of them, and would hash the bloom filter's text. */
+    private static ParquetMetadata withoutEntries(ParquetMetadata footer) {
+        FileMetaData file = footer.getFileMetaData();
+        return new ParquetMetadata(
+                new FileMetaData(
+                        file.getSchema(),
+                        Map.of(),
+                        file.getCreatedBy(),
+                        file.getEncryptionType(),
+                        file.getFileDecryptor()),
+                footer.getBlocks());
+    }
+
+    private static Configuration readerConf(Configuration hadoop, StructType columns) {
+        // A task context would copy any other kind again.
+        Configuration conf = new JobConf(hadoop);
+        conf.set(ParquetInputFormat.READ_SUPPORT_CLASS, ParquetReadSupport.class.getName());
+        conf.set(
+                ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(),
+                columns.asNullable().json());
+        conf.setBoolean(ParquetInputFormat.PAGE_VERIFY_CHECKSUM_ENABLED, true);
+        conf.setBoolean(SQLConf.CASE_SENSITIVE().key(), true);
+        conf.setBoolean(SQLConf.PARQUET_BINARY_AS_STRING().key(), false);
+        conf.setBoolean(SQLConf.PARQUET_INT96_AS_TIMESTAMP().key(), true);
+        conf.setBoolean(SQLConf.PARQUET_INFER_TIMESTAMP_NTZ_ENABLED().key(), true);
+        conf.setBoolean(SQLConf.LEGACY_PARQUET_NANOS_AS_LONG().key(), false);
+        return conf;
+    }
+
+    private static boolean holds(MessageType stored, StructType columns, Configuration conf) {
+        if (!Arrays.stream(columns.fieldNames()).allMatch(stored::containsField)) {
+            return false;
+        }
+        List<Type> fields = Arrays.stream(columns.fieldNames())
+                .map(name -> stored.getType(name))
+                .toList();
+        StructType storedType =
+                new ParquetToSparkSchemaConverter(conf).convert(new MessageType(stored.getName(), fields));
+        return storedType.catalogString().equals(columns.catalogString());
+    }
+
+    private static boolean mayMatch(ParquetMetadata footer, StoredKeyReader.FileFilter filter) {
+        boolean inRange = footer.getBlocks().stream()
+                .flatMap(rowGroup -> rowGroup.getColumns().stream())
+                .filter(chunk -> chunk.getPath().toDotString().equals(HoodieRecord.RECORD_KEY_METADATA_FIELD))
+                .anyMatch(chunk -> {
+                    Statistics<?> keys = chunk.getStatistics();
+                    return keys == null
+                            || !keys.hasNonNullValue()
+                            || filter.overlaps(keys.getMinBytes(), keys.getMaxBytes());
+                });
+        Map<String, String> entries = footer.getFileMetaData().getKeyValueMetaData();
+        String bloom = entries.get(HoodieBloomFilterWriteSupport.HOODIE_AVRO_BLOOM_FILTER_METADATA_KEY);
+        String type = entries.getOrDefault(
+                HoodieBloomFilterWriteSupport.HOODIE_BLOOM_FILTER_TYPE_CODE, BloomFilterTypeCode.SIMPLE.name());
+        return inRange && (bloom == null || filter.passes(() -> BloomFilterFactory.fromString(bloom, type)));
+    }
+
+    @Override
+    public boolean hasNext() {
+        try {
+            ready = ready || reader.nextKeyValue();
+            return ready;
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot read the keys of " + file, e);
+        }
+    }
+
+    @Override
+    public InternalRow next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        ready = false;
+        return (InternalRow) reader.getCurrentValue();
+    }
+
+    @Override
+    public void close() {
+        try {
+            reader.close();
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot close " + file, e);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeSet;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.jspecify.annotations.Nullable;
+import scala.collection.IndexedSeq;
+import scala.collection.Seq;
+
+/**
+ * A physical operator written in Java. It joins a plan that is already prepared, so no rule rewrites it. Its children
+ * stay on the driver: Spark's operators ship the tree below them with every task, and this node cuts that short.
+ */
+@SuppressWarnings("serial") // Lives no longer than the job that ships it.
+public abstract class PlanNode extends SparkPlan {
+    private final String name;
+    private final Seq<Attribute> output;
+    private final transient @Nullable List<SparkPlan> inputs;
+
+    protected PlanNode(String name, Seq<Attribute> output, List<SparkPlan> inputs) {
+        this.name = name;
+        this.output = output;
+        this.inputs = inputs;
+    }
+
+    @Override
+    public String nodeName() {
+        return name;
+    }
+
+    @Override
+    public Seq<Attribute> output() {
+        return output;
+    }
+
+    @Override
+    public AttributeSet producedAttributes() {
+        return outputSet();
+    }
+
+    @Override
+    public Seq<SparkPlan> children() {
+        return Scala.seq(inputs == null ? List.of() : inputs);
+    }
+
+    @Override
+    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
+        throw new IllegalStateException("Cannot rewrite " + name + ": it is part of a running write");
+    }
+
+    @Override
+    public int productArity() {
+        return 0;
+    }
+
+    @Override
+    public Object productElement(int index) {
+        throw new IndexOutOfBoundsException(index);
+    }
+
+    @Override
+    public boolean canEqual(Object other) {
+        return other instanceof PlanNode;
+    }
+}

@@ -1,0 +1,67 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import scala.Predef;
+import scala.collection.JavaConverters;
+import scala.collection.Seq;
+import scala.collection.immutable.ListMap;
+import scala.reflect.ClassTag;
+
+/** Conversions between Java's and Scala 2.12's collections. */
+public final class Scala {
+    private Scala() {}
+
+    public static <T> scala.collection.immutable.Seq<T> seq(Collection<? extends T> items) {
+        return JavaConverters.asScalaBuffer(new ArrayList<T>(items)).toList();
+    }
+
+    @SafeVarargs
+    @SuppressWarnings("varargs")
+    public static <T> scala.collection.immutable.Seq<T> seqOf(T... items) {
+        return seq(Arrays.asList(items));
+    }
+
+    public static <T> List<T> list(Seq<? extends T> items) {
+        return new ArrayList<>(JavaConverters.seqAsJavaList(items));
+    }
+
+    public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
+        return JavaConverters.mapAsScalaMap(entries).toMap(Predef.$conforms());
+    }
+
+    /** Keeps the order of the entries, which suits a few only. */
+    public static <K, V> scala.collection.immutable.Map<K, V> orderedMap(Map<K, V> entries) {
+        ListMap<K, V> ordered = new ListMap<>();
+        for (Map.Entry<K, V> entry : entries.entrySet()) {
+            ordered = ordered.updated(entry.getKey(), entry.getValue());
+        }
+        return ordered;
+    }
+
+    public static <K, V> Map<K, V> javaMap(scala.collection.Map<K, V> entries) {
+        return new HashMap<>(JavaConverters.mapAsJavaMap(entries));
+    }
+
+    public static <T> scala.collection.Iterator<T> iterator(java.util.Iterator<T> items) {
+        return JavaConverters.asScalaIterator(items);
+    }
+
+    public static <T> java.util.Iterator<T> javaIterator(scala.collection.Iterator<T> items) {
+        return JavaConverters.asJavaIterator(items);
+    }
+
+    /** Throws a checked exception undeclared, as the Scala code that raised it would have. */
+    @SuppressWarnings("unchecked")
+    public static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
+        throw (T) failure;
+    }
+
+    public static <T> ClassTag<T> tag(Class<T> type) {
+        return ClassTag.apply(type);
+    }
+}

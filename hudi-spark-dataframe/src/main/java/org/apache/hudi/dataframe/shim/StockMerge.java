@@ -1,0 +1,64 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
+import scala.Tuple2;
+import scala.collection.Seq;
+
+/** The options and checks of Hudi's {@code MERGE INTO} command, most of which it keeps private. */
+public final class StockMerge {
+    /** A column of the target, and the source's value for it. */
+    public record Pair(Attribute column, Expression value) {}
+
+    private final MergeIntoHoodieTableCommand command;
+
+    public StockMerge(MergeIntoHoodieTableCommand command, SparkSession spark) {
+        this.command = command;
+        call("sparkSession_$eq", new Class<?>[] {SparkSession.class}, spark);
+    }
+
+    /** The legacy write's options. Refuses the statements that Hudi refuses, in its words. */
+    public Map<String, String> validatedOptions(HoodieCatalogTable table) {
+        scala.collection.immutable.Map<String, String> options =
+                call("buildMergeIntoConfig", new Class<?>[] {HoodieCatalogTable.class}, table);
+        command.validate(options);
+        return Scala.javaMap(options);
+    }
+
+    /** The key and partition columns that the {@code ON} condition names. */
+    public List<Pair> matchedColumns() {
+        return pairs("recordKeyAttributeToConditionExpression");
+    }
+
+    public List<Pair> orderingColumns() {
+        return pairs("orderingFieldsAssociatedExpressions");
+    }
+
+    private List<Pair> pairs(String method) {
+        Seq<Tuple2<Attribute, Expression>> pairs = call(method, new Class<?>[0]);
+        return Scala.list(pairs).stream()
+                .map(pair -> new Pair(pair._1(), pair._2()))
+                .toList();
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private <T> T call(String name, Class<?>[] types, Object... arguments) {
+        try {
+            Method method = MergeIntoHoodieTableCommand.class.getDeclaredMethod(name, types);
+            method.setAccessible(true);
+            return (T) method.invoke(command, arguments);
+        } catch (InvocationTargetException e) {
+            throw Scala.rethrow(Objects.requireNonNull(e.getCause()));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("Hudi's MERGE INTO command has no " + name, e);
+        }
+    }
+}

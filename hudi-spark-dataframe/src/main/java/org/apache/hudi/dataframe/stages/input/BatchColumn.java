@@ -1,0 +1,54 @@
+package org.apache.hudi.dataframe.stages.input;
+
+import java.util.List;
+import java.util.Locale;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** The columns that every row of the batch has until it is resolved. Later stages append their own after these. */
+public enum BatchColumn {
+    /** Sorting and joining on it first settles nearly every comparison without looking at the key. */
+    KEY_HASH(0),
+    KEY(1),
+    PARTITION(2),
+    /** Rises through the input, and breaks ties between versions of a key. */
+    INPUT_POSITION(3),
+    IS_DELETE(4),
+    ORDERING(5),
+    /** The file group, where the row itself tells it: its bucket, or the file that it was read from. */
+    FILE_ID(6),
+    /** Of the one stored row that a statement's row replaces, in that file group; null for every row of the key. */
+    SEQUENCE_NUMBER(7),
+    /** All stored columns as one struct, which operators copy as a block of bytes whatever its width. */
+    DATA(8);
+
+    private final int index;
+
+    BatchColumn(int index) {
+        this.index = index;
+    }
+
+    public int index() {
+        return index;
+    }
+
+    public Attribute in(SparkPlan rows) {
+        return rows.output().apply(index);
+    }
+
+    String columnName() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** The columns that make two rows versions of one record. */
+    public static List<BatchColumn> identity(boolean global) {
+        return global ? List.of(KEY_HASH, KEY) : List.of(KEY_HASH, KEY, PARTITION);
+    }
+
+    /** The value of {@link #KEY_HASH}: Spark's {@code xxhash64}. */
+    public static long hash(UTF8String key) {
+        return XXH64.hashUTF8String(key, 42);
+    }
+}

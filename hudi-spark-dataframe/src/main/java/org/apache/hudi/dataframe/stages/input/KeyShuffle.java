@@ -1,0 +1,136 @@
+package org.apache.hudi.dataframe.stages.input;
+
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hudi.dataframe.accounting.Phases;
+import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Shuffles;
+import org.apache.hudi.dataframe.shim.SparkUi;
+import org.apache.hudi.dataframe.stages.RowSource;
+import org.apache.hudi.dataframe.stages.RowStage;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.spark.ShuffleDependency;
+import org.apache.spark.TaskContext;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.CoalescedPartitionSpec;
+import org.apache.spark.sql.execution.ShufflePartitionSpec;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shuffle by key that the window and the join share. Its map stage runs first and alone: it is the only evaluation
+ * of the input, and its profile says which stored keys to read.
+ */
+public final class KeyShuffle {
+    private static final long TASK_BYTES = 48 << 20;
+    private static final long MIN_TASK_BYTES = 1 << 20;
+
+    /** One more than Spark's threshold for opening a file for every reducer in every map task. */
+    private static final int MIN_REDUCERS = 201;
+
+    private static final int REDUCERS_PER_CORE = 8;
+
+    private final WriteContext write;
+    private final ShuffleExchangeExec batch;
+    private final Tally<BatchProfile> profile;
+    private final int reducers;
+    private long bytes;
+    private int tasks;
+
+    public KeyShuffle(WriteContext write, SparkPlan keyedRows) {
+        this.write = write;
+        this.profile = Tally.register(write.spark().sc(), new BatchProfile(1));
+        this.reducers = Math.max(
+                Math.max(MIN_REDUCERS, REDUCERS_PER_CORE * write.spark().defaultParallelism()),
+                keyedRows.conf().numShufflePartitions());
+        this.batch = exchange(profiled(keyedRows, profile));
+    }
+
+    private static SparkPlan profiled(SparkPlan rows, Tally<BatchProfile> tally) {
+        return new RowStage("HoodieBatchProfile", rows.output(), rows, input -> new RowIterator<InternalRow>() {
+            private final BatchProfile profile =
+                    new BatchProfile(TaskContext.get().numPartitions());
+
+            @Override
+            protected @Nullable InternalRow advance() {
+                if (!input.hasNext()) {
+                    tally.add(profile);
+                    return null;
+                }
+                InternalRow row = input.next();
+                profile.observe(row);
+                return row;
+            }
+        });
+    }
+
+    private ShuffleExchangeExec exchange(SparkPlan rows) {
+        return Catalyst.hashExchange(BatchColumn.KEY_HASH.in(rows), reducers, rows);
+    }
+
+    public BatchProfile runMapStage() {
+        return write.phases().run(Phases.Phase.READ, () -> {
+            run(batch);
+            return profile.value();
+        });
+    }
+
+    /** Shuffles rows that begin with a key hash the way that the batch was, and reads them in step with it. */
+    public SparkPlan alongside(SparkPlan rows) {
+        ShuffleExchangeExec exchange = exchange(rows);
+        run(exchange);
+        return coalesced(exchange);
+    }
+
+    /** For a plan that is only shown: the same operators as {@link #alongside}, not run. */
+    public SparkPlan sketchAlongside(SparkPlan rows) {
+        return coalesced(exchange(rows));
+    }
+
+    private void run(ShuffleExchangeExec exchange) {
+        ShuffleDependency<?, ?, ?> shuffle = exchange.shuffleDependency();
+        SparkUi.show(exchange);
+        bytes += Arrays.stream(Shuffles.runMapStage(shuffle)).sum();
+    }
+
+    /** The batch, with all versions of a key in one partition. */
+    public SparkPlan read() {
+        return coalesced(batch);
+    }
+
+    /** The batch for a stage of its own, which need not be in step with any other. */
+    public RDD<InternalRow> readAhead() {
+        return batch.getShuffleRDD(ranges(tasksFor(bytes)));
+    }
+
+    private SparkPlan coalesced(ShuffleExchangeExec exchange) {
+        return new RowSource("HoodieShuffleRead", exchange.output(), List.of(exchange), () -> {
+            // Fixed by the first side to be read, so that both sides of the join agree.
+            if (tasks == 0) {
+                tasks = tasksFor(bytes);
+            }
+            return exchange.getShuffleRDD(ranges(tasks));
+        });
+    }
+
+    private int tasksFor(long shuffleBytes) {
+        int cores = write.spark().defaultParallelism();
+        long waves = shuffleBytes / (TASK_BYTES * cores) + 1;
+        return (int) Math.min(reducers, Math.min(waves * cores, shuffleBytes / MIN_TASK_BYTES + 1));
+    }
+
+    private ShufflePartitionSpec[] ranges(int count) {
+        ShufflePartitionSpec[] ranges = new ShufflePartitionSpec[count];
+        Arrays.setAll(
+                ranges,
+                i -> new CoalescedPartitionSpec(
+                        (int) ((long) i * reducers / count),
+                        (int) ((i + 1L) * reducers / count),
+                        scala.Option.empty()));
+        return ranges;
+    }
+}

@@ -1,0 +1,156 @@
+package org.apache.hudi.dataframe.stages.locate;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hudi.common.data.HoodieListData;
+import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.stages.input.BatchColumn;
+import org.apache.hudi.dataframe.table.TableSnapshot;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.MetadataPartitionType;
+import org.apache.hudi.table.HoodieTable;
+import org.apache.spark.PartitionIdPassthrough;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Locates keys in the metadata table's record index. Only keys are shuffled, each to the task that has its shard. */
+final class RecordIndexLookup implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final int KEYS_PER_LOOKUP = 500_000;
+
+    /** Stands for every partition in the global index. */
+    private static final String ANY_PARTITION = "";
+
+    static final StructType TYPE = StoredColumn.type(DataTypes.IntegerType);
+
+    private final HoodieTable<?, ?, ?, ?> table;
+    private final boolean global;
+
+    /** For each partition, the number of its first shard and how many it has. */
+    private final HashMap<String, int[]> shards = new HashMap<>();
+
+    private int shardCount;
+
+    private RecordIndexLookup(HoodieTable<?, ?, ?, ?> table, boolean global) {
+        this.table = table;
+        this.global = global;
+    }
+
+    /** Empty until the index has been built. */
+    static Optional<RecordIndexLookup> of(TableSnapshot snapshot, boolean global, List<String> partitions) {
+        HoodieTable<?, ?, ?, ?> table = snapshot.table();
+        if (!table.getConfig().isMetadataTableEnabled()
+                || !table.getMetaClient()
+                        .getTableConfig()
+                        .isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX)) {
+            return Optional.empty();
+        }
+        RecordIndexLookup lookup = new RecordIndexLookup(table, global);
+        if (global) {
+            lookup.addShards(
+                    ANY_PARTITION,
+                    table.getTableMetadata().getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
+        } else {
+            Map<String, List<FileSlice>> indexed = table.getTableMetadata()
+                    .getBucketizedFileGroupsForPartitionedRLI(MetadataPartitionType.RECORD_INDEX);
+            partitions.forEach(partition -> lookup.addShards(
+                    partition, indexed.getOrDefault(partition, List.of()).size()));
+        }
+        return lookup.shardCount == 0 ? Optional.empty() : Optional.of(lookup);
+    }
+
+    private void addShards(String partition, int count) {
+        if (count > 0) {
+            shards.put(partition, new int[] {shardCount, count});
+            shardCount += count;
+        }
+    }
+
+    /** Rows of {@link #TYPE} for the batch's keys that the index knows. */
+    JavaRDD<InternalRow> locate(RDD<InternalRow> batch) {
+        return batch.toJavaRDD()
+                .flatMapToPair(this::toShard)
+                .partitionBy(new PartitionIdPassthrough(shardCount))
+                .values()
+                .mapPartitions(this::lookUpShard);
+    }
+
+    private Iterator<Tuple2<Integer, String>> toShard(InternalRow row) {
+        int[] range = shards.get(global ? ANY_PARTITION : row.getString(BatchColumn.PARTITION.index()));
+        if (range == null) {
+            return Collections.emptyIterator();
+        }
+        String key = row.getString(BatchColumn.KEY.index());
+        return List.of(new Tuple2<>(
+                        range[0] + HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, range[1]), key))
+                .iterator();
+    }
+
+    private Iterator<InternalRow> lookUpShard(Iterator<String> keys) {
+        int shard = TaskContext.getPartitionId();
+        String partition = shards.entrySet().stream()
+                .filter(range -> shard >= range.getValue()[0] && shard < range.getValue()[0] + range.getValue()[1])
+                .findFirst()
+                .orElseThrow()
+                .getKey();
+        UnsafeProjection toUnsafe = UnsafeProjection.create(TYPE);
+        Iterator<Pair<String, HoodieRecordGlobalLocation>> found =
+                RowIterator.concat(chunks(keys), chunk -> lookUp(chunk, partition));
+        return new MappingIterator<>(found, entry -> {
+            UTF8String key = UTF8String.fromString(entry.getKey());
+            HoodieRecordGlobalLocation location = entry.getValue();
+            return toUnsafe.apply(new GenericInternalRow(new @Nullable Object[] {
+                BatchColumn.hash(key),
+                key,
+                UTF8String.fromString(location.getPartitionPath()),
+                UTF8String.fromString(location.getFileId()),
+                -1L,
+                null,
+                false
+            }));
+        });
+    }
+
+    private static Iterator<List<String>> chunks(Iterator<String> keys) {
+        return new RowIterator<List<String>>() {
+            @Override
+            protected @Nullable List<String> advance() {
+                Set<String> chunk = new HashSet<>();
+                while (keys.hasNext() && chunk.size() < KEYS_PER_LOOKUP) {
+                    chunk.add(keys.next());
+                }
+                return chunk.isEmpty() ? null : new ArrayList<>(chunk);
+            }
+        };
+    }
+
+    private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, String partition) {
+        return table.getTableMetadata()
+                .readRecordIndexLocationsWithKeys(
+                        HoodieListData.eager(keys), global ? Option.empty() : Option.of(partition))
+                .collectAsList()
+                .iterator();
+    }
+}

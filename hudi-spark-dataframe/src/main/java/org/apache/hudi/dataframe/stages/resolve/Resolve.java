@@ -1,0 +1,256 @@
+package org.apache.hudi.dataframe.stages.resolve;
+
+import java.util.Iterator;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.dataframe.accounting.Count;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.plan.EventOrder;
+import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.planning.RowForm;
+import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.stages.RowStage;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.stages.input.BatchColumn;
+import org.apache.hudi.dataframe.stages.locate.StoredColumn;
+import org.apache.hudi.exception.HoodieDuplicateKeyException;
+import org.apache.hudi.index.HoodieIndex;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each row of the batch, with the stored rows that it met, into the {@link Change}s that it causes. */
+public final class Resolve implements RowStage.Step {
+    private static final long serialVersionUID = 1L;
+
+    private final MergeRules rules;
+    private final Tally<Counts> tally;
+    private final int width;
+    private final DataType orderingType;
+    private final boolean joined;
+    private final boolean comparesOrder;
+    private final boolean needsBothValues;
+    private final boolean keepsPositions;
+    private final boolean dropsLateRows;
+    private final boolean deletesByKey;
+    private final boolean guardsIndex;
+    private final boolean movesRows;
+    private final boolean scanned;
+    private final WriteSettings.KnownKeys knownKeys;
+
+    private Resolve(WriteContext write, SparkPlan rows, boolean joined, boolean scanned) {
+        WriteSettings settings = write.settings();
+        this.rules = write.rules();
+        this.tally = write.ledger().open();
+        this.width = rows.output().size();
+        this.orderingType = BatchColumn.ORDERING.in(rows).dataType();
+        this.joined = joined;
+        this.deletesByKey = settings.deletes();
+        this.needsBothValues = settings.request().form() == RowForm.STRICTLY_ORDERED;
+        this.comparesOrder = scanned
+                && settings.operation() == WriteOperationType.UPSERT
+                && !rules.orderingFields().isEmpty()
+                && rules.ordersDeletes();
+        // Versions of one key must reach their file in input order, which sorting by position would lose.
+        this.keepsPositions = settings.deduplicates();
+        // Under these two indexes Hudi keeps late rows out of the logs, where incremental queries would find them.
+        boolean ordersBeforeLogging = settings.index() == HoodieIndex.IndexType.GLOBAL_SIMPLE
+                || settings.index() == HoodieIndex.IndexType.GLOBAL_BLOOM;
+        this.dropsLateRows =
+                settings.mergeOnRead() ? ordersBeforeLogging : write.config().isFileGroupReaderBasedMergeHandle();
+        this.guardsIndex = settings.globalIndex() || settings.index() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
+        this.movesRows = settings.movesRows();
+        this.scanned = scanned;
+        this.knownKeys = settings.knownKeys();
+    }
+
+    /** For rows that met no stored keys. */
+    public static SparkPlan untagged(WriteContext write, SparkPlan rows) {
+        return stage(rows, new Resolve(write, rows, false, false));
+    }
+
+    /** For rows joined with stored locations, which hold ordering values if they were scanned. */
+    public static SparkPlan tagged(WriteContext write, SparkPlan joinedRows, boolean scanned) {
+        return stage(joinedRows, new Resolve(write, joinedRows, true, scanned));
+    }
+
+    private static SparkPlan stage(SparkPlan rows, Resolve step) {
+        StructType changes = Change.type(BatchColumn.DATA.in(rows).dataType());
+        return new RowStage("HoodieResolve", Catalyst.attributes(changes), rows, step);
+    }
+
+    @Override
+    public Iterator<InternalRow> apply(Iterator<InternalRow> rows) {
+        return new Changes(rows);
+    }
+
+    private final class Changes extends RowIterator<InternalRow> {
+        private final Iterator<InternalRow> rows;
+        private final Counts counts = new Counts();
+        private final Change.Builder builder = new Change.Builder();
+        private final EventOrder order = new EventOrder(rules, orderingType);
+        private final int storedPartition = StoredColumn.PARTITION.index(width);
+        private final int storedFile = StoredColumn.FILE_ID.index(width);
+        private final int storedPosition = StoredColumn.POSITION.index(width);
+        private final int storedOrdering = StoredColumn.ORDERING.index(width);
+        private final int storedDeleted = StoredColumn.DELETED.index(width);
+
+        private long lastInput = -1;
+        private UTF8String lastFile = UTF8String.EMPTY_UTF8;
+        private UTF8String lastPartition = UTF8String.EMPTY_UTF8;
+        private long lastMoved = -1;
+        private @Nullable UnsafeRow arriving;
+
+        Changes(Iterator<InternalRow> rows) {
+            this.rows = rows;
+        }
+
+        @Override
+        protected @Nullable InternalRow advance() {
+            if (arriving != null) {
+                InternalRow insert =
+                        change(arriving, Change.Action.UPSERT, partitionOf(arriving), null, -1, Change.Verdict.APPLIES);
+                arriving = null;
+                return insert;
+            }
+            while (rows.hasNext()) {
+                UnsafeRow row = (UnsafeRow) rows.next();
+                InternalRow change = joined && !row.isNullAt(storedFile) ? matched(row) : unmatched(row);
+                if (change != null) {
+                    return change;
+                }
+            }
+            tally.add(counts);
+            return null;
+        }
+
+        private @Nullable InternalRow unmatched(UnsafeRow row) {
+            UTF8String carriedFile = row.getUTF8String(BatchColumn.FILE_ID.index());
+            if (deletesByKey && carriedFile == null) {
+                return drop(Count.SKIPPED);
+            }
+            boolean doubtful = carriedFile != null && (isZeroDelete(row) || (joined && namesStoredRow(row)));
+            return change(
+                    row,
+                    actionOf(row),
+                    partitionOf(row),
+                    carriedFile,
+                    -1,
+                    doubtful ? Change.Verdict.DOUBTFUL : Change.Verdict.APPLIES);
+        }
+
+        private @Nullable InternalRow matched(UnsafeRow row) {
+            long input = row.getLong(BatchColumn.INPUT_POSITION.index());
+            UTF8String partition = row.getUTF8String(storedPartition);
+            UTF8String file = row.getUTF8String(storedFile);
+            if (namesStoredRow(row) && !file.equals(row.getUTF8String(BatchColumn.FILE_ID.index()))) {
+                // A scan lists the named copy too, where a record index knows one place for each key.
+                return scanned ? null : unmatched(row);
+            }
+            boolean sameFile = file.equals(lastFile) && partition.equals(lastPartition);
+            boolean laterCopy = input == lastInput && sameFile;
+            boolean deleted = row.getBoolean(storedDeleted);
+            if (input == lastInput) {
+                // A deleted copy takes the row only if no other has.
+                if (deleted) {
+                    return null;
+                }
+                counts.increment(Count.FANNED_OUT);
+            }
+            lastInput = input;
+            if (!sameFile) {
+                lastFile = file.copy();
+                lastPartition = partition.copy();
+            }
+
+            UTF8String key = row.getUTF8String(BatchColumn.KEY.index());
+            if (knownKeys == WriteSettings.KnownKeys.FAIL) {
+                throw new HoodieDuplicateKeyException(key.toString());
+            }
+            if (knownKeys == WriteSettings.KnownKeys.DROP) {
+                return drop(Count.SKIPPED);
+            }
+            if (needsBothValues && (row.isNullAt(BatchColumn.ORDERING.index()) || row.isNullAt(storedOrdering))) {
+                return drop(Count.LATE);
+            }
+            Change.Action action = actionOf(row);
+            boolean delete = action == Change.Action.DELETE;
+            boolean moves = movesRows && !delete && !partition.equals(partitionOf(row));
+            boolean late = comparesOrder
+                    && (delete || !rules.folds())
+                    && order.isLate(
+                            key,
+                            row.get(BatchColumn.ORDERING.index(), orderingType),
+                            delete,
+                            row.get(storedOrdering, orderingType));
+            // A log would lose a late row to the deleted one, and Hudi's merge would change one copy of a key.
+            boolean doubtful = (late && deleted && !delete) || laterCopy || isZeroDelete(row);
+            if (late && (moves || (!laterCopy && (dropsLateRows || (delete && guardsIndex))))) {
+                return drop(Count.LATE);
+            }
+            if (moves && input != lastMoved) {
+                lastMoved = input;
+                arriving = row;
+                counts.increment(Count.FANNED_OUT);
+            }
+            long position = keepsPositions ? row.getLong(storedPosition) : -1;
+            Change.Verdict certain = late ? Change.Verdict.LATE : Change.Verdict.APPLIES;
+            return change(
+                    row,
+                    moves ? Change.Action.MOVE_OUT : action,
+                    partition,
+                    file,
+                    position,
+                    doubtful ? Change.Verdict.DOUBTFUL : certain);
+        }
+
+        private boolean isZeroDelete(InternalRow row) {
+            return actionOf(row) == Change.Action.DELETE
+                    && EventOrder.looksUnordered(row.get(BatchColumn.ORDERING.index(), orderingType));
+        }
+
+        private InternalRow change(
+                UnsafeRow row,
+                Change.Action action,
+                UTF8String partition,
+                @Nullable UTF8String file,
+                long position,
+                Change.Verdict verdict) {
+            UnsafeRow data = action == Change.Action.MOVE_OUT ? null : row.getStruct(BatchColumn.DATA.index(), 0);
+            return builder.build(
+                    action,
+                    row.getUTF8String(BatchColumn.KEY.index()),
+                    file == null ? null : row.getUTF8String(BatchColumn.SEQUENCE_NUMBER.index()),
+                    data,
+                    row.getLong(BatchColumn.INPUT_POSITION.index()),
+                    partition,
+                    file,
+                    position,
+                    verdict);
+        }
+
+        private @Nullable InternalRow drop(Count reason) {
+            counts.increment(reason);
+            return null;
+        }
+    }
+
+    private static UTF8String partitionOf(InternalRow row) {
+        return row.getUTF8String(BatchColumn.PARTITION.index());
+    }
+
+    private static boolean namesStoredRow(InternalRow row) {
+        return !row.isNullAt(BatchColumn.SEQUENCE_NUMBER.index());
+    }
+
+    private static Change.Action actionOf(InternalRow row) {
+        return row.getBoolean(BatchColumn.IS_DELETE.index()) ? Change.Action.DELETE : Change.Action.UPSERT;
+    }
+}
