@@ -3,11 +3,19 @@ package org.apache.hudi.dataframe;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -18,46 +26,104 @@ class ArchitectureTest {
             "rehearsal",
             "HoodieDataFrameExtension",
             "DefaultSource",
-            "sql",
-            "streaming",
-            "HoodieDataFrameWriter",
             "entry",
-            "gate",
+            "HoodieDataFrameWriter",
             "commit",
+            "planning",
             "routing",
-            "resolve",
-            "index",
-            "dedup",
-            "batch",
-            "write",
+            "stages",
+            "files",
             "table",
-            "keys",
-            "schema",
-            "parquet",
+            "accounting",
             "plan",
-            "config",
-            "compat");
+            "rows",
+            "parquet",
+            "shim",
+            "reasons");
 
-    @Test
-    void importsPointOneWay() {
+    private static final List<String> BELOW_PLANNING =
+            LAYERS.subList(LAYERS.indexOf("routing"), LAYERS.indexOf("shim"));
+
+    private static JavaClasses classes;
+
+    @BeforeAll
+    static void importClasses() {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-        JavaClasses classes = new ClassFileImporter()
+        classes = new ClassFileImporter()
                 .importUrl(DefaultSource.class
                         .getProtectionDomain()
                         .getCodeSource()
                         .getLocation());
-        List<String> upwards = new ArrayList<>();
-        for (JavaClass source : classes) {
-            assertThat(LAYERS).contains(layer(source));
-            source.getDirectDependenciesFromSelf().stream()
-                    .map(dependency -> dependency.getTargetClass().getBaseComponentType())
-                    .filter(target -> target.getName().startsWith(ROOT))
-                    .filter(target -> LAYERS.indexOf(layer(target)) < LAYERS.indexOf(layer(source))
-                            || (layer(source).equals("parquet")
-                                    && !List.of("parquet", "compat").contains(layer(target))))
-                    .forEach(target -> upwards.add(source.getName() + " -> " + target.getName()));
+    }
+
+    @Test
+    void importsPointOneWay() {
+        assertThat(classes).extracting(ArchitectureTest::layer).hasSameElementsAs(LAYERS);
+        assertThat(uses((source, target) -> target.getName().startsWith(ROOT)
+                        && LAYERS.indexOf(layer(target)) < LAYERS.indexOf(layer(source))))
+                .isEmpty();
+    }
+
+    @Test
+    void filesAreWrittenWithoutASessionOrADataFrame() {
+        assertThat(uses((source, target) -> List.of("files", "table", "parquet").contains(layer(source))
+                        && target.getName().matches("org\\.apache\\.spark\\.sql\\.(SparkSession|SQLContext|Dataset)")))
+                .isEmpty();
+    }
+
+    @Test
+    void theStagesReadNoOption() {
+        // Hudi's own handles ask their config for the table's path.
+        assertThat(calls(call -> BELOW_PLANNING.contains(layer(call.getOriginOwner()))
+                        && call.getTargetOwner()
+                                .getSimpleName()
+                                .matches("HoodieWriteConfig|HoodieTableConfig|HoodieMetadataConfig")
+                        && !call.getName().equals("getBasePath")
+                        && !(call instanceof JavaFieldAccess)))
+                .isEmpty();
+    }
+
+    /** Hudi 1.1 has no {@code HoodieSchema}, and Spark 4 has no column of an expression and no session that plans. */
+    @Test
+    void whatDiffersBetweenReleasesOfHudiAndSparkIsInTheShim() {
+        assertThat(
+                        calls(
+                                call -> !layer(call.getOriginOwner()).equals("shim")
+                                        && call.getTarget()
+                                                .getFullName()
+                                                .matches(
+                                                        "org\\.apache\\.hudi\\.(common\\.schema\\.|HoodieSchema|AvroConversionUtils).*"
+                                                                + "|org\\.apache\\.spark\\.sql\\.(Column\\.(<init>|expr)|Dataset\\$?\\.ofRows)\\(.*")))
+                .isEmpty();
+    }
+
+    @Test
+    void onlyTheShimNamesScalasCollections() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .filter(file -> !file.getParent().endsWith("shim")))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(Files.readString(file).contains("scala.collection."))
+                            .as("%s", file)
+                            .isFalse());
         }
-        assertThat(upwards).isEmpty();
+    }
+
+    private static List<String> uses(BiPredicate<JavaClass, JavaClass> forbidden) {
+        return classes.stream()
+                .flatMap(source -> source.getDirectDependenciesFromSelf().stream())
+                .filter(use -> forbidden.test(
+                        use.getOriginClass(), use.getTargetClass().getBaseComponentType()))
+                .map(use -> use.getDescription())
+                .toList();
+    }
+
+    private static List<String> calls(Predicate<JavaAccess<?>> forbidden) {
+        return classes.stream()
+                .flatMap(source -> source.getAccessesFromSelf().stream())
+                .filter(forbidden)
+                .map(JavaAccess::getDescription)
+                .toList();
     }
 
     private static String layer(JavaClass type) {

@@ -17,6 +17,7 @@ import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.table.FileGroups;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -62,14 +63,27 @@ public final class PlanningBenchmark {
         }
 
         long start = System.nanoTime();
-        List<List<Piece>> tasks = RoutingPlan.plan(
-                new HoodieRoutingShuffle.MapOutput(workload, new long[8 * MAPPERS], MAPPERS),
-                FileGroups.of(stored, 100 * MB),
-                (partition, newKeys) -> newKeys.bytes / 2.0,
+        Layout layout = new Layout(
+                Layout.Updates.BASE_FILES,
+                Layout.Grouping.BY_SIZE,
                 120 * MB,
-                false,
-                false,
-                CORES);
+                100 * MB,
+                Long.MAX_VALUE,
+                Layout.Profiler.METADATA,
+                0,
+                0,
+                List.of(),
+                Layout.Listing.STORAGE);
+        List<List<Piece>> tasks = TaskDealer.deal(
+                PiecePlanner.plan(
+                        workload,
+                        layout,
+                        FileGroups.of(stored, layout.smallFileBytes()),
+                        lanes,
+                        (partition, newKeys) -> newKeys.bytes / 2.0,
+                        CORES),
+                CORES,
+                8 * MAPPERS);
         double seconds = (System.nanoTime() - start) / 1e9;
 
         long held;

@@ -3,9 +3,9 @@ package org.apache.hudi.dataframe.accounting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.spark.SparkContext;
-import org.jspecify.annotations.Nullable;
 
 /** Accounts for every row of a write, from counts that each stage takes on its own. Lives on the driver. */
 public final class Ledger {
@@ -37,20 +37,19 @@ public final class Ledger {
 
     /** Throws unless each input row was written, merged, superseded or dropped for a reason, exactly once. */
     public void requireBalanced(String table) {
-        String problem = problem();
-        if (problem != null) {
-            throw new HoodieCommitException("Cannot commit to " + table + ": " + problem + ". Nothing was committed.");
-        }
-    }
-
-    private @Nullable String problem() {
         if (sourceChanged.getAsBoolean() || stages.stream().anyMatch(Tally::diverged)) {
-            return "a task that Spark ran again saw other rows than the first time. If the input is not deterministic"
-                    + " (rand(), uuid(), a changing source), save or checkpoint it first";
+            throw refusal(
+                    Refusal.CHANGING_INPUT,
+                    table,
+                    "a task that Spark ran again saw other rows than the first time. If the input is not deterministic"
+                            + " (rand(), uuid(), a changing source), save or checkpoint it first");
         }
         if (mixedRuns) {
-            return "Spark computed part of a shuffle again, and the input is not deterministic (rand(), uuid()), so rows"
-                    + " may be lost or doubled. Write again, or save or checkpoint the input first";
+            throw refusal(
+                    Refusal.CHANGING_INPUT,
+                    table,
+                    "Spark computed part of a shuffle again, and the input is not deterministic (rand(), uuid()), so rows"
+                            + " may be lost or doubled. Write again, or save or checkpoint the input first");
         }
         long resolved = get(Count.SUPERSEDED)
                 + get(Count.LATE)
@@ -58,15 +57,29 @@ public final class Ledger {
                 + get(Count.ROUTED)
                 - get(Count.FANNED_OUT);
         if (resolved != get(Count.INPUT)) {
-            return get(Count.INPUT) + " rows came in but " + resolved + " are accounted for";
+            throw refusal(
+                    Refusal.ROWS_UNACCOUNTED,
+                    table,
+                    get(Count.INPUT) + " rows came in but " + resolved + " are accounted for");
         }
         long arrived = get(Count.APPLIED)
                 + get(Count.LATE_IN_FILE)
                 + get(Count.SKIPPED_IN_FILE)
                 - get(Count.FANNED_OUT_IN_FILE);
         if (arrived != get(Count.ROUTED)) {
-            return get(Count.ROUTED) + " rows were routed but " + arrived + " reached a file";
+            throw refusal(
+                    Refusal.ROWS_UNACCOUNTED,
+                    table,
+                    get(Count.ROUTED) + " rows were routed but " + arrived + " reached a file");
         }
-        return get(Count.ROUTING_BALANCE) == 0 ? null : "the rows that reached a file are not those that were routed";
+        if (get(Count.ROUTING_BALANCE) != 0) {
+            throw refusal(
+                    Refusal.ROWS_UNACCOUNTED, table, "the rows that reached a file are not those that were routed");
+        }
+    }
+
+    private static HoodieCommitException refusal(Refusal code, String table, String problem) {
+        return new HoodieCommitException(
+                code.message("Cannot commit to " + table + ": " + problem + ". Nothing was committed."));
     }
 }

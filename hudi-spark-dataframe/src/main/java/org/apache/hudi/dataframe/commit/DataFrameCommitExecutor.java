@@ -1,97 +1,123 @@
 package org.apache.hudi.dataframe.commit;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieEmptyRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
-import org.apache.hudi.common.util.StringUtils;
-import org.apache.hudi.config.HoodieInternalConfig;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.accounting.Phases;
-import org.apache.hudi.dataframe.files.FileContext;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
+import org.apache.hudi.dataframe.routing.LaterCommits;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
+import org.apache.hudi.dataframe.routing.Workload;
 import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.table.NewPartitions;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.hudi.exception.HoodieKeyException;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.hudi.table.action.commit.BaseSparkCommitActionExecutor;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the plan where Hudi would run its RDD writer, with Hudi's inflight transition, index update and validators. */
 final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> {
     private static final long serialVersionUID = 1L;
 
-    private final transient RoutedBatch batch;
-    private final transient TableSnapshot snapshot;
+    private final transient WriteContext write;
+    private final transient Function<WriteContext, WriteFiles> pipeline;
+    private final transient @Nullable HoodieTimeline read;
     private final transient Map<String, String> commitMetadata = new HashMap<>();
+    private transient Set<String> rewrittenWithLogs = Set.of();
 
-    DataFrameCommitExecutor(RoutedBatch batch, TableSnapshot snapshot, String instant) {
+    /** The timeline is the table's as a statement read it, if the rows come from there. */
+    DataFrameCommitExecutor(
+            WriteContext write, Function<WriteContext, WriteFiles> pipeline, @Nullable HoodieTimeline read) {
         super(
-                snapshot.table().getContext(),
-                batch.write().config(),
-                snapshot.table(),
-                instant,
-                batch.write().settings().operation());
-        this.batch = batch;
-        this.snapshot = snapshot;
+                write.table().get().table().getContext(),
+                write.table().get().table().getConfig(),
+                write.table().get().table(),
+                write.instant(),
+                write.plan().operation());
+        this.write = write;
+        this.pipeline = pipeline;
+        this.read = read;
     }
 
     @Override
     public HoodieWriteMetadata<HoodieData<WriteStatus>> execute() {
-        WriteContext write = batch.write();
-        try {
-            NewPartitions.requireReadable(
-                    write.settings(), snapshot, batch.output().workload().partitionPaths());
-        } catch (HoodieKeyException refusal) {
-            throw Failures.beforeWriting(operationType, instantTime, refusal);
-        }
-        RoutingPlan plan =
-                write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, snapshot, batch.output()));
-        checkPendingClustering(plan);
-        saveWorkloadProfileMetadataToInflight(plan.profile(), instantTime);
+        WriteFiles files = beforeWriting(() -> pipeline.apply(write));
+        HoodieRoutingShuffle.MapOutput routed = beforeWriting(() -> route(files.changes()));
+        RoutingPlan routes = write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, routed));
+        checkPendingClustering(routes);
+        saveWorkloadProfileMetadataToInflight(routes.profile(), instantTime);
 
-        batch.shuffle().deal(plan.tasks());
-        boolean rewritesFiles = plan.pieces().anyMatch(piece -> piece.slice() != null && !piece.toLog());
-        WriteFiles files = new WriteFiles(write, batch.shuffle());
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
-        List<HoodieWriteStat> written = write.phases().run(Phases.Phase.WRITE, () -> {
-            FileContext job = new FileContext(
-                    write, snapshot, instantTime, batch.scanned(), rewritesFiles, plan.fileBytesPerByte());
-            return updateIndex(HoodieJavaRDD.of(files.statuses(job)), result)
-                    .map(WriteStatus::getStat)
-                    .collectAsList();
-        });
-        write.ledger().requireBalanced(config.getTableName());
-        if (config.isMergeDataValidationCheckEnabled()) {
+        List<HoodieWriteStat> written = write.phases()
+                .run(
+                        Phases.Phase.WRITE,
+                        () -> updateIndex(HoodieJavaRDD.of(files.statuses(routes)), result)
+                                .map(WriteStatus::getStat)
+                                .collectAsList());
+        write.ledger().requireBalanced(write.plan().table());
+        if (write.plan().commit().validatesMerges()) {
             MergeValidation.requireNoRowLost(
                     context,
-                    plan.pieces().filter(piece -> !piece.toLog()).flatMap(piece -> Stream.ofNullable(piece.slice())),
+                    routes.stored().filter(Piece.Rewrite.class::isInstance).map(Piece.Stored::slice),
                     written);
         }
 
         WriteSummary summary = new WriteSummary(write, written);
         files.publish(summary);
-        commitMetadata.putAll(plan.commitMetadata());
+        commitMetadata.putAll(routes.commitMetadata());
         commitMetadata.put(WriteSummary.KEY, summary.toJson());
-        result.setPartitionToReplaceFileIds(replacedFileGroups());
+        rewrittenWithLogs = LaterCompactions.atRisk(routes.stored().map(Piece.Stored::slice), written);
+        result.setPartitionToReplaceFileIds(replacedFileGroups(routed.workload()));
         runPrecommitValidators(result);
         return result;
     }
 
-    Map<String, String> commitMetadata() {
-        return commitMetadata;
+    private HoodieRoutingShuffle.MapOutput route(HoodieRoutingShuffle changes) {
+        HoodieRoutingShuffle.MapOutput routed = changes.runMapStage();
+        if (read != null) {
+            LaterCommits.requireNoConflict(read, write.table().get(), write.plan(), routed.workload());
+        }
+        NewPartitions.requireReadable(
+                write.plan(), write.table().get(), routed.workload().partitionPaths());
+        return routed;
+    }
+
+    private <R> R beforeWriting(Supplier<R> step) {
+        try {
+            return step.get();
+        } catch (HoodieWriteConflictException retriable) {
+            throw retriable;
+        } catch (Exception e) {
+            throw Failures.beforeWriting(operationType, instantTime, e);
+        }
+    }
+
+    /** The last checks, under the table's lock, and our entries in the commit. */
+    void seal(HoodieTableMetaClient locked, HoodieCommitMetadata commit) {
+        // Spark may have run tasks again since the files were written.
+        write.ledger().requireBalanced(write.plan().table());
+        LaterCompactions.requireNone(locked, instantTime, rewrittenWithLogs);
+        commitMetadata.forEach(commit::addMetadata);
     }
 
     @Override
@@ -101,16 +127,12 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     }
 
     /** Hudi's update strategy looks at records, so it is shown one for each such file group that would change. */
-    private void checkPendingClustering(RoutingPlan plan) {
-        List<HoodieRecord<T>> standIns = new ArrayList<>();
-        plan.pieces().map(Piece::slice).forEach(slice -> {
-            if (slice != null && snapshot.awaitsClustering(slice.getFileGroupId())) {
-                HoodieRecord<T> standIn = new HoodieEmptyRecord<>(
-                        new HoodieKey(slice.getFileId(), slice.getPartitionPath()), HoodieRecord.HoodieRecordType.AVRO);
-                standIn.setCurrentLocation(new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId()));
-                standIns.add(standIn);
-            }
-        });
+    private void checkPendingClustering(RoutingPlan routes) {
+        List<HoodieRecord<T>> standIns = routes.stored()
+                .map(Piece.Stored::slice)
+                .filter(slice -> write.table().get().awaitsClustering(slice.getFileGroupId()))
+                .map(this::standIn)
+                .toList();
         if (!standIns.isEmpty()) {
             try {
                 clusteringHandleUpdate(context.parallelize(standIns, 1));
@@ -120,17 +142,16 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         }
     }
 
-    private Map<String, List<String>> replacedFileGroups() {
-        String named = config.getStringOrDefault(HoodieInternalConfig.STATIC_OVERWRITE_PARTITION_PATHS);
-        List<String> partitions =
-                switch (operationType) {
-                    case INSERT_OVERWRITE_TABLE -> snapshot.partitions();
-                    case INSERT_OVERWRITE ->
-                        StringUtils.nonEmpty(named)
-                                ? List.of(named.split(",", -1))
-                                : batch.output().workload().partitionPaths();
-                    default -> List.of();
-                };
+    private HoodieRecord<T> standIn(FileSlice slice) {
+        HoodieRecord<T> standIn = new HoodieEmptyRecord<>(
+                new HoodieKey(slice.getFileId(), slice.getPartitionPath()), HoodieRecord.HoodieRecordType.AVRO);
+        standIn.setCurrentLocation(new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId()));
+        return standIn;
+    }
+
+    private Map<String, List<String>> replacedFileGroups(Workload workload) {
+        TableSnapshot snapshot = write.table().get();
+        List<String> partitions = RoutingPlan.overwritten(write.plan(), snapshot, workload);
         snapshot.load(partitions);
         Map<String, List<String>> replaced = new HashMap<>();
         partitions.forEach(partition -> replaced.put(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
@@ -22,9 +23,10 @@ import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.data.HoodieJavaRDD;
-import org.apache.hudi.dataframe.accounting.Ledger;
-import org.apache.hudi.dataframe.files.statistics.StatisticsHook;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.planning.Decision;
+import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.exception.HoodieException;
@@ -43,25 +45,23 @@ import org.slf4j.LoggerFactory;
  * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
  */
 @SuppressWarnings("unchecked") // The inherited createTable has raw types.
-public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
+final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(DataFrameWriteClient.class);
 
-    private final transient WriteSettings settings;
-    private final transient RoutedBatch.Source batches;
-    private transient @Nullable Written written;
+    private final transient Decision.Native decision;
+    private final transient Function<WriteContext, WriteFiles> pipeline;
+    private transient @Nullable DataFrameCommitExecutor<T> written;
     private transient boolean committed;
     private transient boolean closed;
 
-    private record Written(Ledger ledger, Map<String, String> commitMetadata) {}
-
-    public DataFrameWriteClient(WriteSettings settings, RoutedBatch.Source batches) {
+    DataFrameWriteClient(Decision.Native decision, Function<WriteContext, WriteFiles> pipeline) {
         super(
                 new HoodieSparkEngineContext(JavaSparkContext.fromSparkContext(
-                        settings.request().spark().sparkContext())),
-                settings.config());
-        this.settings = settings;
-        this.batches = batches;
+                        decision.request().spark().sparkContext())),
+                decision.plan().commit().config());
+        this.decision = decision;
+        this.pipeline = pipeline;
         StatisticsHook.install(this);
     }
 
@@ -102,18 +102,22 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
 
     private HoodieWriteResult write(WriteOperationType operation, String instant) {
         HoodieTable<?, ?, ?, ?> table = knowingNewIndexes(initTable(operation, Option.of(instant)));
-        if (!settings.changesRows()) {
+        if (!decision.plan().changesRows()) {
             table.validateInsertSchema();
-        } else if (!settings.deletes()) {
+        } else if (!decision.plan().deletes()) {
             table.validateUpsertSchema();
         }
         // This fixes what the write will be checked against for conflicts, so the snapshot comes after it.
         preWrite(instant, operation, table.getMetaClient());
-        try (TableSnapshot snapshot = new TableSnapshot(table)) {
-            RoutedBatch batch = batches.route(snapshot, instant);
-            DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(batch, snapshot, instant);
+        WritePlan plan = decision.planFor(table.getMetaClient());
+        WriteRequest request = decision.request();
+        try (TableSnapshot snapshot = new TableSnapshot(table, plan.layout())) {
+            WriteContext write =
+                    WriteContext.of(plan, request.rows(), instant, () -> snapshot, request.sourceChanged());
+            DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(
+                    write, pipeline, request.read().orElse(null));
             HoodieWriteMetadata<HoodieData<WriteStatus>> result = executor.execute();
-            written = new Written(batch.write().ledger(), executor.commitMetadata());
+            written = executor;
             JavaRDD<WriteStatus> statuses =
                     postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
             return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
@@ -138,7 +142,7 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             Map<String, List<String>> replaced,
             Option<BiConsumer<HoodieTableMetaClient, HoodieCommitMetadata>> beforeCommit,
             Option<WriteStatusValidator> validator) {
-        Written batch = written;
+        DataFrameCommitExecutor<T> batch = written;
         written = null;
         if (batch == null) {
             throw new HoodieCommitException(
@@ -146,9 +150,7 @@ public final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         }
         // Added last: Hudi passes the extra metadata on to the table services that follow the commit.
         BiConsumer<HoodieTableMetaClient, HoodieCommitMetadata> seal = (table, commit) -> {
-            // Spark may have run tasks again since the files were written.
-            batch.ledger().requireBalanced(config.getTableName());
-            batch.commitMetadata().forEach(commit::addMetadata);
+            batch.seal(table, commit);
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
         return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);

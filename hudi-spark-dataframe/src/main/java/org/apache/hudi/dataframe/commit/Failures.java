@@ -9,7 +9,7 @@ import org.apache.hudi.exception.HoodieWriteConflictException;
 final class Failures {
     private Failures() {}
 
-    /** For whatever fails while the batch is read, keyed and tagged. */
+    /** For whatever fails while the batch is read, keyed and located. */
     static HoodieUpsertException beforeWriting(WriteOperationType operation, String instant, Exception failure) {
         // The innermost of Hudi's exceptions names the field or option; Spark's only say which task failed.
         Throwable named = failure;

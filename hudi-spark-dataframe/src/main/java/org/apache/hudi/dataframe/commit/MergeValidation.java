@@ -9,6 +9,7 @@ import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieCorruptedDataException;
 import org.apache.hudi.io.storage.HoodieIOFactory;
 import org.apache.hudi.storage.HoodieStorage;
@@ -60,9 +61,10 @@ final class MergeValidation {
         for (int i = 0; i < rewrites.size(); i++) {
             Rewrite rewrite = rewrites.get(i);
             if (rewrite.accountedFor < stored.get(i)) {
-                throw new HoodieCorruptedDataException("Record write count decreased for file " + rewrite.oldFile
-                        + ": it holds " + stored.get(i) + " rows, and " + rewrite.accountedFor
-                        + " were written or deleted");
+                throw new HoodieCorruptedDataException(
+                        Refusal.ROWS_UNACCOUNTED.message("Record write count decreased for file " + rewrite.oldFile
+                                + ": it holds " + stored.get(i) + " rows, and " + rewrite.accountedFor
+                                + " were written or deleted"));
             }
         }
     }

@@ -6,6 +6,7 @@ import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class StockWriter {
                 rows,
                 scala.Option.apply(request.streaming().orElse(null)),
                 scala.Option.apply(client),
-                scala.Option.apply(request.catalogSchema().orElse(null)));
+                scala.Option.apply(request.catalogSchema().map(Schemas::hudi).orElse(null)));
         return new WriteOutcome((Boolean) result._1(), result._2(), result._3(), result._4(), result._5(), result._6());
     }
 }

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.commit;
 
 import java.util.EnumMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +11,13 @@ import org.apache.hudi.dataframe.files.FileContext;
 import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.RoutedRows;
+import org.apache.hudi.dataframe.routing.RoutingPlan;
+import org.apache.hudi.dataframe.shim.JavaRdd;
 import org.apache.hudi.dataframe.shim.PlanNode;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.SparkUi;
 import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.spark.OneToOneDependency;
 import org.apache.spark.Partition;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -26,15 +30,23 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 /** The plan's top operator: runs a {@link DataFrameWriteTask} for each task of the routing shuffle. */
 @SuppressWarnings("serial")
 public final class WriteFiles extends PlanNode {
+    private final transient WriteContext write;
     private final transient HoodieRoutingShuffle changes;
     private final transient Map<WriteSummary.Figure, SQLMetric> metrics = new EnumMap<>(WriteSummary.Figure.class);
     private final String description;
 
     public WriteFiles(WriteContext write, HoodieRoutingShuffle changes) {
-        super("HoodieWriteFiles", Scala.seqOf(), List.of(changes));
+        super("HoodieWriteFiles", List.of(), List.of(changes));
+        this.write = write;
         this.changes = changes;
-        this.description =
-                write.settings().operation().value() + " " + write.config().getTableName();
+        this.description = write.plan().operation().value() + " " + write.plan().table()
+                + write.plan()
+                        .files()
+                        .handles()
+                        .merges()
+                        .hudisFor()
+                        .map(reason -> ", base files through Hudi's handle for " + reason)
+                        .orElse("");
         SparkContext spark = write.spark().sc();
         for (WriteSummary.Figure figure : WriteSummary.Figure.values()) {
             metrics.put(
@@ -46,10 +58,10 @@ public final class WriteFiles extends PlanNode {
     }
 
     @Override
-    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    protected Map<String, SQLMetric> namedMetrics() {
         Map<String, SQLMetric> named = new LinkedHashMap<>();
         metrics.forEach((figure, metric) -> named.put(figure.key(), metric));
-        return Scala.orderedMap(named);
+        return named;
     }
 
     @Override
@@ -57,8 +69,19 @@ public final class WriteFiles extends PlanNode {
         return description;
     }
 
+    HoodieRoutingShuffle changes() {
+        return changes;
+    }
+
     /** Hudi's commit takes the tasks' statuses, which are not rows. */
-    JavaRDD<WriteStatus> statuses(FileContext job) {
+    JavaRDD<WriteStatus> statuses(RoutingPlan routes) {
+        changes.deal(routes.tasks());
+        FileContext job = FileContext.of(
+                write.plan().files(),
+                write.table().get(),
+                write.instant(),
+                write.ledger().open(),
+                routes.fileBytesPerByte());
         SparkUi.show(this);
         return new Statuses(changes.doExecute(), job).toJavaRDD();
     }
@@ -74,12 +97,12 @@ public final class WriteFiles extends PlanNode {
         SparkUi.publishMetrics(this);
     }
 
-    private static final class Statuses extends RDD<WriteStatus> {
+    private static final class Statuses extends JavaRdd<WriteStatus> {
         private final RoutedRows rows;
         private final FileContext job;
 
         Statuses(RoutedRows rows, FileContext job) {
-            super(rows, Scala.tag(WriteStatus.class));
+            super(new OneToOneDependency<>(rows), WriteStatus.class);
             this.rows = rows;
             this.job = job;
         }
@@ -90,10 +113,10 @@ public final class WriteFiles extends PlanNode {
         }
 
         @Override
-        public scala.collection.Iterator<WriteStatus> compute(Partition task, TaskContext context) {
+        protected Iterator<WriteStatus> rows(Partition task, TaskContext context) {
             List<Piece> pieces = ((RoutedRows.Task) task).pieces();
-            return Scala.iterator(DataFrameWriteTask.run(job, pieces, Scala.javaIterator(rows.iterator(task, context)))
-                    .iterator());
+            return DataFrameWriteTask.run(job, pieces, Scala.javaIterator(rows.iterator(task, context)))
+                    .iterator();
         }
     }
 }

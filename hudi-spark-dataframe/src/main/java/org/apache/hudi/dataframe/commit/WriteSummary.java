@@ -10,6 +10,7 @@ import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Ledger;
 import org.apache.hudi.dataframe.accounting.Phases;
+import org.apache.hudi.dataframe.plan.Handles;
 import org.apache.hudi.dataframe.stages.WriteContext;
 
 /** What a write did, for its commit's extra metadata and for the Spark UI. */
@@ -95,6 +96,10 @@ public final class WriteSummary {
         for (Figure figure : Figure.values()) {
             json.put(figure.key(), get(figure));
         }
+        Handles handles = write.plan().files().handles();
+        handles.merges()
+                .hudisFor()
+                .ifPresent(reason -> json.put("hudiHandleReason", reason.code().name()));
         ObjectNode phases = json.putObject("phaseMillis");
         for (Phases.Phase phase : Phases.Phase.values()) {
             phases.put(phase.name().toLowerCase(Locale.ROOT), write.phases().millis(phase));

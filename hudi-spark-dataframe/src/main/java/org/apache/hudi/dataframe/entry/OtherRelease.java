@@ -1,11 +1,13 @@
 package org.apache.hudi.dataframe.entry;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.planning.OptionSources;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Versions;
-import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,17 +26,17 @@ public final class OtherRelease {
         return !Versions.untested().isEmpty();
     }
 
+    public static List<Reason> reasons() {
+        return Versions.untested().stream().map(Fallback.OTHER_RELEASE::of).toList();
+    }
+
     /** Lets a write go on to the legacy writer. If its flag is on, this warns the first time, or throws. */
     public static void admit(SparkSession spark, Map<String, String> writeOptions) {
         DataFrameOptions options = DataFrameOptions.of(new OptionSources(spark, writeOptions));
         if (!options.enabled()) {
             return;
         }
-        String message = "Cannot write on the DataFrame path with " + String.join("; ", Versions.untested());
-        if (options.fallback() == DataFrameOptions.Fallback.FAIL) {
-            throw new HoodieNotSupportedException(
-                    message + ". Nothing was written, as " + DataFrameOptions.FALLBACK + "=fail.");
-        }
+        String message = options.admit(Reason.joined(reasons()));
         if (!WARNED.getAndSet(true)) {
             LOG.warn("{}. Using the legacy writer for every write.", message);
         }

@@ -26,9 +26,11 @@ public final class Change {
         MOVE_OUT
     }
 
-    /** What tagging has learned of a change's stored row. */
+    /** What the look-up has learned of a change's stored row. */
     public enum Verdict {
         APPLIES,
+        /** It applies, and the record index may lack its key. */
+        UNINDEXED,
         /** The stored row is newer. A log file takes the change all the same, a base file does not. */
         LATE,
         /** Key and ordering value alone would give the wrong row, so the task must look at the stored ones. */
@@ -164,7 +166,7 @@ public final class Change {
     }
 
     /** The position of the stored row in its base file, or -1. */
-    long position() {
+    long storedPosition() {
         return isNewKey() ? -1 : slot();
     }
 

@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import org.apache.hudi.client.WriteStatus;
-import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
@@ -17,31 +15,29 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one task's pieces, one file group at a time, each through the handle that suits it. */
 public final class DataFrameWriteTask {
-    private final FileContext job;
-
+    private final FileContext files;
+    private final HudiHandles hudi;
     private final Counts counts = new Counts();
     private final List<WriteStatus> written = new ArrayList<>();
 
-    private DataFrameWriteTask(FileContext job) {
-        this.job = job;
+    private DataFrameWriteTask(FileContext files) {
+        this.files = files;
+        this.hudi = new HudiHandles(files);
     }
 
     /** The rows are {@link Change}s, in the order of their pieces. */
-    public static List<WriteStatus> run(FileContext job, List<Piece> pieces, Iterator<InternalRow> rows) {
-        DataFrameWriteTask task = new DataFrameWriteTask(job);
-        RowIterator<InternalRow> remaining = RowIterator.concat(List.of(rows).iterator(), Function.identity());
+    public static List<WriteStatus> run(FileContext files, List<Piece> pieces, Iterator<InternalRow> rows) {
+        DataFrameWriteTask task = new DataFrameWriteTask(files);
+        RowIterator<InternalRow> remaining = RowIterator.of(rows);
         for (int first = 0; first < pieces.size(); first += Markers.FILES_AT_ONCE) {
             int end = Math.min(pieces.size(), first + Markers.FILES_AT_ONCE);
-            Set<String> marked = Markers.createAhead(job, pieces.subList(first, end));
-            Destination destination = new Destination(job.config, job.instant, job.table, job.dataType, marked);
+            Set<String> marked = Markers.createAhead(files, pieces.subList(first, end));
+            Destination destination = new Destination(files.job().format(), files.instant(), files.table(), marked);
             for (int i = first; i < end; i++) {
-                RowIterator<Change> changes = task.changesOf(i, remaining);
-                if (changes.hasNext() || (job.convertsFiles && pieces.get(i).slice() != null)) {
-                    task.write(pieces.get(i), changes, destination);
-                }
+                task.write(pieces.get(i), task.changesOf(i, remaining), destination);
             }
         }
-        job.tally.add(task.counts);
+        files.tally().add(task.counts);
         return task.written;
     }
 
@@ -60,31 +56,32 @@ public final class DataFrameWriteTask {
     }
 
     private void write(Piece piece, RowIterator<Change> changes, Destination destination) {
-        FileSlice slice = piece.slice();
-        if (slice == null && job.deletesByKey) {
+        if (piece instanceof Piece.Stored stored) {
+            if (changes.hasNext() || files.job().conversion() != null) {
+                written.addAll(new FileGroupWriter(files, hudi, destination, stored, counts).write(changes));
+            }
+        } else if (files.job().effect().deletes()) {
             changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
-        } else if (slice == null) {
+        } else if (changes.hasNext()) {
             create(piece, changes, destination);
-        } else {
-            written.addAll(new FileGroupWriter(job, destination, piece, slice, counts).write(changes));
         }
     }
 
-    private void create(Piece piece, RowIterator<Change> changes, Destination destination) {
-        if (job.createsByPage) {
-            try (PieceWriter files = new PieceWriter(job, destination, piece, null, counts)) {
-                changes.forEachRemaining(files::append);
-                written.addAll(files.finish());
+    private void create(Piece piece, Iterator<Change> changes, Destination destination) {
+        if (files.job().handles().newFiles().byPages()) {
+            try (PieceWriter writer = new PieceWriter(files, destination, piece, null, counts)) {
+                changes.forEachRemaining(writer::append);
+                written.addAll(writer.finish());
             }
-        } else {
-            List<WriteStatus> files = job.hudi.create(job, piece, Change.counted(changes, counts));
-            counts.add(Count.FILES_CREATED, files.size());
-            written.addAll(files);
-            // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
-            for (int file = 1; file < files.size(); file++) {
-                for (HoodieRecordDelegate row : files.get(file).getIndexStats().getWrittenRecordDelegates()) {
-                    counts.add(Count.CHECKSUM, file * (long) row.getRecordKey().hashCode());
-                }
+            return;
+        }
+        List<WriteStatus> created = hudi.create(piece, Change.counted(changes, counts));
+        counts.add(Count.FILES_CREATED, created.size());
+        written.addAll(created);
+        // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
+        for (int file = 1; file < created.size(); file++) {
+            for (HoodieRecordDelegate row : created.get(file).getIndexStats().getWrittenRecordDelegates()) {
+                counts.add(Count.CHECKSUM, file * (long) row.getRecordKey().hashCode());
             }
         }
     }

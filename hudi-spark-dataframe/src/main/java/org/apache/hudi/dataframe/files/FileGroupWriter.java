@@ -5,105 +5,104 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hudi.client.WriteStatus;
-import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.hudi.dataframe.files.pages.SliceCopy;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
+import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieUpsertException;
 
 /** Applies a piece's changes to its stored file group, in the cheapest way that gives the right rows. */
-final class FileGroupWriter {
-    private final FileContext job;
-    private final Destination destination;
-    private final Piece piece;
-    private final FileSlice slice;
-    private final Counts counts;
-
-    FileGroupWriter(FileContext job, Destination destination, Piece piece, FileSlice slice, Counts counts) {
-        this.job = job;
-        this.destination = destination;
-        this.piece = piece;
-        this.slice = slice;
-        this.counts = counts;
-    }
-
+record FileGroupWriter(
+        FileContext files, HudiHandles hudi, Destination destination, Piece.Stored piece, Counts counts) {
     List<WriteStatus> write(Iterator<Change> changes) {
+        FileJob job = files.job();
         try {
             // Hudi would fold a statement's row into the stored one, and so ignore a null that it assigns.
-            boolean assignsWholeRows = job.replacesExactly && !job.deletesByKey && job.rules.folds();
-            if (job.convertsFiles || (piece.toLog() && assignsWholeRows && job.canMergeByPage)) {
+            boolean assignsWholeRows =
+                    job.effect() == FileJob.Effect.UPDATE_ROW && job.rules().folds();
+            if (job.conversion() != null
+                    || (toLog()
+                            && assignsWholeRows
+                            && job.handles().lastResort().byPages())) {
                 return rewrite(changes);
             }
-            return !piece.toLog() && job.mergesByPage ? merge(changes) : throughHudi(changes);
+            return !toLog() && job.handles().merges().byPages() ? merge(changes) : throughHudi(changes);
         } finally {
             TaskHeap.release();
         }
     }
 
     private List<WriteStatus> throughHudi(Iterator<Change> changes) {
-        KeyCheck.Result checked = new KeyCheck(job, piece, slice, counts).run(changes);
-        if (checked.obstacle().isPresent()) {
-            if (!job.canMergeByPage) {
+        KeyCheck.Result checked = new KeyCheck(files, piece, counts).run(changes);
+        if (checked.refusal().isPresent()) {
+            if (!files.job().handles().lastResort().byPages()) {
                 throw new HoodieUpsertException("Cannot write to partition '" + piece.partition() + "': "
-                        + checked.obstacle().get() + ".");
+                        + checked.refusal().get());
             }
-            return slice.hasLogFiles() ? rewrite(checked.changes()) : merge(checked.changes());
+            return piece.slice().hasLogFiles() ? rewrite(checked.changes()) : merge(checked.changes());
         }
-        Iterator<Change> complete = job.unavailableValue == null
+        String placeholder = files.job().unavailableValue();
+        Iterator<Change> complete = placeholder == null
                 ? checked.changes()
-                : new StoredValues(job, job.unavailableValue).fillIn(slice, checked.changes());
+                : new StoredValues(files, placeholder).fillIn(piece.slice(), checked.changes());
         if (!complete.hasNext()) {
             return List.of();
         }
         Iterator<Change> applied = Change.counted(complete, counts);
-        List<WriteStatus> files =
-                piece.toLog() ? job.hudi.appendToLog(job, slice, applied) : job.hudi.merge(job, slice, applied);
-        counts.add(piece.toLog() ? Count.LOG_FILES : Count.FILES_MERGED_BY_HUDI, files.size());
-        return files;
+        List<WriteStatus> written =
+                toLog() ? hudi.appendToLog(piece.slice(), applied) : hudi.merge(piece.slice(), applied);
+        counts.add(toLog() ? Count.LOG_FILES : Count.FILES_MERGED_BY_HUDI, written.size());
+        return written;
     }
 
     /** For a slice without logs. */
-    private List<WriteStatus> merge(Iterator<Change> changes) {
+    private List<WriteStatus> merge(Iterator<Change> incoming) {
         Optional<PageMergeHandle> handle = PageMergeHandle.merge(
-                destination, piece.partition(), slice.getBaseFile().get());
+                destination, piece.partition(), piece.slice().getBaseFile().get());
         if (handle.isEmpty()) {
-            return rewrite(changes);
+            return rewrite(incoming);
         }
-        try (PieceWriter files = new PieceWriter(job, destination, piece, handle.get(), counts)) {
-            boolean positioned = job.hasPositions && !piece.doubtful();
+        try (PieceWriter writer = new PieceWriter(files, destination, piece, handle.get(), counts)) {
+            RowIterator<Change> changes = RowIterator.of(incoming);
+            // Changes with positions come first, and one look-up gives them to all or none.
+            boolean positioned =
+                    !piece.isDoubtful() && changes.hasNext() && changes.peek().storedPosition() >= 0;
             return apply(
-                    files,
-                    positioned
-                            ? changes
-                            : placed(changes, () -> job.storedKeys().baseFile(slice, null)));
+                    writer,
+                    positioned ? changes : placed(changes, () -> files.keys().baseFile(piece.slice(), null)));
         }
     }
 
     /** Makes a new base file of all the slice's rows, with its logs folded in and its types converted. */
     private List<WriteStatus> rewrite(Iterator<Change> changes) {
-        try (SliceCopy copy = SliceCopy.of(destination, job.slices(), slice);
-                PieceWriter files = new PieceWriter(job, destination, piece, copy.merge(piece.partition()), counts)) {
-            return apply(files, placed(changes, () -> job.storedKeys().file(copy.file())));
+        try (SliceCopy copy = SliceCopy.of(destination, files.keys().slices(), piece.slice());
+                PieceWriter writer = new PieceWriter(files, destination, piece, copy.merge(), counts)) {
+            return apply(writer, placed(changes, () -> files.keys().file(copy.file())));
         }
     }
 
     private Iterator<Change> placed(Iterator<Change> changes, Supplier<StoredKeyReader.Cursor> storedRows) {
-        return piece.fileId() == null || appendsBlindly()
+        return piece.changes() == null || appends()
                 ? changes
-                : new PositionFinder(job, counts).place(new HeldChanges(job, slice, changes), storedRows.get());
+                : new PositionFinder(files, counts)
+                        .place(new HeldChanges(files.job(), piece.slice(), changes), storedRows.get());
     }
 
-    private List<WriteStatus> apply(PieceWriter files, Iterator<Change> changes) {
-        changes.forEachRemaining(appendsBlindly() ? files::append : files::apply);
-        return files.finish();
+    private List<WriteStatus> apply(PieceWriter writer, Iterator<Change> changes) {
+        changes.forEachRemaining(appends() ? writer::append : writer::apply);
+        return writer.finish();
     }
 
-    /** In a log, even an insert meets the stored row of its key. */
-    private boolean appendsBlindly() {
-        return job.appendsBlindly && !piece.toLog();
+    private boolean appends() {
+        return files.job().effect() == FileJob.Effect.APPEND && !toLog();
+    }
+
+    private boolean toLog() {
+        return piece instanceof Piece.AppendLog;
     }
 }

@@ -3,8 +3,9 @@ package org.apache.hudi.dataframe.files;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Iterator;
+import java.util.Optional;
 import java.util.function.LongSupplier;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +35,18 @@ final class FileSizer {
     private long nextLook;
     private long emptyFileBytes;
 
-    /** @param stored whether the first file is a stored one that is being filled up */
-    FileSizer(HoodieWriteConfig config, Piece.Share share, boolean stored) {
-        this.target = config.getParquetMaxFileSize();
-        this.maxRows = config.shouldAutoTuneInsertSplits()
-                ? Long.MAX_VALUE
-                : Math.max(1, config.getCopyOnWriteInsertSplitSize());
-        this.mayEndSmall = share.last();
-        this.bytesLeft = share.bytes();
-        this.stored = stored;
+    private FileSizer(FileJob job, Optional<Piece.Share> share) {
+        this.target = job.maxFileBytes();
+        this.maxRows = job.maxNewRows();
+        this.mayEndSmall = share.map(Piece.Share::last).orElse(true);
+        this.bytesLeft = share.map(Piece.Share::bytes).orElse(0L);
+    }
+
+    /** For the piece's stored file, if it has one, and then for its new files. */
+    static FileSizer of(FileJob job, Piece piece) {
+        FileSizer sizer = new FileSizer(job, piece.newKeys());
+        sizer.stored = piece instanceof Piece.Stored;
+        return sizer;
     }
 
     void startFile() {

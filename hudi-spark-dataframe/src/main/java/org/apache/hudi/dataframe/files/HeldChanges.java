@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.table.HashFilter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
@@ -46,7 +47,7 @@ final class HeldChanges {
     private final TaskHeap heap;
     private long heldBytes;
 
-    HeldChanges(FileContext job, FileSlice slice, Iterator<Change> incoming) {
+    HeldChanges(FileJob job, FileSlice slice, Iterator<Change> incoming) {
         IntStream.Builder hashes = IntStream.builder();
         long expectedBytes = 0;
         while (incoming.hasNext()) {
@@ -60,7 +61,7 @@ final class HeldChanges {
         this.keys = HashFilter.of(hashes.build().toArray());
         this.heap = new TaskHeap("the keys that change in file group " + slice.getFileId(), "write smaller batches");
         // A bucket's new keys look like changes, so there only reading tells how many are held.
-        heap.require(job.bucketed ? 0 : expectedBytes);
+        heap.require(job.bucketed() ? 0 : expectedBytes);
     }
 
     boolean mayChange(UTF8String key) {

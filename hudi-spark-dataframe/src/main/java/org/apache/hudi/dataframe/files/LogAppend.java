@@ -11,10 +11,9 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.log.AppendResult;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.MappingIterator;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.files.pages.SequenceNumbers;
 import org.apache.hudi.dataframe.files.statistics.LogStatistics;
-import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.io.HoodieAppendHandle;
 import org.apache.hudi.table.HoodieTable;
 
@@ -28,21 +27,25 @@ final class LogAppend {
     private static final int RECORD_BYTES = 400;
 
     private final LogStatistics statistics;
+    private final long blockBytes;
     private long bufferedBytes;
 
-    private LogAppend(LogStatistics statistics) {
+    private LogAppend(LogStatistics statistics, long blockBytes) {
+        this.blockBytes = blockBytes;
         this.statistics = statistics;
     }
 
     static List<WriteStatus> run(
+            FileJob job,
             HoodieTable table,
             String instant,
             FileSlice slice,
             Iterator<Change> changes,
             Function<Change, HoodieRecord> toRecord) {
-        HoodieWriteConfig config = table.getConfig();
-        MergeRules rules = new MergeRules(config, table.getMetaClient().getTableConfig());
-        LogAppend append = new LogAppend(new LogStatistics(config, table.getMetaClient(), rules));
+
+        LogAppend append = new LogAppend(
+                new LogStatistics(job, table),
+                Math.min(MAX_BLOCK_BYTES, job.handles().logBlockBytes()));
         HoodieAppendHandle handle = append.handle(table, instant, slice, new MappingIterator<>(changes, change -> {
             append.bufferedBytes += RECORD_BYTES + change.bytes();
             return toRecord.apply(change);
@@ -53,7 +56,7 @@ final class LogAppend {
 
     private HoodieAppendHandle handle(
             HoodieTable table, String instant, FileSlice slice, Iterator<HoodieRecord> records) {
-        long blockBytes = Math.min(MAX_BLOCK_BYTES, table.getConfig().getLogFileDataBlockMaxSize());
+
         return new HoodieAppendHandle(
                 table.getConfig(),
                 instant,
@@ -71,7 +74,7 @@ final class LogAppend {
                 timer.startTimer();
             }
 
-            /** Positions refer to the file that was tagged, whatever a compaction has written since. */
+            /** Positions refer to the file that was looked up, whatever a compaction has written since. */
             @Override
             protected Option<String> getBaseFileInstantTimeOfPositions() {
                 return slice.getBaseFile().map(HoodieBaseFile::getCommitTime);

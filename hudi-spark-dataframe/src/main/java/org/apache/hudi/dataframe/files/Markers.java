@@ -9,9 +9,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.hudi.common.engine.TaskContextSupplier;
 import org.apache.hudi.common.fs.FSUtils;
-import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.IOType;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.common.table.marker.MarkerType;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.table.marker.TimelineServerBasedWriteMarkers;
 import org.apache.hudi.table.marker.WriteMarkers;
@@ -30,17 +30,20 @@ final class Markers {
     private Markers() {}
 
     /** Returns the names of the base files that now have their marker. */
-    static Set<String> createAhead(FileContext job, List<Piece> pieces) {
+    static Set<String> createAhead(FileContext context, List<Piece> pieces) {
+        FileJob job = context.job();
         List<Piece> byPage = pieces.stream()
                 .takeWhile(Markers::isSmall)
-                .filter(piece -> piece.slice() == null
-                        ? job.createsByPage && !job.deletesByKey
-                        : job.mergesByPage && !piece.toLog())
+                .filter(piece -> piece instanceof Piece.Stored
+                        ? piece instanceof Piece.Rewrite
+                                && job.handles().merges().byPages()
+                        : job.handles().newFiles().byPages() && !job.effect().deletes())
                 .toList();
-        if (byPage.size() < 2 || !toleratesSpareMarkers(job.config)) {
+        MarkerType allowed = job.handles().markersAhead();
+        if (byPage.size() < 2 || allowed == null) {
             return Set.of();
         }
-        WriteMarkers markers = WriteMarkersFactory.get(job.config.getMarkersType(), job.table, job.instant);
+        WriteMarkers markers = WriteMarkersFactory.get(allowed, context.table(), context.instant());
         if (!(markers instanceof TimelineServerBasedWriteMarkers)) {
             return Set.of();
         }
@@ -49,8 +52,8 @@ final class Markers {
         ExecutorService threads = Executors.newFixedThreadPool(byPage.size());
         try {
             for (Piece piece : byPage) {
-                String file = firstFile(job, piece);
-                IOType type = piece.slice() == null ? IOType.CREATE : IOType.MERGE;
+                String file = firstFile(context, piece);
+                IOType type = piece instanceof Piece.Stored ? IOType.MERGE : IOType.CREATE;
                 files.add(file);
                 requests.add(CompletableFuture.runAsync(() -> markers.create(piece.partition(), file, type), threads));
             }
@@ -62,30 +65,21 @@ final class Markers {
     }
 
     private static boolean isSmall(Piece piece) {
-        FileSlice slice = piece.slice();
-        return piece.newKeys().bytes() + (slice == null ? 0 : TableSnapshot.baseBytes(slice)) <= SMALL_FILE_BYTES;
+        long stored = piece instanceof Piece.Stored group ? TableSnapshot.baseBytes(group.slice()) : 0;
+        return piece.newKeys().map(Piece.Share::bytes).orElse(0L) + stored <= SMALL_FILE_BYTES;
     }
 
-    /**
-     * Hudi's merge handle asks for its marker again, which early conflict detection takes for a conflict. A failed task
-     * leaves markers without files, for which the consistency check would wait and which would count as duplicates.
-     */
-    private static boolean toleratesSpareMarkers(HoodieWriteConfig config) {
-        return !config.isEarlyConflictDetectionEnable()
-                && !config.getConsistencyGuardConfig().isConsistencyCheckEnabled()
-                && !config.shouldFailOnDuplicateDataFileDetection();
-    }
-
-    private static String firstFile(FileContext job, Piece piece) {
-        TaskContextSupplier task = job.table.getTaskContextSupplier();
-        FileSlice slice = piece.slice();
+    private static String firstFile(FileContext context, Piece piece) {
+        TaskContextSupplier task = context.table().getTaskContextSupplier();
         return FSUtils.makeBaseFileName(
-                job.instant,
+                context.instant(),
                 FSUtils.makeWriteToken(
                         task.getPartitionIdSupplier().get(),
                         task.getStageIdSupplier().get(),
                         task.getAttemptIdSupplier().get()),
-                slice == null ? FSUtils.createNewFileId(piece.newFilePrefix(), 0) : slice.getFileId(),
-                job.table.getBaseFileExtension());
+                piece instanceof Piece.Stored group
+                        ? group.slice().getFileId()
+                        : FSUtils.createNewFileId(piece.filePrefix(), 0),
+                context.table().getBaseFileExtension());
     }
 }

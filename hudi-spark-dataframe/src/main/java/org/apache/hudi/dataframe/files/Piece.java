@@ -1,49 +1,109 @@
 package org.apache.hudi.dataframe.files;
 
 import java.io.Serializable;
+import java.util.Optional;
 import org.apache.hudi.common.model.FileSlice;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows that go to one file group, or to one run of new files: the unit of work of a task. Its routing key is
- * {@code u:} for the changes of a stored file group, {@code s:} where new keys fill a small file (with that group's
- * {@code u:} rows, if any), and {@code i:} for new keys in new files.
- *
- * @param slice the stored file group, if any
- * @param fileId the {@link Change#fileId} of the changes that it takes, if any
- * @param newKeys the share of the partition's new keys that it takes
- * @param toLog whether the changes are appended to a log file, and the base file left alone
- * @param doubtful whether any of its changes is {@link Change.Verdict#DOUBTFUL}
- * @param newFilePrefix of the ids of the files that it creates: chosen once, so that a retry writes the same ones
- */
-public record Piece(
-        String partition,
-        @Nullable FileSlice slice,
-        @Nullable String fileId,
-        Share newKeys,
-        boolean toLog,
-        boolean doubtful,
-        String newFilePrefix)
-        implements Serializable {
+/** The rows that go to one file group, or to one run of new files: the unit of work of a task. */
+public sealed interface Piece extends Serializable {
+    String partition();
+
+    /** The {@link Change#fileId} of the changes that it takes. */
+    default Optional<String> takesChangesOf() {
+        return Optional.empty();
+    }
+
+    /** The share of the partition's new keys that it takes. */
+    default Optional<Share> newKeys() {
+        return Optional.empty();
+    }
+
+    /** Of the ids of the files that it starts. */
+    default String filePrefix() {
+        return newKeys().orElseThrow().filePrefix();
+    }
+
+    /** {@code u:} for changes of stored rows, {@code s:} where new keys fill a small file, {@code i:} for new files. */
+    String routingKey();
 
     /**
      * The new keys whose {@link Change#slot} lies in a range.
      *
      * @param bytes about how large these changes are together
      * @param last whether they are the partition's last, whose final file may be small
+     * @param filePrefix of the ids of the files that they start: chosen once, so that a retry writes the same ones
      */
-    public record Share(long from, long to, long bytes, boolean last) implements Serializable {
-        public static final Share NONE = new Share(0, 0, 0, true);
+    record Share(long from, long to, long bytes, boolean last, String filePrefix) implements Serializable {}
 
-        public boolean isEmpty() {
-            return from >= to;
+    /** The changes that name a file group or its bucket. They are doubtful if any {@link Change.Verdict#DOUBTFUL} is. */
+    record Changes(String fileId, boolean doubtful) implements Serializable {}
+
+    /** New keys in new files. */
+    record NewFiles(String partition, Share share) implements Piece {
+        @Override
+        public Optional<Share> newKeys() {
+            return Optional.of(share);
+        }
+
+        @Override
+        public String routingKey() {
+            return "i:" + partition + "," + share.filePrefix();
         }
     }
 
-    public String routingKey() {
-        if (slice == null) {
-            return "i:" + partition + "," + (fileId == null ? newFilePrefix : fileId);
+    /** The first file of a bucket. */
+    record NewBucket(String partition, String bucket, String filePrefix) implements Piece {
+        @Override
+        public Optional<String> takesChangesOf() {
+            return Optional.of(bucket);
         }
-        return (newKeys.isEmpty() ? "u:" : "s:") + slice.getFileId();
+
+        @Override
+        public String routingKey() {
+            return "i:" + partition + "," + bucket;
+        }
     }
+
+    /** A piece of a file group that the table holds. */
+    sealed interface Stored extends Piece {
+        FileSlice slice();
+
+        @Nullable
+        Changes changes();
+
+        @Override
+        default String partition() {
+            return slice().getPartitionPath();
+        }
+
+        @Override
+        default Optional<String> takesChangesOf() {
+            return Optional.ofNullable(changes()).map(Changes::fileId);
+        }
+
+        @Override
+        default String routingKey() {
+            return (newKeys().isPresent() ? "s:" : "u:") + slice().getFileId();
+        }
+
+        default boolean isDoubtful() {
+            Changes changes = changes();
+            return changes != null && changes.doubtful();
+        }
+    }
+
+    /** The next version of a base file, with changes, new keys or both; with neither, it is only converted. */
+    record Rewrite(
+            FileSlice slice,
+            @Nullable Changes changes,
+            @Nullable Share share) implements Stored {
+        @Override
+        public Optional<Share> newKeys() {
+            return Optional.ofNullable(share);
+        }
+    }
+
+    /** Changes for a file group's log. */
+    record AppendLog(FileSlice slice, Changes changes) implements Stored {}
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a piece through the page-level handle: first its stored file, if any, then new files as each fills up. */
 final class PieceWriter implements AutoCloseable {
-    private final FileContext job;
+    private final FileContext files;
     private final Destination destination;
     private final Piece piece;
     private final Counts counts;
@@ -25,17 +25,17 @@ final class PieceWriter implements AutoCloseable {
     private long deletesOfNothing;
 
     PieceWriter(
-            FileContext job,
+            FileContext files,
             Destination destination,
             Piece piece,
             @Nullable PageMergeHandle storedFile,
             Counts counts) {
-        this.job = job;
+        this.files = files;
         this.destination = destination;
         this.piece = piece;
         this.counts = counts;
         this.file = storedFile;
-        this.sizer = new FileSizer(job.config, piece.newKeys(), storedFile != null);
+        this.sizer = FileSizer.of(files.job(), piece);
         if (storedFile != null) {
             counts.increment(Count.FILES_MERGED_BY_PAGE);
         }
@@ -43,17 +43,17 @@ final class PieceWriter implements AutoCloseable {
 
     /** Changes of stored rows must come first, by rising position. */
     void apply(Change change) {
-        long position = change.position();
+        long position = change.storedPosition();
         if (position < 0) {
             append(change);
         } else if (change.verdict() == Change.Verdict.LATE) {
             counts.increment(Count.LATE_IN_FILE);
         } else {
             counts.increment(Count.APPLIED);
-            if (change.isDelete()) {
-                file().delete(position, change.key(), change.action() == Change.Action.MOVE_OUT);
-            } else {
-                file().update(position, change.key(), data(change));
+            switch (change.action()) {
+                case UPSERT -> file().update(position, change.key(), data(change));
+                case DELETE -> file().delete(position, change.key());
+                case MOVE_OUT -> file().moveOut(position, change.key());
             }
         }
     }
@@ -61,7 +61,7 @@ final class PieceWriter implements AutoCloseable {
     void append(Change change) {
         counts.increment(Count.APPLIED);
         // A bucket is one file group, whatever its size.
-        if (change.isNewKey() && !job.bucketed && sizer.isFull(file()::estimatedBytes)) {
+        if (change.isNewKey() && !files.job().bucketed() && sizer.isFull(file()::estimatedBytes)) {
             finishFile();
             sizer.startFile();
         }
@@ -82,12 +82,12 @@ final class PieceWriter implements AutoCloseable {
     }
 
     private InternalRow data(Change change) {
-        return Objects.requireNonNull(change.data(job.dataType.size()));
+        return Objects.requireNonNull(files.data(change));
     }
 
     private PageMergeHandle file() {
         if (file == null) {
-            String fileId = FSUtils.createNewFileId(piece.newFilePrefix(), filesCreated++);
+            String fileId = FSUtils.createNewFileId(piece.filePrefix(), filesCreated++);
             file = PageMergeHandle.create(destination, piece.partition(), fileId);
             counts.increment(Count.FILES_CREATED);
         }

@@ -7,6 +7,7 @@ import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.HeldChanges.StoredRow;
 import org.apache.hudi.dataframe.plan.EventOrder;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.RowSorter;
@@ -22,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * serves every index. A change meets every copy of its key, unless it names one.
  */
 final class PositionFinder {
-    private final FileContext job;
+    private final FileContext files;
     private final Counts counts;
     private final EventOrder order;
     private final Expression ordering;
 
-    PositionFinder(FileContext job, Counts counts) {
-        this.job = job;
+    PositionFinder(FileContext files, Counts counts) {
+        this.files = files;
         this.counts = counts;
-        this.order = new EventOrder(job.rules, job.storedKeys().orderingType());
-        this.ordering = job.rules.ordering(Columns.of(job.dataType));
+        this.order = new EventOrder(files.rules(), StoredKeyReader.orderingType(files.job()));
+        this.ordering = files.rules().ordering(Columns.of(files.job().dataType()));
     }
 
     /** Gives the winner for each stored row by position, then the new keys. */
@@ -52,12 +53,13 @@ final class PositionFinder {
     }
 
     private void replace(StoredRow copies, Change change, RowSorter placed) {
-        InternalRow data = change.data(job.dataType.size());
+        InternalRow data = files.data(change);
         Object value = data == null ? null : InternalRow.copyValue(ordering.eval(data));
         int replaced = 0;
         for (StoredRow row = copies; row != null; row = row.nextCopy) {
             if (meets(change, row)
-                    && (job.replacesExactly || !order.isLate(change.key(), value, change.isDelete(), row.ordering))) {
+                    && (files.job().effect().isExact()
+                            || !order.isLate(change.key(), value, change.isDelete(), row.ordering))) {
                 row.ordering = value;
                 change.setPosition(row.position, row.versions++);
                 placed.add(change.row());
@@ -85,12 +87,13 @@ final class PositionFinder {
             found += meets(change, row) ? 1 : 0;
         }
         if (found == 0) {
-            throw new HoodieException("Cannot change the row with key " + change.key()
-                    + ": another writer has changed it since the statement read it. Run the statement again.");
+            throw new HoodieException(Refusal.TABLE_CHANGED.message("Cannot change the row with key " + change.key()
+                    + ": another writer has changed it since the statement read it. Run the statement again."));
         }
         if (found > 1 && !change.isDelete()) {
-            throw new HoodieException("Cannot change the row with key " + change.key() + ": the table holds " + found
-                    + " rows with that key and sequence number. Delete the key, and insert the rows again.");
+            throw new HoodieException(Refusal.KEY_STORED_TWICE.message(
+                    "Cannot change the row with key " + change.key() + ": the table holds " + found
+                            + " rows with that key and sequence number. Delete the key, and insert the rows again."));
         }
     }
 
@@ -101,7 +104,7 @@ final class PositionFinder {
             protected @Nullable Change advance() {
                 while (sorted.hasNext()) {
                     Change change = sorted.next();
-                    if (change.position() < 0 || --rowOf(change).versions == 0) {
+                    if (change.storedPosition() < 0 || --rowOf(change).versions == 0) {
                         return change;
                     }
                     counts.increment(Count.LATE_IN_FILE);
@@ -111,7 +114,7 @@ final class PositionFinder {
 
             private StoredRow rowOf(Change change) {
                 StoredRow row = Objects.requireNonNull(stored.get(change.key()));
-                while (row.position != change.position()) {
+                while (row.position != change.storedPosition()) {
                     row = Objects.requireNonNull(row.nextCopy);
                 }
                 return row;

@@ -7,7 +7,6 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
@@ -18,6 +17,7 @@ import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.rows.schema.UnavailableValues;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -32,12 +32,12 @@ import org.apache.spark.unsafe.types.UTF8String;
 final class StoredValues {
     private static final int META_COLUMNS = HoodieRecord.HOODIE_META_COLUMNS.size();
 
-    private final FileContext job;
+    private final FileContext files;
     private final UnavailableValues unavailable;
 
-    StoredValues(FileContext job, String placeholder) {
-        this.job = job;
-        this.unavailable = new UnavailableValues(placeholder, job.dataType);
+    StoredValues(FileContext files, String placeholder) {
+        this.files = files;
+        this.unavailable = new UnavailableValues(placeholder, files.job().dataType());
     }
 
     Iterator<Change> fillIn(FileSlice slice, Iterator<Change> changes) {
@@ -56,8 +56,8 @@ final class StoredValues {
             return Change.sorted(held);
         }
         Map<UTF8String, InternalRow> latest = read(slice, incomplete, heap);
-        Expression ordering = job.rules.ordering(Columns.of(job.dataType));
-        EventOrder order = new EventOrder(job.rules, ordering.dataType());
+        Expression ordering = files.rules().ordering(Columns.of(files.job().dataType()));
+        EventOrder order = new EventOrder(files.rules(), ordering.dataType());
         Change.Builder builder = new Change.Builder();
         return new MappingIterator<>(Change.sorted(held), change -> {
             InternalRow stored = latest.get(change.key());
@@ -73,17 +73,15 @@ final class StoredValues {
     }
 
     private Map<UTF8String, InternalRow> read(FileSlice slice, Set<UTF8String> keys, TaskHeap heap) {
-        StructType type = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(
-                job.slices().schema());
-        Expression key = job.storedKeys().keyOf(type);
+        StructType type = Schemas.sparkRow(files.job().format().schema());
+        Expression key = files.keys().keyOf(type);
         UnsafeProjection withoutMeta = UnsafeProjection.create(Scala.seq(Arrays.stream(type.fieldNames())
                 .skip(META_COLUMNS)
                 .map(name -> Columns.of(type).apply(name).orElseThrow())
                 .toList()));
         Map<UTF8String, InternalRow> stored = new HashMap<>();
         long bytes = 0;
-        try (ClosableIterator<InternalRow> rows =
-                job.slices().read(slice, job.slices().schema())) {
+        try (ClosableIterator<InternalRow> rows = files.keys().slices().read(slice)) {
             while (rows.hasNext()) {
                 InternalRow row = rows.next();
                 if (key.eval(row) instanceof UTF8String text && keys.contains(text)) {
@@ -98,6 +96,6 @@ final class StoredValues {
     }
 
     private InternalRow data(Change change) {
-        return Objects.requireNonNull(change.data(job.dataType.size()));
+        return Objects.requireNonNull(files.data(change));
     }
 }

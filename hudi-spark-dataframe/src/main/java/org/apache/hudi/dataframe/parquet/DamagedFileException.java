@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parquet;
 
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.io.ParquetDecodingException;
 
 /** A base file contradicts its checksums or its own structure. */
@@ -12,7 +13,10 @@ final class DamagedFileException extends ParquetDecodingException {
 
     /** @param place the file, and as much as is known of the place in it */
     DamagedFileException(String place, Exception cause) {
-        super("Cannot merge into " + place + ", which is damaged: " + cause.getMessage(), cause);
+        super(
+                Refusal.DAMAGED_FILE.message(
+                        "Cannot merge into " + place + ", which is damaged: " + cause.getMessage()),
+                cause);
     }
 
     static void check(boolean sound, String finding) {

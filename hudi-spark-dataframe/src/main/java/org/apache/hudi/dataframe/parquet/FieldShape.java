@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.parquet;
 
 import java.util.Arrays;
 import java.util.Iterator;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.io.ParquetEncodingException;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -115,18 +116,20 @@ final class FieldShape {
 
     void checkNullable() {
         if (presence == Repetition.REPEATED) {
-            throw new ParquetEncodingException("Cannot write a null element in column " + name
-                    + ": two-level lists hold none. Set parquet.avro.write-old-list-structure=false in the Hadoop"
-                    + " configuration to allow them.");
+            throw new ParquetEncodingException(
+                    Refusal.NULL_ELEMENT.message("Cannot write a null element in column " + name
+                            + ": two-level lists hold none. Set parquet.avro.write-old-list-structure=false in the Hadoop"
+                            + " configuration to allow them."));
         }
         if (presence == Repetition.REQUIRED) {
-            throw new ParquetEncodingException("Cannot write a null to the required column " + name);
+            throw new ParquetEncodingException(
+                    Refusal.NULL_VALUE.message("Cannot write a null to the required column " + name));
         }
     }
 
     ParquetEncodingException doesNotFit(int length, int width) {
-        return new ParquetEncodingException(
-                "Cannot write " + length + " bytes to column " + name + ", which holds exactly " + width);
+        return new ParquetEncodingException(Refusal.BAD_VALUE.message(
+                "Cannot write " + length + " bytes to column " + name + ", which holds exactly " + width));
     }
 
     private FieldShape[] childrenOf(GroupType group, DataType type, Iterator<ColumnRows> columns) {

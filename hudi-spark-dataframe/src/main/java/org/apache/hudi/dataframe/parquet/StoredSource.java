@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.parquet;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hudi.dataframe.parquet.SchemaMatch.Origin;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.io.ParquetEncodingException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +47,9 @@ final class StoredSource implements ColumnSource {
             if (repetition <= origin.maxRepetition) {
                 int definition = origin.definitions[stored.definitions[entry]];
                 if (definition == Origin.FORBIDDEN) {
-                    throw new ParquetEncodingException("Cannot merge into " + chunks.file.name()
-                            + ": it has a null in column " + stored.column.name() + ", which is now required");
+                    throw new ParquetEncodingException(
+                            Refusal.NULL_VALUE.message("Cannot merge into " + chunks.file.name()
+                                    + ": it has a null in column " + stored.column.name() + ", which is now required"));
                 }
                 translated.addEntry(repetition, definition);
             }

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.plan;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.hudi.common.util.OrderingValues;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.types.DataType;
@@ -25,8 +26,8 @@ public final class EventOrder {
             return false;
         }
         if (incoming == null) {
-            throw new HoodieException("Cannot order the row with key " + key
-                    + " against the stored one: its ordering field '" + String.join(",", fields) + "' is null");
+            throw new HoodieException(Refusal.NULL_ORDERING_VALUE.message("Cannot order the row with key " + key
+                    + " against the stored one: its ordering field '" + String.join(",", fields) + "' is null"));
         }
         return isBelow(incoming, earlier);
     }

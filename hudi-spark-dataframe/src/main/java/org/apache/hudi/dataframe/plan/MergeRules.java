@@ -5,113 +5,77 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.avro.generic.IndexedRecord;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.avro.HoodieAvroReaderContext;
-import org.apache.hudi.common.config.RecordMergeMode;
-import org.apache.hudi.common.config.TypedProperties;
-import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.model.PartialUpdateAvroPayload;
-import org.apache.hudi.common.model.debezium.PostgresDebeziumAvroPayload;
-import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.common.table.PartialUpdateMode;
-import org.apache.hudi.common.table.read.DeleteContext;
-import org.apache.hudi.common.util.ConfigUtils;
-import org.apache.hudi.common.util.HoodieRecordUtils;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.HudiMerger;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
-/** How two versions of a row combine, and what marks a row as a delete. */
-public final class MergeRules implements Serializable {
-    private static final long serialVersionUID = 1L;
+/**
+ * How two versions of a row combine, and what marks a row as a delete.
+ *
+ * @param orderingFields empty when the later write always wins
+ * @param deleteMarker a column and the text in it that marks a delete, besides {@code _hoodie_is_deleted}
+ * @param unavailableValue the text that stands in a row for a value that has not changed
+ * @param hudi the same rules, for Hudi's own readers and mergers
+ */
+public record MergeRules(
+        Mode mode,
+        List<String> orderingFields,
+        @Nullable Pair<String, String> deleteMarker,
+        @Nullable String unavailableValue,
+        HoodieTableType tableType,
+        HudiMerger.Settings hudi)
+        implements Serializable {
 
-    private final HoodieTableConfig tableConfig;
-    private final TypedProperties props;
-    private final RecordMergeMode mode;
-    private final boolean folds;
-
-    public MergeRules(HoodieWriteConfig config, HoodieTableConfig tableConfig) {
-        this.tableConfig = tableConfig;
-        this.props = TypedProperties.copy(ConfigUtils.getMergeProps(config.getProps(), tableConfig));
-        // A write may name another payload class than its table, so Hudi is asked, not the table's config.
-        this.mode = avroContext().getMergeMode();
-        this.folds = usesPayload() || partialUpdateMode().isPresent();
+    public enum Mode {
+        /** One version wins whole. */
+        WHOLE_ROWS,
+        /** Columns that the winner leaves out are taken from the loser. */
+        PARTIAL_UPDATES,
+        /** The same by a payload class, which works on Avro records only. */
+        PARTIAL_PAYLOAD,
+        /** Another payload class decides. These do not look at the ordering value of a delete. */
+        OTHER_PAYLOAD
     }
 
-    /** Hudi's own view of these rules. It is for merging records, and cannot read files. */
-    public HoodieReaderContext<IndexedRecord> avroContext() {
-        HoodieReaderContext<IndexedRecord> context = new HoodieAvroReaderContext(
-                HadoopFSUtils.getStorageConf(new Configuration(false)),
-                tableConfig,
-                Option.empty(),
-                Option.empty(),
-                props);
-        context.initRecordMergerForIngestion(props);
-        return context;
-    }
-
-    public TypedProperties props() {
-        return props;
-    }
-
-    public Option<PartialUpdateMode> partialUpdateMode() {
-        return tableConfig.getPartialUpdateMode();
-    }
-
-    /** Whether a payload class decides, which works on Avro records only. */
     public boolean usesPayload() {
-        return mode == RecordMergeMode.CUSTOM;
+        return mode == Mode.PARTIAL_PAYLOAD || mode == Mode.OTHER_PAYLOAD;
     }
 
-    /** Whether a delete with a lower ordering value is ignored, which most payload classes do not look at. */
+    /** Whether a delete with a lower ordering value is ignored. */
     public boolean ordersDeletes() {
-        return !usesPayload() || PartialUpdateAvroPayload.class.getName().equals(ConfigUtils.getPayloadClass(props));
+        return mode != Mode.OTHER_PAYLOAD;
     }
 
     /** Whether versions are folded into one row, instead of one of them winning whole. */
     public boolean folds() {
-        return folds;
+        return mode != Mode.WHOLE_ROWS;
     }
 
-    /** The text that stands in a row for a value that has not changed, if the table has one. */
-    public Optional<String> unavailableValue() {
-        if (usesPayload()) {
-            return Optional.of(PostgresDebeziumAvroPayload.DEBEZIUM_TOASTED_VALUE)
-                    .filter(value ->
-                            PostgresDebeziumAvroPayload.class.getName().equals(ConfigUtils.getPayloadClass(props)));
-        }
-        return partialUpdateMode()
-                .toJavaOptional()
-                .filter(PartialUpdateMode.FILL_UNAVAILABLE::equals)
-                .map(mode -> props.getProperty(HoodieTableConfig.RECORD_MERGE_PROPERTY_PREFIX
-                        + HoodieTableConfig.PARTIAL_UPDATE_UNAVAILABLE_VALUE));
-    }
-
-    /** Empty when the later write always wins. */
-    public List<String> orderingFields() {
-        return HoodieRecordUtils.getOrderingFieldNames(mode, tableConfig);
+    /** Whether versions can wait in logs, to be merged by a reader. */
+    public boolean logs() {
+        return tableType == HoodieTableType.MERGE_ON_READ;
     }
 
     /** A row's ordering value: one field, a struct of several, or null for none. */
     public Expression ordering(Function<String, Optional<Expression>> columns) {
         List<Expression> fields = new ArrayList<>();
-        for (String field : orderingFields()) {
+        for (String field : orderingFields) {
             fields.add(Columns.path(columns, field)
-                    .orElseThrow(() -> new HoodieException("Cannot order rows by "
-                            + HoodieTableConfig.ORDERING_FIELDS.key() + "=" + String.join(",", orderingFields())
-                            + ": field '" + field + "' is not in the schema")));
+                    .orElseThrow(() -> new HoodieException(Refusal.MISSING_COLUMN.message("Cannot order rows by "
+                            + HoodieTableConfig.ORDERING_FIELDS.key() + "=" + String.join(",", orderingFields)
+                            + ": field '" + field + "' is not in the schema"))));
         }
         if (fields.isEmpty()) {
             return new Literal(null, DataTypes.IntegerType);
@@ -120,15 +84,13 @@ public final class MergeRules implements Serializable {
     }
 
     /** True for a row that asks for its key to be deleted; empty if no row of this schema can. */
-    public Optional<Expression> deleteMarker(Function<String, Optional<Expression>> columns) {
+    public Optional<Expression> isDelete(Function<String, Optional<Expression>> columns) {
         List<Expression> markers = new ArrayList<>();
         columns.apply(HoodieRecord.HOODIE_IS_DELETED_FIELD)
                 .ifPresent(flag -> markers.add(new EqualNullSafe(flag, Literal.TrueLiteral())));
-        Option<Pair<String, String>> custom =
-                new DeleteContext(props, HoodieSchema.NULL_SCHEMA).getCustomDeleteMarkerKeyValue();
-        if (custom.isPresent()) {
-            Literal marker = Literal.create(custom.get().getRight(), DataTypes.StringType);
-            Columns.path(columns, custom.get().getLeft())
+        if (deleteMarker != null) {
+            Literal marker = Literal.create(deleteMarker.getRight(), DataTypes.StringType);
+            Columns.path(columns, deleteMarker.getLeft())
                     .ifPresent(field -> markers.add(new EqualNullSafe(Catalyst.asString(field), marker)));
         }
         return markers.stream().reduce(Or::new);

@@ -1,7 +1,9 @@
 package org.apache.hudi.dataframe.plan;
 
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -15,7 +17,7 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param column with dots between the names on the way to it
  */
-public record Promotion(String column, DataType from, DataType to) {
+public record Promotion(String column, DataType from, DataType to) implements Serializable {
     static Stream<Promotion> between(String path, DataType from, DataType to) {
         if (from instanceof StructType stored && to instanceof StructType written) {
             return Arrays.stream(written.fields())
@@ -38,12 +40,12 @@ public record Promotion(String column, DataType from, DataType to) {
      * Whether older files and their statistics are right under the new type, for every reader and writer. Otherwise a
      * value may not fit, the order may differ, or Hudi may keep a decimal's digits and move its point.
      */
-    boolean keepsFilesValid() {
+    public boolean keepsFilesValid() {
         return addsDigits() || (from.equals(DataTypes.IntegerType) && to.equals(DataTypes.DoubleType));
     }
 
     /** Whether a value is printed as before, in a record key or a partition path. */
-    boolean keepsText() {
+    public boolean keepsText() {
         return addsDigits()
                 || (from.equals(DataTypes.FloatType) && to.equals(DataTypes.DoubleType))
                 || (to.equals(DataTypes.StringType) && !from.equals(DataTypes.BinaryType));
@@ -58,8 +60,9 @@ public record Promotion(String column, DataType from, DataType to) {
     }
 
     public SchemaCompatibilityException refusal(String because) {
-        return new SchemaCompatibilityException("Cannot change column '" + column + "' from " + from.simpleString()
-                + " to " + to.simpleString() + ": " + because + ". Cast the column to " + from.simpleString()
-                + " in the batch, or overwrite the table.");
+        return new SchemaCompatibilityException(
+                Refusal.TYPE_CHANGE.message("Cannot change column '" + column + "' from " + from.simpleString()
+                        + " to " + to.simpleString() + ": " + because + ". Cast the column to " + from.simpleString()
+                        + " in the batch, or overwrite the table."));
     }
 }

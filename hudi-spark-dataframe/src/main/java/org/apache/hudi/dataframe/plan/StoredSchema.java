@@ -2,8 +2,8 @@ package org.apache.hudi.dataframe.plan;
 
 import java.io.Serializable;
 import java.util.List;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,13 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns without the meta columns
  * @param history under schema-on-read, the same with column ids, as JSON
  */
-public record StoredSchema(HoodieSchema columns, @Nullable String history) implements Serializable {
+public record StoredSchema(Schema columns, @Nullable String history) implements Serializable {
     /** The changes of type on the way to the schema that a write leaves. */
-    List<Promotion> promotionsTo(HoodieSchema written) {
-        return Promotion.between(
-                        "",
-                        HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(columns),
-                        HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(written))
+    public List<Promotion> promotionsTo(Schema written) {
+        return Promotion.between("", Schemas.sparkRow(columns), Schemas.sparkRow(written))
                 .toList();
     }
 }

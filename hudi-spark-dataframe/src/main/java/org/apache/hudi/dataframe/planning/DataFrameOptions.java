@@ -3,25 +3,22 @@ package org.apache.hudi.dataframe.planning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.hudi.dataframe.plan.Layout.Profiler;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieNotSupportedException;
 
 /** This project's own options, resolved once for a write. */
-public record DataFrameOptions(boolean enabled, Fallback fallback, Profiler profiler) {
+public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler profiler) {
     public static final String ENABLE = "hoodie.datasource.write.dataframe.path.enable";
     public static final String FALLBACK = "hoodie.datasource.write.dataframe.fallback";
     public static final String PROFILER = "hoodie.datasource.write.dataframe.profiler";
     public static final List<String> KEYS = List.of(ENABLE, FALLBACK, PROFILER);
 
     /** What happens to a write that cannot be native. */
-    public enum Fallback {
+    public enum OnFallback {
         LEGACY,
         FAIL
-    }
-
-    /** Where the expected size of new rows comes from. */
-    public enum Profiler {
-        METADATA,
-        SHUFFLE_STATS
     }
 
     private enum Flag {
@@ -32,10 +29,19 @@ public record DataFrameOptions(boolean enabled, Fallback fallback, Profiler prof
     /** With the flag off the other two options are not read, so they cannot fail a stock write. */
     public static DataFrameOptions of(OptionSources sources) {
         if (choice(sources, ENABLE, Flag.FALSE) == Flag.FALSE) {
-            return new DataFrameOptions(false, Fallback.LEGACY, Profiler.METADATA);
+            return new DataFrameOptions(false, OnFallback.LEGACY, Profiler.METADATA);
         }
         return new DataFrameOptions(
-                true, choice(sources, FALLBACK, Fallback.LEGACY), choice(sources, PROFILER, Profiler.METADATA));
+                true, choice(sources, FALLBACK, OnFallback.LEGACY), choice(sources, PROFILER, Profiler.METADATA));
+    }
+
+    /** The words for a write that falls back for these reasons. Under {@code fallback=fail} they are thrown. */
+    public String admit(String reasons) {
+        String message = "Cannot write on the DataFrame path with " + reasons;
+        if (fallback == OnFallback.FAIL) {
+            throw new HoodieNotSupportedException(message + ". Nothing was written, as " + FALLBACK + "=fail.");
+        }
+        return message;
     }
 
     private static <E extends Enum<E>> E choice(OptionSources sources, String key, E defaultChoice) {
@@ -47,7 +53,7 @@ public record DataFrameOptions(boolean enabled, Fallback fallback, Profiler prof
             }
             names.add(choice.name().toLowerCase(Locale.ROOT));
         }
-        throw new HoodieException(
-                "Cannot write with " + key + "=" + value + ": expected " + String.join(" or ", names));
+        throw new HoodieException(Refusal.BAD_OPTION.message(
+                "Cannot write with " + key + "=" + value + ": expected " + String.join(" or ", names)));
     }
 }

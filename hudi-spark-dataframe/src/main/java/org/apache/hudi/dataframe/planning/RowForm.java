@@ -6,10 +6,8 @@ public enum RowForm {
     /** A row replaces a stored one only if both have an ordering value, as in SQL's {@code s.ts >= t.ts}. */
     STRICTLY_ORDERED,
     /**
-     * Each row has {@link #DELETE_COLUMN} and the meta columns for key, partition and file. Those that are not null
-     * are used as they are. The file counts only in a table without a key, which has no index to find it.
+     * Each row has {@link Input#DELETE_COLUMN} and the meta columns for key, partition, file and sequence number. Those
+     * that are not null are used as they are.
      */
-    MERGED;
-
-    public static final String DELETE_COLUMN = "_hoodie_merge_delete";
+    MERGED
 }

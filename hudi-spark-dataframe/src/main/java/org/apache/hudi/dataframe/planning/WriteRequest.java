@@ -4,10 +4,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.apache.avro.Schema;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.dataframe.plan.Input;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -25,7 +28,7 @@ public record WriteRequest(
         SaveMode mode,
         Map<String, String> options,
         Dataset<Row> rows,
-        Optional<HoodieSchema> catalogSchema,
+        Optional<Schema> catalogSchema,
         Optional<StreamingWriteParams> streaming,
         RowForm form,
         BooleanSupplier sourceChanged,
@@ -34,7 +37,7 @@ public record WriteRequest(
             SaveMode mode,
             Map<String, String> options,
             Dataset<Row> rows,
-            Optional<HoodieSchema> catalogSchema,
+            Optional<Schema> catalogSchema,
             Optional<StreamingWriteParams> streaming,
             RowForm form) {
         this(mode, options, rows, catalogSchema, streaming, form, () -> false, Optional.empty());
@@ -57,6 +60,13 @@ public record WriteRequest(
         return new WriteRequest(mode, others, rows, catalogSchema, streaming, form, sourceChanged, read);
     }
 
+    /** Hudi's source tells this operation by the option alone. */
+    public boolean bootstraps() {
+        return WriteOperationType.BOOTSTRAP
+                .value()
+                .equals(options.get(DataSourceWriteOptions.OPERATION().key()));
+    }
+
     public SparkSession spark() {
         return rows.sparkSession();
     }
@@ -64,7 +74,7 @@ public record WriteRequest(
     /** The rows without the columns that only locate them or mark them. */
     public Dataset<Row> data() {
         Dataset<Row> data = rows.drop(HoodieRecord.HOODIE_META_COLUMNS.toArray(String[]::new));
-        return form == RowForm.MERGED ? data.drop(RowForm.DELETE_COLUMN) : data;
+        return form == RowForm.MERGED ? data.drop(Input.DELETE_COLUMN) : data;
     }
 
     public DataFrameOptions dataFrameOptions() {

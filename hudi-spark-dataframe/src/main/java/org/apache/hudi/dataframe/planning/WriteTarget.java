@@ -19,11 +19,14 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.HudiParameters;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.SchemaEvolution;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.util.Lazy;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +38,15 @@ public final class WriteTarget {
     private final @Nullable HoodieTableMetaClient existing;
     private final Map<String, String> parameters;
     private final WriteOperationType operation;
-    private @Nullable HoodieTableConfig tableConfig;
+    private final Lazy<TableState> state = Lazy.lazily(this::readState);
 
     /** Refuses options that conflict with the table, in Hudi's words. */
-    public WriteTarget(WriteRequest request) {
+    WriteTarget(WriteRequest request) {
         this.request = request;
         Map<String, String> options = request.hudiOptions();
         this.path = options.getOrDefault("path", "");
         if (path.isEmpty()) {
-            throw new HoodieException("Cannot write without a table: 'path' must be set");
+            throw new HoodieException(Refusal.BAD_OPTION.message("Cannot write without a table: 'path' must be set"));
         }
         this.existing = open(request.spark(), path);
 
@@ -58,8 +61,8 @@ public final class WriteTarget {
             this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
         } catch (HoodieException e) {
             String option = DataSourceWriteOptions.OPERATION().key();
-            throw new HoodieException(
-                    "Cannot write with " + option + "=" + parameters.get(option) + ": " + e.getMessage());
+            throw new HoodieException(Refusal.BAD_OPTION.message(
+                    "Cannot write with " + option + "=" + parameters.get(option) + ": " + e.getMessage()));
         }
     }
 
@@ -90,29 +93,29 @@ public final class WriteTarget {
                 || storage.exists(new Path(metaFolder, HoodieTableConfig.HOODIE_PROPERTIES_FILE_BACKUP));
     }
 
-    public WriteRequest request() {
+    WriteRequest request() {
         return request;
     }
 
-    public String path() {
+    String path() {
         return path;
     }
 
     /** The options merged with the table's config and Hudi's defaults. */
-    public Map<String, String> parameters() {
+    Map<String, String> parameters() {
         return parameters;
     }
 
-    public HoodieConfig hoodieConfig() {
+    HoodieConfig hoodieConfig() {
         return new HoodieConfig(TypedProperties.fromMap(parameters));
     }
 
     /** The operation that Hudi deduces, which may differ from the option. */
-    public WriteOperationType operation() {
+    WriteOperationType operation() {
         return operation;
     }
 
-    public boolean exists() {
+    boolean exists() {
         return existing != null;
     }
 
@@ -130,16 +133,32 @@ public final class WriteTarget {
     }
 
     /** The table that the write adds to, unless it starts a new one. */
-    public Optional<HoodieTableMetaClient> table() {
+    Optional<HoodieTableMetaClient> table() {
         return Optional.ofNullable(existing).filter(table -> !startsAnew(request));
     }
 
-    /** The table's config, or for a new table the part of it that decides how rows merge. */
-    public HoodieTableConfig tableConfig() {
-        if (tableConfig == null) {
-            tableConfig = table().map(HoodieTableMetaClient::getTableConfig).orElseGet(this::newTableConfig);
-        }
-        return tableConfig;
+    /** Of a new table's config, it has the part that decides how rows merge. */
+    TableState state() {
+        return state.get();
+    }
+
+    private TableState readState() {
+        return table().map(TableState::of).orElseGet(() -> new TableState(newTableConfig(), false));
+    }
+
+    String tableName() {
+        return hoodieConfig()
+                .getStringOrThrow(HoodieWriteConfig.TBL_NAME, "'" + HoodieWriteConfig.TBL_NAME.key() + "' must be set.")
+                .trim();
+    }
+
+    SchemaEvolution schemas() {
+        return new SchemaEvolution(
+                parameters,
+                table(),
+                request.catalogSchema(),
+                tableName(),
+                request.data().schema());
     }
 
     private HoodieTableConfig newTableConfig() {

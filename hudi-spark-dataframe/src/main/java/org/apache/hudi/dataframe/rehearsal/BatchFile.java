@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -74,7 +75,7 @@ public record BatchFile(SparkSession spark, StructType table) {
             asRead = asRead.add(name, viaText ? DataTypes.StringType : type);
             columns.put(
                     position,
-                    new Column(UnresolvedAttribute.quoted(name)).cast(type).as(known.get(position)));
+                    Catalyst.column(UnresolvedAttribute.quoted(name)).cast(type).as(known.get(position)));
         }
         Dataset<Row> read =
                 spark.read().schema(asRead).option("mode", "FAILFAST").json(lines(rows));

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.GnuParser;
 import org.apache.commons.cli.Options;
@@ -16,9 +17,11 @@ import org.apache.commons.cli.ParseException;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hudi.dataframe.HoodieDataFrameExtension;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
-import org.apache.hudi.dataframe.entry.NativeWriter.Choice;
+import org.apache.hudi.dataframe.entry.OtherRelease;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.planning.Decision;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Redaction;
-import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
@@ -119,8 +122,8 @@ public final class Rehearsal {
             throw new ParseException("--rounds needs a whole number from 1 up");
         }
 
-        if (!Versions.untested().isEmpty()) {
-            out.println(whyNot(new Choice.Fallback(Versions.untested())));
+        if (OtherRelease.isRunning()) {
+            out.println(fallsBack(OtherRelease.reasons()));
             return NOT_NATIVE;
         }
 
@@ -128,14 +131,14 @@ public final class Rehearsal {
         Trial trial = new Trial(spark, table, options(spark, flags), err::println);
         err.println("Reading " + batchFile);
         Dataset<Row> batch = new BatchFile(spark, Tables.schema(Tables.open(spark, table))).read(batchFile);
-        Choice choice = new HoodieDataFrameWriter().choose(trial.request(batch));
-        if (!(choice instanceof Choice.Native accepted)) {
-            out.println(whyNot(choice));
+        Decision decision = Writes.decide(trial.request(batch));
+        if (!(decision instanceof Decision.Native accepted)) {
+            out.println(whyNot(decision));
             return NOT_NATIVE;
         }
         if (!compare) {
             out.println("This write would be native, with this plan:\n"
-                    + Redaction.text(spark, accepted.plan().get()));
+                    + Redaction.text(spark, HoodieDataFrameWriter.explain(accepted)));
             return SUCCESS;
         }
         Trial.Extent extent =
@@ -145,12 +148,17 @@ public final class Rehearsal {
         return outcome.comparison().agrees() ? SUCCESS : DIFFERENT;
     }
 
-    private static String whyNot(Choice choice) {
-        if (choice instanceof Choice.HandedOver handedOver) {
+    private static String whyNot(Decision decision) {
+        if (decision instanceof Decision.HandedOver handedOver) {
             return "This write would be left to Hudi, which is no fallback: " + handedOver.reason();
         }
-        return "This write would fall back to the legacy writer:\n  "
-                + String.join("\n  ", ((Choice.Fallback) choice).reasons());
+        return fallsBack(((Decision.FallsBack) decision).reasons());
+    }
+
+    private static String fallsBack(List<Reason> reasons) {
+        return reasons.stream()
+                .map(reason -> "\n  " + reason)
+                .collect(Collectors.joining("", "This write would fall back to the legacy writer:", ""));
     }
 
     private static Map<String, String> options(SparkSession spark, CommandLine flags) throws ParseException {

@@ -1,9 +1,8 @@
 package org.apache.hudi.dataframe.rehearsal;
 
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.TableNotFoundException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.SparkSession;
@@ -31,9 +30,6 @@ final class Tables {
 
     /** The columns without Hudi's own; none for a table that has never been written. */
     static StructType schema(HoodieTableMetaClient table) {
-        return new TableSchemaResolver(table)
-                .getTableSchemaIfPresent(/* includeMetadataFields= */ false)
-                .map(HoodieSchemaConversionUtils::convertHoodieSchemaToStructType)
-                .orElseGet(StructType::new);
+        return Schemas.latest(table).map(Schemas::sparkRow).orElseGet(StructType::new);
     }
 }

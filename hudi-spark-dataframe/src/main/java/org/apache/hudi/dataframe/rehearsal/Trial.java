@@ -20,9 +20,10 @@ import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.dataframe.planning.Gate;
+import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
-import org.apache.hudi.dataframe.planning.WriteSettings;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -72,9 +73,9 @@ public final class Trial {
             batch.write().parquet(scratch.path("batch").toString());
             Dataset<Row> rows = spark.read().parquet(scratch.path("batch").toString());
 
-            WriteSettings settings = settings(rows);
-            KeyExpressions keys = KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
-            Path base = copyTable(scratch, settings, extent, keys.partitionPath(rows), rows);
+            WritePlan plan = plan(rows);
+            KeyExpressions keys = plan.input().keys();
+            Path base = copyTable(scratch, plan, extent, keys.partitionPath(rows), rows);
             Isolation.requireNoPendingDeletes(spark, base);
 
             double legacySeconds = 0;
@@ -103,20 +104,20 @@ public final class Trial {
         return WriteRequest.of(SaveMode.Append, all, rows);
     }
 
-    private WriteSettings settings(Dataset<Row> rows) {
-        Gate.Verdict verdict = Gate.decide(request(rows));
-        if (verdict instanceof Gate.Native accepted) {
-            return accepted.settings();
+    private WritePlan plan(Dataset<Row> rows) {
+        Decision decision = Writes.decide(request(rows));
+        if (decision instanceof Decision.Native accepted) {
+            return accepted.plan();
         }
-        throw new IllegalArgumentException("There is nothing to compare, as this write is not native: " + verdict);
+        throw new IllegalArgumentException("There is nothing to compare, as this write is not native: " + decision);
     }
 
-    private Path copyTable(Scratch scratch, WriteSettings settings, Extent extent, Column partition, Dataset<Row> rows)
+    private Path copyTable(Scratch scratch, WritePlan plan, Extent extent, Column partition, Dataset<Row> rows)
             throws IOException {
         List<String> touched =
                 rows.select(partition).distinct().as(Encoders.STRING()).collectAsList();
         touched.forEach(Isolation::requireInsideTable);
-        if (extent == Extent.WHOLE_TABLE || reachesOtherPartitions(settings)) {
+        if (extent == Extent.WHOLE_TABLE || reachesOtherPartitions(plan)) {
             progress.accept("Copying the whole table to " + scratch.path("base"));
             return scratch.copyTable(table, Optional.empty(), "base");
         }
@@ -124,10 +125,10 @@ public final class Trial {
         return scratch.copyTable(table, Optional.of(touched), "base");
     }
 
-    private boolean reachesOtherPartitions(WriteSettings settings) {
+    private boolean reachesOtherPartitions(WritePlan plan) {
         HoodieTableConfig config = Tables.open(spark, table.toString()).getTableConfig();
-        return settings.globalIndex()
-                || settings.operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
+        return plan.scope() == WritePlan.Scope.TABLE
+                || plan.operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
                 // The write may upgrade such a table, which can rewrite any partition.
                 || config.getTableVersion() != HoodieTableVersion.current();
     }

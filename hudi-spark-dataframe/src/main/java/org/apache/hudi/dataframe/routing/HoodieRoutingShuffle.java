@@ -54,22 +54,20 @@ public final class HoodieRoutingShuffle extends PlanNode {
 
     private final transient WriteContext write;
     private final transient Map<String, SQLMetric> writeMetrics;
-    private final transient boolean inInputOrder;
+
     private transient @Nullable ShuffleDependency<Integer, InternalRow, InternalRow> shuffle;
     private transient List<List<Piece>> tasks = List.of();
 
-    /** While the changes are in input order, a task with only new keys need not sort them. */
-    public HoodieRoutingShuffle(WriteContext write, SparkPlan changes, boolean inInputOrder) {
-        super("HoodieRoutingShuffle", changes.output(), List.of(changes));
+    public HoodieRoutingShuffle(WriteContext write, SparkPlan changes) {
+        super("HoodieRoutingShuffle", Scala.list(changes.output()), List.of(changes));
         this.write = write;
         this.writeMetrics = Scala.javaMap(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(
                 write.spark().sc()));
-        this.inInputOrder = inInputOrder;
     }
 
     @Override
-    public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return Scala.map(writeMetrics);
+    protected Map<String, SQLMetric> namedMetrics() {
+        return writeMetrics;
     }
 
     @Override
@@ -81,9 +79,10 @@ public final class HoodieRoutingShuffle extends PlanNode {
         return tasks.isEmpty() ? "" : "routes " + routes + " in " + tasks.size() + " tasks";
     }
 
+    /** Runs every stage up to this one. */
     public MapOutput runMapStage() {
         return write.phases().run(Phases.Phase.ROUTE, () -> {
-            RDD<InternalRow> changes = children().head().execute();
+            RDD<InternalRow> changes = input().execute();
             int mappers = changes.getNumPartitions();
             int reducers = Math.min(MAX_REDUCERS, Math.max(EXACT_REDUCERS, REDUCERS_PER_MAPPER * mappers));
             Tally<Workload> workload = Tally.register(write.spark().sc(), new Workload(0, 0));
@@ -96,7 +95,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
             long[] reducerBytes = Shuffles.runMapStage(shuffle);
             if (Lineage.mixesRuns(shuffle, KeyedRows.NODE)
                     && RandomShuffles.precedesShuffle(
-                            write.settings().request().rows().queryExecution().analyzed())) {
+                            write.rows().queryExecution().analyzed())) {
                 write.ledger().noteMixedRuns();
             }
             return new MapOutput(workload.value(), reducerBytes, mappers);
@@ -110,7 +109,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
 
     @Override
     public RoutedRows doExecute() {
-        return new RoutedRows(Objects.requireNonNull(shuffle, "The map stage has not run"), tasks, inInputOrder);
+        return new RoutedRows(Objects.requireNonNull(shuffle, "The map stage has not run"), tasks, write.plan());
     }
 
     static int reducer(UTF8String partition, @Nullable UTF8String fileId, int reducers) {

@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hudi.client.transaction.ConcurrentOperation;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.dataframe.table.TableSnapshot;
-import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.index.bucket.BucketIdentifier;
@@ -27,7 +27,7 @@ public final class LaterCommits {
 
     /** Throws {@link HoodieWriteConflictException} if the write could undo one of them. */
     public static void requireNoConflict(
-            HoodieTimeline read, TableSnapshot snapshot, WriteSettings settings, Workload changes) {
+            HoodieTimeline read, TableSnapshot snapshot, WritePlan plan, Workload changes) {
         HoodieTableMetaClient table = snapshot.table().getMetaClient();
         HoodieTimeline now = table.getCommitsTimeline().filterCompletedInstants();
         Optional<HoodieInstant> last = read.lastInstant().toJavaOptional();
@@ -38,25 +38,25 @@ public final class LaterCommits {
             if (read.containsInstant(commit.requestedTime())) {
                 continue;
             }
-            if (settings.overwrites() || touches(commit, table, settings, changes)) {
+            if (plan.overwrites() || touches(commit, table, plan, changes)) {
                 throw conflict(commit, "has changed the same files");
             }
-            if (last.isPresent() && !schema(table, commit).equals(schema(table, last.get()))) {
+            if (last.isPresent() && !Schemas.atCommit(table, commit).equals(Schemas.atCommit(table, last.get()))) {
                 throw conflict(commit, "has changed the schema");
             }
         }
     }
 
     private static boolean touches(
-            HoodieInstant commit, HoodieTableMetaClient table, WriteSettings settings, Workload changes) {
+            HoodieInstant commit, HoodieTableMetaClient table, WritePlan plan, Workload changes) {
         // A key that looks new may be one that the commit has deleted.
-        boolean revives = settings.changesRows() || settings.merged();
+        boolean revives = plan.changesRows() || plan.input().form() == Input.Form.MERGED;
         boolean revivesAnywhere = revives
-                && settings.globalIndex()
+                && plan.scope() == WritePlan.Scope.TABLE
                 && changes.partitions().values().stream().anyMatch(partition -> partition.newKeys.rows > 0);
         return fileGroups(commit, table).stream().anyMatch(group -> {
             Workload.Partition partition = changes.partitions().get(UTF8String.fromString(group.getLeft()));
-            String file = settings.bucketed()
+            String file = plan.files().bucketed()
                     ? BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(group.getRight()))
                     : group.getRight();
             return revivesAnywhere
@@ -75,16 +75,8 @@ public final class LaterCommits {
         }
     }
 
-    private static HoodieSchema schema(HoodieTableMetaClient table, HoodieInstant commit) {
-        try {
-            return new TableSchemaResolver(table).getTableSchema(commit, false);
-        } catch (Exception e) {
-            throw new HoodieException("Cannot read the schema of commit " + commit.requestedTime(), e);
-        }
-    }
-
     private static HoodieWriteConflictException conflict(HoodieInstant commit, String what) {
-        return new HoodieWriteConflictException("Commit " + commit.requestedTime() + " " + what
-                + " since the statement read the table. Nothing was written: run the statement again.");
+        return new HoodieWriteConflictException(Refusal.TABLE_CHANGED.message("Commit " + commit.requestedTime() + " "
+                + what + " since the statement read the table. Nothing was written: run the statement again."));
     }
 }

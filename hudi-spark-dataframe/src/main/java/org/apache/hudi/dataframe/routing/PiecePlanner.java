@@ -6,18 +6,20 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.table.FileGroups;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.index.bucket.BucketIdentifier;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 
 /** Cuts a workload into pieces: one for each file group that changes, small files filled first, then new files. */
 final class PiecePlanner {
@@ -29,9 +31,6 @@ final class PiecePlanner {
     /** A piece, and the work that it takes in bytes: those to rewrite and those that come in. */
     record Costed(Piece piece, long cost) {}
 
-    /** @param maxShare the most bytes of new keys that one piece should take, so that all cores get some */
-    record Layout(long maxFileBytes, boolean mergeOnRead, boolean bucketed, long maxShare) {}
-
     /** With fewer, an estimate that is a fifth off would leave no way to make files of the right size. */
     private static final double MIN_FILES_PER_SHARE = 2;
 
@@ -42,30 +41,36 @@ final class PiecePlanner {
     private static final long FILE_COST = 2 << 20;
 
     private final Layout layout;
+
+    /** The most bytes of new keys that one piece should take, so that all cores get some. */
+    private final long maxShare;
+
     private final FileGroups groups;
     private final Lanes lanes;
     private final Sizes sizes;
     private final List<Costed> pieces = new ArrayList<>();
     private final Set<String> rewrittenFiles = new HashSet<>();
 
-    private PiecePlanner(Layout layout, FileGroups groups, Lanes lanes, Sizes sizes) {
+    private PiecePlanner(Layout layout, long maxShare, FileGroups groups, Lanes lanes, Sizes sizes) {
         this.layout = layout;
+        this.maxShare = maxShare;
         this.groups = groups;
         this.lanes = lanes;
         this.sizes = sizes;
     }
 
-    static List<Costed> plan(Workload workload, Layout layout, FileGroups groups, Lanes lanes, Sizes sizes) {
-        PiecePlanner planner = new PiecePlanner(layout, groups, lanes, sizes);
+    static List<Costed> plan(Workload workload, Layout layout, FileGroups groups, Lanes lanes, Sizes sizes, int cores) {
+        long newBytes = workload.partitions().values().stream()
+                .mapToLong(partition -> partition.newKeys.bytes)
+                .sum();
+        PiecePlanner planner = new PiecePlanner(layout, TaskDealer.taskCost(newBytes, cores), groups, lanes, sizes);
         workload.partitions().forEach(planner::planPartition);
         return planner.pieces;
     }
 
     /** A piece without changes, for a file group that is only converted to new column types. */
     static Costed converted(FileSlice slice) {
-        return new Costed(
-                new Piece(slice.getPartitionPath(), slice, null, Piece.Share.NONE, false, false, ""),
-                FILE_COST + slice.getTotalFileSize());
+        return new Costed(new Piece.Rewrite(slice, null, null), FILE_COST + slice.getTotalFileSize());
     }
 
     private void planPartition(UTF8String path, Workload.Partition load) {
@@ -79,13 +84,16 @@ final class PiecePlanner {
         changed.forEach((fileId, changes) -> {
             FileSlice slice = slices.get(fileId);
             if (slice != null) {
-                add(partition, slice, fileId, changes, Piece.Share.NONE, layout.mergeOnRead());
-            } else if (layout.bucketed()) {
+                Piece.Changes named = new Piece.Changes(fileId, changes.doubtful);
+                add(
+                        layout.updates() == Layout.Updates.LOGS
+                                ? new Piece.AppendLog(slice, named)
+                                : new Piece.Rewrite(slice, named, null),
+                        changes.bytes);
+            } else if (layout.grouping() == Layout.Grouping.BY_BUCKET) {
                 String prefix = BucketIdentifier.newBucketFileIdPrefix(
                         fileId.substring(0, BucketIdentifier.bucketIdStr(0).length()));
-                pieces.add(new Costed(
-                        new Piece(partition, null, fileId, Piece.Share.NONE, false, false, prefix),
-                        FILE_COST + changes.bytes));
+                add(new Piece.NewBucket(partition, fileId, prefix), changes.bytes);
             } else {
                 throw FileGroups.notFound(partition, fileId);
             }
@@ -97,11 +105,12 @@ final class PiecePlanner {
         Map<String, FileSlice> slices = new HashMap<>();
         for (FileSlice slice : groups.latest(partition)) {
             slices.put(slice.getFileId(), slice);
-            if (layout.bucketed()) {
+            if (layout.grouping() == Layout.Grouping.BY_BUCKET) {
                 String bucket = BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(slice.getFileId()));
                 if (slices.put(bucket, slice) != null) {
-                    throw new HoodieIOException("Cannot write to bucket " + bucket + " of partition '" + partition
-                            + "': it has several file groups. Roll back the commits that conflict.");
+                    throw new HoodieIOException(Refusal.BUCKET_CONFLICT.message(
+                            "Cannot write to bucket " + bucket + " of partition '" + partition
+                                    + "': it has several file groups. Roll back the commits that conflict."));
                 }
             }
         }
@@ -126,24 +135,21 @@ final class PiecePlanner {
             FileSlice slice = small.get(i);
             double end = fits ? 1 : Math.min(1, placed + room(slice) / fileBytes);
             Workload.Load changes = changed.remove(slice.getFileId());
+            Piece.Changes named = changes == null ? null : new Piece.Changes(slice.getFileId(), changes.doubtful);
             add(
-                    partition,
-                    slice,
-                    changes == null ? null : slice.getFileId(),
-                    changes == null ? new Workload.Load() : changes,
-                    share(load, placed, end),
-                    false);
+                    new Piece.Rewrite(slice, named, share(load, placed, end).orElse(null)),
+                    changes == null ? 0 : changes.bytes);
             placed = end;
         }
         if (placed < 1) {
             double rest = 1 - placed;
-            long wanted = (long) Math.ceil(rest * load.newKeys.bytes / layout.maxShare());
+            long wanted = (long) Math.ceil(rest * load.newKeys.bytes / maxShare);
             long allowed = (long) (rest * fileBytes / layout.maxFileBytes() / MIN_FILES_PER_SHARE);
             long shares = Math.max(1, Math.min(Math.min(wanted, allowed), (long) MAX_SHARES_PER_LANE * lanes.count()));
             double start = placed;
             for (long i = 1; i <= shares; i++) {
                 double end = i == shares ? 1 : placed + rest * i / shares;
-                add(partition, null, null, new Workload.Load(), share(load, start, end), false);
+                share(load, start, end).ifPresent(share -> add(new Piece.NewFiles(partition, share), 0));
                 start = end;
             }
         }
@@ -153,31 +159,28 @@ final class PiecePlanner {
         return layout.maxFileBytes() - TableSnapshot.baseBytes(slice);
     }
 
-    private Piece.Share share(Workload.Partition load, double from, double to) {
-        return new Piece.Share(
-                lanes.slotAt(from, load.laneBytes),
-                lanes.slotAt(to, load.laneBytes),
-                (long) ((to - from) * load.newKeys.bytes),
-                to >= 1);
+    /** Empty if no key can lie between the two fractions. */
+    private Optional<Piece.Share> share(Workload.Partition load, double from, double to) {
+        return Optional.of(new Piece.Share(
+                        lanes.slotAt(from, load.laneBytes),
+                        lanes.slotAt(to, load.laneBytes),
+                        (long) ((to - from) * load.newKeys.bytes),
+                        to >= 1,
+                        FSUtils.createNewFileIdPfx()))
+                .filter(share -> share.from() < share.to());
     }
 
-    private void add(
-            String partition,
-            @Nullable FileSlice slice,
-            @Nullable String fileId,
-            Workload.Load changes,
-            Piece.Share newKeys,
-            boolean toLog) {
-        if (slice != null
-                && !toLog
-                && !rewrittenFiles.add(slice.getBaseFile().get().getPath())) {
-            throw new HoodieException(
-                    "Cannot write to partition '" + partition + "': the batch also spells its folder another way");
+    private void add(Piece piece, long changedBytes) {
+        long cost = FILE_COST
+                + changedBytes
+                + piece.newKeys().map(Piece.Share::bytes).orElse(0L);
+        if (piece instanceof Piece.Rewrite rewrite) {
+            if (!rewrittenFiles.add(rewrite.slice().getBaseFile().get().getPath())) {
+                throw new HoodieException(Refusal.UNREADABLE_PARTITION.message("Cannot write to partition '"
+                        + piece.partition() + "': the batch also spells its folder another way"));
+            }
+            cost += TableSnapshot.baseBytes(rewrite.slice());
         }
-        long rewritten = slice == null || toLog ? 0 : TableSnapshot.baseBytes(slice);
-        String prefix = newKeys.isEmpty() ? "" : FSUtils.createNewFileIdPfx();
-        pieces.add(new Costed(
-                new Piece(partition, slice, fileId, newKeys, toLog, changes.doubtful, prefix),
-                FILE_COST + rewritten + changes.bytes + newKeys.bytes()));
+        pieces.add(new Costed(piece, cost));
     }
 }

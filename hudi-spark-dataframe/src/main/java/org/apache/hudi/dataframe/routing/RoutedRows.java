@@ -10,15 +10,14 @@ import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.files.Change;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.JavaRdd;
 import org.apache.hudi.dataframe.shim.RowSorter;
-import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Shuffles;
-import org.apache.spark.Dependency;
 import org.apache.spark.Partition;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
-import org.apache.spark.rdd.RDD;
 import org.apache.spark.shuffle.ShuffleHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
@@ -27,25 +26,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The reduce side of the routing shuffle: for each task, the changes of its pieces, in the order that it needs. */
 @SuppressWarnings("serial")
-public final class RoutedRows extends RDD<InternalRow> {
+public final class RoutedRows extends JavaRdd<InternalRow> {
     /** A task's pieces travel in its partition, so no task receives another's. */
     public record Task(int index, List<Piece> pieces) implements Partition {}
 
     private final ShuffleHandle shuffle;
     private final Lanes lanes;
     private final int reducers;
+
+    /** While the changes are in input order, a task with only new keys need not sort them. */
     private final boolean inInputOrder;
+
     private final transient List<List<Piece>> tasks;
 
-    RoutedRows(
-            ShuffleDependency<Integer, InternalRow, InternalRow> shuffle,
-            List<List<Piece>> tasks,
-            boolean inInputOrder) {
-        super(shuffle.rdd().context(), Scala.<Dependency<?>>seqOf(shuffle), Scala.tag(InternalRow.class));
+    RoutedRows(ShuffleDependency<Integer, InternalRow, InternalRow> shuffle, List<List<Piece>> tasks, WritePlan plan) {
+        super(shuffle, InternalRow.class);
         this.shuffle = shuffle.shuffleHandle();
         this.lanes = Lanes.of(shuffle.rdd().getNumPartitions());
         this.reducers = shuffle.partitioner().numPartitions();
-        this.inInputOrder = inInputOrder;
+        this.inInputOrder = !plan.shufflesByKey();
         this.tasks = tasks;
     }
 
@@ -57,18 +56,18 @@ public final class RoutedRows extends RDD<InternalRow> {
     }
 
     @Override
-    public scala.collection.Iterator<InternalRow> compute(Partition split, TaskContext task) {
+    protected Iterator<InternalRow> rows(Partition split, TaskContext task) {
         List<Piece> pieces = ((Task) split).pieces();
         Iterator<InternalRow> rows = RowIterator.concat(
                 mappersByReducer(pieces).entrySet().iterator(),
                 read -> Shuffles.read(shuffle, read.getValue()[0], read.getValue()[1], read.getKey(), task));
         Iterator<InternalRow> claimed = new Claimed(pieces, rows);
-        if (inInputOrder && pieces.size() == 1 && pieces.get(0).fileId() == null) {
-            return Scala.iterator(claimed);
+        if (inInputOrder && pieces.size() == 1 && pieces.get(0).takesChangesOf().isEmpty()) {
+            return claimed;
         }
         RowSorter sorter = Change.sorter();
         claimed.forEachRemaining(row -> sorter.add((UnsafeRow) row));
-        return Scala.iterator(sorter.sorted());
+        return sorter.sorted();
     }
 
     /** Each reducer is read once, over the range of mappers that the pieces need of it. */
@@ -77,14 +76,16 @@ public final class RoutedRows extends RDD<InternalRow> {
         BinaryOperator<int[]> union = (a, b) -> new int[] {Math.min(a[0], b[0]), Math.max(a[1], b[1])};
         for (Piece piece : pieces) {
             UTF8String partition = UTF8String.fromString(piece.partition());
-            if (piece.fileId() != null) {
-                int reducer = HoodieRoutingShuffle.reducer(partition, UTF8String.fromString(piece.fileId()), reducers);
-                reads.merge(reducer, new int[] {0, lanes.mappers()}, union);
-            }
-            if (!piece.newKeys().isEmpty()) {
-                int[] mappers = {lanes.firstMapper(piece.newKeys()), lanes.endMapper(piece.newKeys())};
-                reads.merge(HoodieRoutingShuffle.reducer(partition, null, reducers), mappers, union);
-            }
+            piece.takesChangesOf()
+                    .ifPresent(file -> reads.merge(
+                            HoodieRoutingShuffle.reducer(partition, UTF8String.fromString(file), reducers),
+                            new int[] {0, lanes.mappers()},
+                            union));
+            piece.newKeys()
+                    .ifPresent(share -> reads.merge(
+                            HoodieRoutingShuffle.reducer(partition, null, reducers),
+                            new int[] {lanes.firstMapper(share), lanes.endMapper(share)},
+                            union));
         }
         return reads;
     }
@@ -104,12 +105,9 @@ public final class RoutedRows extends RDD<InternalRow> {
                 Piece piece = pieces.get(i);
                 Claims claims = partitions.computeIfAbsent(
                         UTF8String.fromString(piece.partition()), path -> new Claims(new HashMap<>(), new TreeMap<>()));
-                if (piece.fileId() != null) {
-                    claims.byFile().put(UTF8String.fromString(piece.fileId()), i);
-                }
-                if (!piece.newKeys().isEmpty()) {
-                    claims.byFirstSlot().put(piece.newKeys().from(), i);
-                }
+                int number = i;
+                piece.takesChangesOf().ifPresent(file -> claims.byFile().put(UTF8String.fromString(file), number));
+                piece.newKeys().ifPresent(share -> claims.byFirstSlot().put(share.from(), number));
             }
         }
 
@@ -137,7 +135,10 @@ public final class RoutedRows extends RDD<InternalRow> {
             Map.Entry<Long, Integer> share = claims.byFirstSlot().floorEntry(change.slot());
             return share != null
                             && change.slot()
-                                    < pieces.get(share.getValue()).newKeys().to()
+                                    < pieces.get(share.getValue())
+                                            .newKeys()
+                                            .orElseThrow()
+                                            .to()
                     ? share.getValue()
                     : null;
         }

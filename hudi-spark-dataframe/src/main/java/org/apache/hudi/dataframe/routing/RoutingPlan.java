@@ -9,18 +9,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.files.Piece;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.FileGroups;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.table.WorkloadProfile;
 import org.apache.hudi.table.WorkloadStat;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * Which task writes which file group, decided on the driver between the two sides of the routing shuffle.
@@ -35,87 +33,53 @@ public record RoutingPlan(
         Map<String, String> commitMetadata,
         Supplier<OptionalDouble> fileBytesPerByte) {
 
-    public static RoutingPlan of(WriteContext write, TableSnapshot snapshot, HoodieRoutingShuffle.MapOutput output) {
-        WriteSettings settings = write.settings();
+    public static RoutingPlan of(WriteContext write, HoodieRoutingShuffle.MapOutput output) {
+        WritePlan plan = write.plan();
+        TableSnapshot snapshot = write.table().get();
         Workload workload = output.workload();
-        FileGroups groups = settings.overwrites() ? FileGroups.NONE : snapshot;
+        FileGroups groups = plan.overwrites() ? FileGroups.NONE : snapshot;
         groups.load(workload.partitionPaths());
-
         CommitHistory history = new CommitHistory(
-                snapshot.table().getMetaClient(), write.config().getRecordSizeEstimatorMaxCommits());
+                snapshot.table().getMetaClient(), plan.layout().historyCommits());
         SizingProfiler profiler =
-                switch (settings.request().dataFrameOptions().profiler()) {
+                switch (plan.layout().profiler()) {
                     case METADATA -> new MetadataSizingProfiler(history);
                     case SHUFFLE_STATS -> new ShuffleStatsProfiler(output, history);
                 };
         SizeEstimate sizes = new SizeEstimate(profiler, write, workload.sample());
-        List<List<Piece>> tasks = plan(
-                output,
-                groups,
-                sizes,
-                write.config().getParquetMaxFileSize(),
-                settings.mergeOnRead(),
-                settings.bucketed(),
-                write.spark().defaultParallelism());
-        if (settings.conversion().isPresent() && !snapshot.isEmpty()) {
-            tasks = Stream.concat(tasks.stream(), conversions(write, snapshot, output, tasks).stream())
-                    .toList();
+        int cores = write.spark().defaultParallelism();
+        List<PiecePlanner.Costed> pieces =
+                PiecePlanner.plan(workload, plan.layout(), groups, Lanes.of(output.mappers()), sizes, cores);
+        if (plan.files().conversion() != null) {
+            pieces.addAll(conversions(plan, snapshot, workload, pieces));
         }
+        List<List<Piece>> tasks = TaskDealer.deal(pieces, cores, output.reducerBytes().length);
         return new RoutingPlan(
-                tasks,
-                profile(workload, tasks, settings.operation()),
-                profiler.commitMetadata(),
-                sizes::fileBytesPerByte);
+                tasks, profile(workload, tasks, plan.operation()), profiler.commitMetadata(), sizes::fileBytesPerByte);
     }
 
     /** The partitions whose file groups the write replaces. */
-    public static List<String> overwritten(WriteSettings settings, TableSnapshot snapshot, Workload workload) {
-        return switch (settings.operation()) {
+    public static List<String> overwritten(WritePlan plan, TableSnapshot snapshot, Workload workload) {
+        List<String> named = plan.layout().namedPartitions();
+        return switch (plan.operation()) {
             case INSERT_OVERWRITE_TABLE -> snapshot.partitions();
-            case INSERT_OVERWRITE ->
-                settings.namedPartitions().isEmpty() ? workload.partitionPaths() : settings.namedPartitions();
+            case INSERT_OVERWRITE -> named.isEmpty() ? workload.partitionPaths() : named;
             default -> List.of();
         };
     }
 
-    /** Tasks for the file groups that the write neither changes nor replaces. */
-    private static List<List<Piece>> conversions(
-            WriteContext write,
-            TableSnapshot snapshot,
-            HoodieRoutingShuffle.MapOutput output,
-            List<List<Piece>> tasks) {
-        Set<String> changed = tasks.stream()
-                .flatMap(List::stream)
-                .flatMap(piece -> Stream.ofNullable(piece.slice()))
-                .map(FileSlice::getFileId)
+    /** Pieces for the file groups that the write neither changes nor replaces. */
+    private static List<PiecePlanner.Costed> conversions(
+            WritePlan plan, TableSnapshot snapshot, Workload workload, List<PiecePlanner.Costed> pieces) {
+        Set<String> changed = stored(pieces.stream().map(PiecePlanner.Costed::piece))
+                .map(piece -> piece.slice().getFileId())
                 .collect(Collectors.toSet());
         List<String> partitions = new ArrayList<>(snapshot.partitions());
-        partitions.removeAll(Set.copyOf(overwritten(write.settings(), snapshot, output.workload())));
-        snapshot.load(partitions);
-        List<PiecePlanner.Costed> pieces = partitions.stream()
-                .flatMap(partition -> snapshot.latest(partition).stream())
+        partitions.removeAll(Set.copyOf(overwritten(plan, snapshot, workload)));
+        return snapshot.latest(partitions).stream()
                 .filter(slice -> !changed.contains(slice.getFileId()))
                 .map(PiecePlanner::converted)
                 .toList();
-        return TaskDealer.deal(pieces, write.spark().defaultParallelism(), output.reducerBytes().length);
-    }
-
-    static List<List<Piece>> plan(
-            HoodieRoutingShuffle.MapOutput output,
-            FileGroups groups,
-            PiecePlanner.Sizes sizes,
-            long maxFileBytes,
-            boolean mergeOnRead,
-            boolean bucketed,
-            int cores) {
-        long newBytes = output.workload().partitions().values().stream()
-                .mapToLong(partition -> partition.newKeys.bytes)
-                .sum();
-        PiecePlanner.Layout layout =
-                new PiecePlanner.Layout(maxFileBytes, mergeOnRead, bucketed, TaskDealer.taskCost(newBytes, cores));
-        List<PiecePlanner.Costed> pieces =
-                PiecePlanner.plan(output.workload(), layout, groups, Lanes.of(output.mappers()), sizes);
-        return TaskDealer.deal(pieces, cores, output.reducerBytes().length);
     }
 
     /** Rollback by listing and some conflict strategies read the stored file groups that a write touches from here. */
@@ -125,24 +89,29 @@ public record RoutingPlan(
                 .forEach((path, load) -> partitions
                         .computeIfAbsent(path.toString(), partition -> new WorkloadStat())
                         .addInserts(load.newKeys.rows));
-        tasks.stream().flatMap(List::stream).forEach(piece -> {
-            FileSlice slice = piece.slice();
-            if (slice != null) {
-                Workload.Partition load = workload.partitions().get(UTF8String.fromString(piece.partition()));
-                Workload.Load changes = load == null ? null : load.files.get(UTF8String.fromString(piece.fileId()));
-                partitions
-                        .computeIfAbsent(piece.partition(), partition -> new WorkloadStat())
-                        .addUpdates(
-                                new HoodieRecordLocation(slice.getBaseInstantTime(), slice.getFileId()),
-                                changes == null ? 0 : changes.rows);
-            }
+        stored(tasks.stream().flatMap(List::stream)).forEach(piece -> {
+            long rows = piece.takesChangesOf()
+                    .map(file -> workload.changes(piece.partition(), file))
+                    .orElse(0L);
+            partitions
+                    .computeIfAbsent(piece.partition(), partition -> new WorkloadStat())
+                    .addUpdates(
+                            new HoodieRecordLocation(
+                                    piece.slice().getBaseInstantTime(),
+                                    piece.slice().getFileId()),
+                            rows);
         });
         WorkloadProfile profile = new WorkloadProfile(Pair.of(partitions, new WorkloadStat()), operation, true);
         partitions.forEach(profile::updateOutputPartitionPathStatMap);
         return profile;
     }
 
-    public Stream<Piece> pieces() {
-        return tasks.stream().flatMap(List::stream);
+    /** The pieces of file groups that the table holds. */
+    public Stream<Piece.Stored> stored() {
+        return stored(tasks.stream().flatMap(List::stream));
+    }
+
+    private static Stream<Piece.Stored> stored(Stream<Piece> pieces) {
+        return pieces.filter(Piece.Stored.class::isInstance).map(Piece.Stored.class::cast);
     }
 }

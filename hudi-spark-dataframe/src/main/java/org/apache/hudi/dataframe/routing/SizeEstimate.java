@@ -4,15 +4,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.files.pages.FileSchema;
 import org.apache.hudi.dataframe.files.pages.TrialFile;
+import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.reasons.HudiHandle;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.util.Lazy;
 import org.apache.parquet.io.ParquetEncodingException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
-import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /**
@@ -29,7 +30,7 @@ final class SizeEstimate implements PiecePlanner.Sizes {
     SizeEstimate(SizingProfiler profiler, WriteContext write, List<UnsafeRow> sample) {
         this.profiler = profiler;
         this.fileBytesPerByte = Lazy.lazily(() -> measure(write, sample));
-        this.defaultRowBytes = write.config().getCopyOnWriteRecordSizeEstimate();
+        this.defaultRowBytes = write.plan().layout().defaultRowBytes();
     }
 
     /** Bytes in a file for each byte in memory; empty if there is no sample, or no way to encode it. */
@@ -48,24 +49,27 @@ final class SizeEstimate implements PiecePlanner.Sizes {
     }
 
     private static OptionalDouble measure(WriteContext write, List<UnsafeRow> sample) {
-        Configuration hadoop = write.spark().hadoopConfiguration();
-        if (sample.isEmpty()
-                || !TrialFile.isPossible(
-                        write.config(), write.settings().target().tableConfig(), hadoop)) {
+        FileJob job = write.plan().files();
+        FileSchema schema = new FileSchema(job.format(), write.spark().hadoopConfiguration());
+        boolean orc = job.handles()
+                .newFiles()
+                .hudisFor()
+                .filter(reason -> reason.code() == HudiHandle.ORC)
+                .isPresent();
+        if (sample.isEmpty() || orc || schema.obstacle().isPresent()) {
             return OptionalDouble.empty();
         }
-        StructType dataType = write.settings().fileType();
-        TrialFile file = new TrialFile(write.config(), hadoop, dataType);
         List<Map.Entry<UTF8String, InternalRow>> rows = sample.stream()
                 .map(Change::new)
                 .map(change -> Map.<UTF8String, InternalRow>entry(
-                        change.key(), Objects.requireNonNull(change.data(dataType.size()))))
+                        change.key(),
+                        Objects.requireNonNull(change.data(job.dataType().size()))))
                 .toList();
         // The second half alone tells the cost of further rows: the first also pays for dictionaries and the footer.
         int half = rows.size() / 2;
         double fileBytes;
         try {
-            fileBytes = Math.max(1, file.bytes(rows) - file.bytes(rows.subList(0, half)));
+            fileBytes = Math.max(1, TrialFile.bytes(schema, rows) - TrialFile.bytes(schema, rows.subList(0, half)));
         } catch (ParquetEncodingException e) {
             // Hudi's handle may take what the trial does not, such as null elements. If not, the write says so.
             return OptionalDouble.empty();

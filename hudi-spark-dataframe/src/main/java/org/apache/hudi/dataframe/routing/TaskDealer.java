@@ -35,7 +35,8 @@ final class TaskDealer {
                 .collect(Collectors.groupingBy(
                         costed -> HoodieRoutingShuffle.reducer(
                                 UTF8String.fromString(costed.piece().partition()),
-                                UTF8String.fromString(costed.piece().fileId()),
+                                UTF8String.fromString(
+                                        costed.piece().takesChangesOf().orElse(null)),
                                 reducers),
                         TreeMap::new,
                         Collectors.toList()));

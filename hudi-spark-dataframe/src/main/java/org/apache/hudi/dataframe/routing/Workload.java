@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.files.Change;
@@ -103,6 +104,12 @@ public final class Workload implements Tally.Report<Workload> {
 
     Map<UTF8String, Partition> partitions() {
         return partitions;
+    }
+
+    /** How many changes name a file group that has some. */
+    long changes(String partition, String fileId) {
+        Partition load = Objects.requireNonNull(partitions.get(UTF8String.fromString(partition)));
+        return Objects.requireNonNull(load.files.get(UTF8String.fromString(fileId))).rows;
     }
 
     List<UnsafeRow> sample() {

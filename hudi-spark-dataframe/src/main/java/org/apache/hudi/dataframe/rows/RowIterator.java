@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.rows;
 
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,10 @@ public abstract class RowIterator<T> implements Iterator<T> {
             throw new NoSuchElementException();
         }
         return next;
+    }
+
+    public static <T> RowIterator<T> of(Iterator<T> rows) {
+        return concat(List.of(rows).iterator(), Function.identity());
     }
 
     /** The rows of each part in turn; a part is opened when the one before it is used up. */

@@ -2,7 +2,9 @@ package org.apache.hudi.dataframe.shim;
 
 import java.util.Comparator;
 import java.util.List;
-import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -24,19 +26,25 @@ import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.Seq;
 
 /** Builds the Catalyst expressions and physical operators whose constructors change between Spark releases. */
 public final class Catalyst {
     private Catalyst() {}
 
-    public static Seq<Attribute> attributes(StructType row) {
-        return Scala.seq(Scala.list(DataTypeUtils.toAttributes(row)));
+    public static List<Attribute> attributes(StructType row) {
+        return Scala.list(DataTypeUtils.toAttributes(row));
     }
 
-    /** The value, under the name and identity of a column that other expressions refer to. */
-    public static Expression inPlaceOf(Attribute column, Expression value) {
-        return new Alias(value, column.name(), column.exprId(), Scala.seqOf(), scala.Option.empty(), Scala.seqOf());
+    public static List<Attribute> output(Dataset<Row> rows) {
+        return Scala.list(rows.queryExecution().analyzed().output());
+    }
+
+    public static Column column(Expression value) {
+        return new Column(value);
+    }
+
+    public static Expression expression(Column column) {
+        return column.expr();
     }
 
     /** An expression that is bound to the columns of one type of row, bound to those of the same names in another. */

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -21,12 +22,11 @@ import scala.collection.Seq;
 @SuppressWarnings("serial") // Never leaves the driver.
 public final class CommandNode extends LogicalPlan implements RunnableCommand {
     private final LogicalPlan replaced;
-    private final scala.collection.immutable.Map<String, SQLMetric> metrics;
+    private final Map<String, SQLMetric> metrics;
     private final Supplier<List<Row>> body;
 
     /** @param replaced gives its output, and is shown below this node */
-    public CommandNode(
-            LogicalPlan replaced, scala.collection.immutable.Map<String, SQLMetric> metrics, Supplier<List<Row>> body) {
+    public CommandNode(LogicalPlan replaced, Map<String, SQLMetric> metrics, Supplier<List<Row>> body) {
         this.replaced = replaced;
         this.metrics = metrics;
         this.body = body;
@@ -39,7 +39,7 @@ public final class CommandNode extends LogicalPlan implements RunnableCommand {
 
     @Override
     public scala.collection.immutable.Map<String, SQLMetric> metrics() {
-        return metrics;
+        return Scala.map(metrics);
     }
 
     @Override

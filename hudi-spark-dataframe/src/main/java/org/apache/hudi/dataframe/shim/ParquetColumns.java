@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
@@ -14,11 +15,11 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hudi.avro.HoodieBloomFilterWriteSupport;
+import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
-import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
@@ -41,7 +42,14 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a few columns of a Parquet base file with Spark's vectorized reader. */
-final class ParquetColumns implements ClosableIterator<InternalRow> {
+public final class ParquetColumns implements ClosableIterator<InternalRow> {
+    /** Decides from a base file's footer whether its keys are worth reading. */
+    public interface FileFilter {
+        boolean overlaps(byte[] minKey, byte[] maxKey);
+
+        boolean passes(Supplier<BloomFilter> storedKeys);
+    }
+
     private static final int BATCH_ROWS = 4096;
     private static final long BATCH_BYTES = 8 << 20;
 
@@ -55,12 +63,8 @@ final class ParquetColumns implements ClosableIterator<InternalRow> {
     }
 
     /** Empty if the file lacks a column or holds it as another type, which is for Hudi's reader to resolve. */
-    static Optional<ClosableIterator<InternalRow>> read(
-            Configuration hadoop,
-            StoragePath file,
-            long bytes,
-            StructType columns,
-            StoredKeyReader.@Nullable FileFilter filter) {
+    public static Optional<ClosableIterator<InternalRow>> read(
+            Configuration hadoop, StoragePath file, long bytes, StructType columns, @Nullable FileFilter filter) {
         Configuration conf = readerConf(hadoop, columns);
         Path path = HadoopFSUtils.convertToHadoopPath(file);
         try {
@@ -138,7 +142,7 @@ final class ParquetColumns implements ClosableIterator<InternalRow> {
         return storedType.catalogString().equals(columns.catalogString());
     }
 
-    private static boolean mayMatch(ParquetMetadata footer, StoredKeyReader.FileFilter filter) {
+    private static boolean mayMatch(ParquetMetadata footer, FileFilter filter) {
         boolean inRange = footer.getBlocks().stream()
                 .flatMap(rowGroup -> rowGroup.getColumns().stream())
                 .filter(chunk -> chunk.getPath().toDotString().equals(HoodieRecord.RECORD_KEY_METADATA_FIELD))

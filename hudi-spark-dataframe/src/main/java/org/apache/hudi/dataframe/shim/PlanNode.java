@@ -1,9 +1,11 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
 import scala.collection.IndexedSeq;
 import scala.collection.Seq;
@@ -18,10 +20,24 @@ public abstract class PlanNode extends SparkPlan {
     private final Seq<Attribute> output;
     private final transient @Nullable List<SparkPlan> inputs;
 
-    protected PlanNode(String name, Seq<Attribute> output, List<SparkPlan> inputs) {
+    protected PlanNode(String name, List<Attribute> output, List<SparkPlan> inputs) {
         this.name = name;
-        this.output = output;
+        this.output = Scala.seq(output);
         this.inputs = inputs;
+    }
+
+    protected final SparkPlan input() {
+        return children().head();
+    }
+
+    /** By name, in the order that the UI shows them. */
+    protected Map<String, SQLMetric> namedMetrics() {
+        return Map.of();
+    }
+
+    @Override
+    public final scala.collection.immutable.Map<String, SQLMetric> metrics() {
+        return Scala.orderedMap(namedMetrics());
     }
 
     @Override

@@ -7,7 +7,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.Seq;
 
 /** An operator whose rows come from an RDD, made when the plan runs. */
 @SuppressWarnings("serial")
@@ -15,7 +14,7 @@ public final class RowSource extends PlanNode {
     private final transient Supplier<RDD<InternalRow>> rows;
 
     /** The origin is the operators that the rows derive from, for the plan's picture. */
-    public RowSource(String name, Seq<Attribute> output, List<SparkPlan> origin, Supplier<RDD<InternalRow>> rows) {
+    public RowSource(String name, List<Attribute> output, List<SparkPlan> origin, Supplier<RDD<InternalRow>> rows) {
         super(name, output, origin);
         this.rows = rows;
     }

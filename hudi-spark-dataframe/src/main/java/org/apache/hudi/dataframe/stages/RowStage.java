@@ -4,11 +4,11 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hudi.dataframe.shim.PlanNode;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.execution.SparkPlan;
-import scala.collection.Seq;
 
 /** An operator that passes each partition of its input through a function. */
 @SuppressWarnings("serial")
@@ -20,16 +20,19 @@ public final class RowStage extends PlanNode {
 
     private final transient Step step;
 
-    public RowStage(String name, Seq<Attribute> output, SparkPlan input, Step step) {
+    /** For a step that keeps the columns. */
+    public RowStage(String name, SparkPlan input, Step step) {
+        this(name, Scala.list(input.output()), input, step);
+    }
+
+    public RowStage(String name, List<Attribute> output, SparkPlan input, Step step) {
         super(name, output, List.of(input));
         this.step = step;
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
-        return children()
-                .head()
-                .execute()
+        return input().execute()
                 .toJavaRDD()
                 .mapPartitions(step::apply)
                 .setName(nodeName())

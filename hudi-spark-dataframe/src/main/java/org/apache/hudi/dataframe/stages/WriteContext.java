@@ -1,31 +1,51 @@
 package org.apache.hudi.dataframe.stages;
 
-import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.config.HoodieWriteConfig;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.dataframe.accounting.Ledger;
 import org.apache.hudi.dataframe.accounting.Phases;
-import org.apache.hudi.dataframe.plan.MergeRules;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
-/** What the stages of one attempt to write share, on the driver. */
-public record WriteContext(WriteSettings settings, MergeRules rules, Ledger ledger, Phases phases) {
-    public static WriteContext of(WriteSettings settings, HoodieTableConfig table) {
-        MergeRules rules = new MergeRules(settings.config(), table);
-        SparkContext spark = settings.request().spark().sparkContext();
+/**
+ * What the stages of one attempt to write share, on the driver.
+ *
+ * @param instant goes into generated keys
+ * @param table asked only by an operator that runs
+ */
+public record WriteContext(
+        WritePlan plan,
+        Dataset<Row> rows,
+        String instant,
+        Supplier<TableSnapshot> table,
+        Ledger ledger,
+        Phases phases) {
+
+    /** The last says whether something that the rows were planned from has since been evaluated to other rows. */
+    public static WriteContext of(
+            WritePlan plan,
+            Dataset<Row> rows,
+            String instant,
+            Supplier<TableSnapshot> table,
+            BooleanSupplier sourceChanged) {
+        SparkContext spark = rows.sparkSession().sparkContext();
         return new WriteContext(
-                settings,
-                rules,
-                new Ledger(spark, settings.request().sourceChanged()),
-                new Phases(spark, settings.config().getTableName()));
+                plan, rows, instant, table, new Ledger(spark, sourceChanged), new Phases(spark, plan.table()));
     }
 
-    public HoodieWriteConfig config() {
-        return settings.config();
+    public static WriteContext toDescribe(WritePlan plan, Dataset<Row> rows) {
+        Supplier<TableSnapshot> unopened = () -> {
+            throw new IllegalStateException("Cannot run a plan that was built to be shown");
+        };
+        return of(plan, rows, HoodieTimeline.INIT_INSTANT_TS, unopened, () -> false);
     }
 
     public JavaSparkContext spark() {
-        return JavaSparkContext.fromSparkContext(settings.request().spark().sparkContext());
+        return JavaSparkContext.fromSparkContext(rows.sparkSession().sparkContext());
     }
 }

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 
 /** The file groups that a write may add to. */
@@ -40,7 +41,8 @@ public interface FileGroups {
 
     /** For rows that an index, or their own meta columns, place in a file group that the write does not see. */
     static HoodieWriteConflictException notFound(String partition, String fileId) {
-        return new HoodieWriteConflictException("Cannot change rows of file group " + fileId + " in partition '"
-                + partition + "': another writer or a table service has added or replaced it");
+        return new HoodieWriteConflictException(
+                Refusal.TABLE_CHANGED.message("Cannot change rows of file group " + fileId + " in partition '"
+                        + partition + "': another writer or a table service has added or replaced it"));
     }
 }

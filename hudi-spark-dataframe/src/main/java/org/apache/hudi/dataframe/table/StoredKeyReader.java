@@ -7,25 +7,20 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.model.WriteOperationType;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.collection.ClosableIterator;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.ParquetColumns;
-import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.shim.ParquetColumns.FileFilter;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -42,71 +37,65 @@ import org.jspecify.annotations.Nullable;
 public final class StoredKeyReader implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    /** Decides from a base file's footer whether its keys are worth reading. */
-    public interface FileFilter {
-        boolean overlaps(byte[] minKey, byte[] maxKey);
-
-        boolean passes(Supplier<BloomFilter> storedKeys);
-    }
-
     private final StorageConfiguration<?> storage;
     private final SliceReader slices;
-    private final HoodieSchema readSchema;
+    private final Schema readSchema;
     private final StructType readType;
     private final Expression key;
     private final Expression ordering;
     private final Expression sequenceNumber;
     private final boolean keyIsStored;
 
-    private StoredKeyReader(WriteContext write, TableSnapshot snapshot, List<String> moreColumns) {
-        WriteSettings settings = write.settings();
-        HoodieTableMetaClient table = snapshot.table().getMetaClient();
-        this.storage = table.getStorageConf();
-        this.slices = new SliceReader(write, snapshot);
-        this.keyIsStored = table.getTableConfig().populateMetaFields();
-
-        Optional<KeyExpressions> virtualKeys = keyIsStored
-                ? Optional.empty()
-                : Optional.of(KeyExpressions.of(write.config().getProps(), settings.fileSchema()));
+    private StoredKeyReader(FileJob job, TableSnapshot snapshot, List<String> moreColumns) {
+        this.storage = snapshot.table().getStorageConf();
+        this.slices = SliceReader.of(job, snapshot);
+        Optional<KeyExpressions> virtualKeys =
+                Optional.ofNullable(job.virtualKeys()).map(keys -> KeyExpressions.of(keys, job.schema()));
+        this.keyIsStored = virtualKeys.isEmpty();
         Set<String> columns = new LinkedHashSet<>(
                 virtualKeys.map(KeyExpressions::keyColumns).orElse(List.of(HoodieRecord.RECORD_KEY_METADATA_FIELD)));
         columns.addAll(moreColumns);
-        // In a bucket's log, an insert is weighed against the stored row too.
-        boolean ordered = settings.operation() == WriteOperationType.UPSERT
-                || (settings.operation() == WriteOperationType.INSERT && settings.bucketed() && settings.mergeOnRead());
-        if (ordered) {
-            write.rules()
+        if (job.weighsStoredRows()) {
+            job.rules()
                     .orderingFields()
                     .forEach(field -> columns.add(field.trim().split("\\.", -1)[0]));
         }
-        this.readSchema = HoodieSchemaUtils.generateProjectionSchema(slices.schema(), List.copyOf(columns));
-        this.readType = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(readSchema);
-
+        this.readSchema = Schemas.projection(job.format().schema(), List.copyOf(columns));
+        this.readType = Schemas.sparkRow(readSchema);
         Function<String, Optional<Expression>> read = Columns.of(readType);
         this.key = virtualKeys
                 .map(keys -> keys.recordKey(name -> read.apply(name).orElseThrow()))
                 .orElseGet(
                         () -> read.apply(HoodieRecord.RECORD_KEY_METADATA_FIELD).orElseThrow());
-        this.ordering = ordered ? write.rules().ordering(read) : new Literal(null, DataTypes.IntegerType);
+        this.ordering = ordering(job, readType);
         this.sequenceNumber =
                 read.apply(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD).orElse(new Literal(null, DataTypes.StringType));
     }
 
-    public static StoredKeyReader of(WriteContext write, TableSnapshot snapshot) {
-        return new StoredKeyReader(write, snapshot, List.of());
+    public static StoredKeyReader of(FileJob job, TableSnapshot snapshot) {
+        return new StoredKeyReader(job, snapshot, List.of());
     }
 
-    /** Also reads what tells the copies of a key apart. */
-    public static StoredKeyReader withSequenceNumbers(WriteContext write, TableSnapshot snapshot) {
-        return new StoredKeyReader(write, snapshot, List.of(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD));
+    /** Also reads what tells the copies of a key apart, if changes name them. */
+    public static StoredKeyReader forFiles(FileJob job, TableSnapshot snapshot) {
+        return new StoredKeyReader(
+                job,
+                snapshot,
+                job.effect().namesRows() ? List.of(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD) : List.of());
+    }
+
+    public static DataType orderingType(FileJob job) {
+        return ordering(job, job.dataType()).dataType();
+    }
+
+    private static Expression ordering(FileJob job, StructType row) {
+        return job.weighsStoredRows()
+                ? job.rules().ordering(Columns.of(row))
+                : new Literal(null, DataTypes.IntegerType);
     }
 
     public SliceReader slices() {
         return slices;
-    }
-
-    public DataType orderingType() {
-        return ordering.dataType();
     }
 
     /** The record key of a whole stored row of this type. */

@@ -9,26 +9,27 @@ import java.util.stream.Collectors;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.table.HoodieTable;
 import org.jspecify.annotations.Nullable;
 
-/** The table's files as of the write's start. Tagging, routing and merging all see this one state. */
+/** The table's files as of the write's start. The look-up, routing and merging all see this one state. */
 public final class TableSnapshot implements FileGroups, AutoCloseable {
     private final HoodieTable<?, ?, ?, ?> table;
+    private final Layout layout;
     private final HoodieTableFileSystemView view;
     private final @Nullable String lastCommit;
     private final Set<HoodieFileGroupId> clustering;
     private final Set<HoodieFileGroupId> compacting;
 
-    public TableSnapshot(HoodieTable<?, ?, ?, ?> table) {
+    public TableSnapshot(HoodieTable<?, ?, ?, ?> table, Layout layout) {
         this.table = table;
+        this.layout = layout;
         HoodieTableMetaClient metaClient = table.getMetaClient();
         this.lastCommit = metaClient
                 .getCommitsTimeline()
@@ -65,7 +66,7 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
             return table.getTableMetadata().getAllPartitionPaths();
         } catch (IOException e) {
             throw new HoodieIOException(
-                    "Cannot list the partitions of " + table.getConfig().getBasePath(), e);
+                    "Cannot list the partitions of " + table.getMetaClient().getBasePath(), e);
         }
     }
 
@@ -86,6 +87,13 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
                 .toList();
     }
 
+    public List<FileSlice> latest(List<String> partitions) {
+        load(partitions);
+        return partitions.stream()
+                .flatMap(partition -> latest(partition).stream())
+                .toList();
+    }
+
     /** The view drops a trailing slash from a partition path, where rows keep it. */
     private static FileSlice spelledAs(String partition, FileSlice slice) {
         return partition.equals(slice.getPartitionPath())
@@ -100,16 +108,15 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
     /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */
     @Override
     public List<FileSlice> small(String partition) {
-        HoodieWriteConfig config = table.getConfig();
-        boolean mergeOnRead = table.getMetaClient().getTableType() == HoodieTableType.MERGE_ON_READ;
-        Set<String> hidingLogs = mergeOnRead ? groupsThatHideLogs(partition) : Set.of();
+
+        Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS ? groupsThatHideLogs(partition) : Set.of();
         return latest(partition).stream()
                 .filter(slice -> slice.getBaseFile().isPresent() && !slice.hasLogFiles())
-                .filter(slice -> baseBytes(slice) < config.getParquetSmallFileLimit())
+                .filter(slice -> baseBytes(slice) < layout.smallFileBytes())
                 .filter(slice ->
                         !compacting.contains(slice.getFileGroupId()) && !hidingLogs.contains(slice.getFileId()))
                 .sorted(Comparator.comparingLong(TableSnapshot::baseBytes))
-                .limit(mergeOnRead ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE)
+                .limit(layout.smallFiles())
                 .filter(slice -> !awaitsClustering(slice.getFileGroupId()))
                 .toList();
     }

@@ -42,6 +42,6 @@ class LedgerTest {
 
         assertThat(ledger.get(Count.INPUT)).isEqualTo(input);
         assertThatThrownBy(() -> ledger.requireBalanced("t"))
-                .hasMessage("Cannot commit to t: " + problem + ". Nothing was committed.");
+                .hasMessage("Cannot commit to t: " + problem + ". Nothing was committed. [ROWS_UNACCOUNTED]");
     }
 }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.table.FileGroups;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
@@ -45,14 +46,22 @@ class RoutingPlanTest {
 
     private List<List<Piece>> plan(int mappers, int cores) {
         FileGroups groups = FileGroups.of(stored, 100 * MB);
-        return RoutingPlan.plan(
-                new HoodieRoutingShuffle.MapOutput(workload, new long[2000], mappers),
-                groups,
-                (partition, load) -> load.bytes / 2.0,
+        Layout layout = new Layout(
+                Layout.Updates.BASE_FILES,
+                Layout.Grouping.BY_SIZE,
                 120 * MB,
-                false,
-                false,
-                cores);
+                100 * MB,
+                Long.MAX_VALUE,
+                Layout.Profiler.METADATA,
+                0,
+                0,
+                List.of(),
+                Layout.Listing.STORAGE);
+        return TaskDealer.deal(
+                PiecePlanner.plan(
+                        workload, layout, groups, Lanes.of(mappers), (partition, load) -> load.bytes / 2.0, cores),
+                cores,
+                2000);
     }
 
     @Test
@@ -84,14 +93,15 @@ class RoutingPlanTest {
         assertThat(tasks).hasSizeGreaterThanOrEqualTo(16);
         List<Piece> bySlot = tasks.stream()
                 .flatMap(List::stream)
-                .sorted(Comparator.comparingLong(piece -> piece.newKeys().from()))
+                .sorted(Comparator.comparingLong(
+                        piece -> piece.newKeys().orElseThrow().from()))
                 .toList();
         assertThat(bySlot).extracting(Piece::routingKey).startsWith("s:small-and-changed", "s:small");
-        assertThat(bySlot.get(0).newKeys().bytes()).isBetween(119 * MB, 120 * MB);
+        assertThat(bySlot.get(0).newKeys().orElseThrow().bytes()).isBetween(119 * MB, 120 * MB);
         long next = 0;
         for (Piece piece : bySlot) {
-            assertThat(piece.newKeys().from()).isEqualTo(next);
-            next = piece.newKeys().to();
+            assertThat(piece.newKeys().orElseThrow().from()).isEqualTo(next);
+            next = piece.newKeys().orElseThrow().to();
         }
         assertThat(next).isEqualTo(Lanes.of(5).endSlot());
     }
@@ -101,7 +111,7 @@ class RoutingPlanTest {
     void aLaneIsReadFromExactlyItsMappers(int mappers) {
         Lanes lanes = Lanes.of(mappers);
         for (int lane = 0; lane < lanes.count(); lane++) {
-            Piece.Share share = new Piece.Share(Lanes.slot(lane, 0), Lanes.slot(lane + 1, 0), 0, false);
+            Piece.Share share = new Piece.Share(Lanes.slot(lane, 0), Lanes.slot(lane + 1, 0), 0, false, "");
             int expected = lane;
             assertThat(IntStream.range(lanes.firstMapper(share), lanes.endMapper(share))
                             .toArray())

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.slf4j.Logger;
@@ -174,7 +175,8 @@ final class TableSwap {
         Contents present = table.contents();
         for (String folder : fresh.folders()) {
             if (present.files().contains(folder)) {
-                throw new IOException("The file " + table.path(folder) + " is in the way of a partition. Move it");
+                throw new IOException(Refusal.FILE_IN_THE_WAY.message(
+                        "The file " + table.path(folder) + " is in the way of a partition. Move it"));
             }
         }
         Set<String> partitions = new HashSet<>(present.partitions());

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.entry.sql;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.exception.HoodieException;
@@ -87,8 +88,9 @@ record AssignedValue(SQLConf conf, Attribute column) {
                 return IntStream.range(0, given.size()).boxed().toList();
             }
         }
-        throw new HoodieException("Cannot assign the fields " + List.of(given.fieldNames()) + " to the fields "
-                + List.of(wanted.fieldNames()) + " of column " + column.name()
-                + ". Give each field by its name, as named_struct does. Nothing was written.");
+        throw new HoodieException(Refusal.STRUCT_FIELDS.message(
+                "Cannot assign the fields " + List.of(given.fieldNames()) + " to the fields "
+                        + List.of(wanted.fieldNames()) + " of column " + column.name()
+                        + ". Give each field by its name, as named_struct does. Nothing was written."));
     }
 }

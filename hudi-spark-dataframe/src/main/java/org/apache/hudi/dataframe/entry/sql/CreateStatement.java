@@ -1,29 +1,25 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
-import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.entry.folder.NewTable;
+import org.apache.hudi.dataframe.planning.BulkLoads;
+import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.reasons.Handover;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.CatalogTables;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
-import org.apache.hudi.index.HoodieIndex;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.sql.InsertMode;
 import org.apache.parquet.avro.AvroWriteSupport;
@@ -34,9 +30,6 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTableType;
 import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
 import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
 import org.apache.spark.sql.hudi.command.CreateHoodieTableCommand;
-import org.apache.spark.sql.types.DataType;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
 import scala.Option;
 
 /**
@@ -50,15 +43,6 @@ final class CreateStatement implements Statement {
     /** Like a bulk insert, it writes three-level lists, which can hold a null. */
     private static final Map<String, String> AS_INSERT =
             Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
-    /** Hudi's bulk insert prints other types differently in a key or a path. */
-    private static final Set<DataType> PLAIN_KEY_TYPES = Set.of(
-            DataTypes.StringType,
-            DataTypes.ByteType,
-            DataTypes.ShortType,
-            DataTypes.IntegerType,
-            DataTypes.LongType,
-            DataTypes.DateType,
-            DataTypes.BooleanType);
 
     private final CreateHoodieTableAsSelectCommand stock;
     private final SqlTable table;
@@ -79,12 +63,12 @@ final class CreateStatement implements Statement {
     }
 
     @Override
-    public NativeWriter.Choice preview() {
+    public Decision preview() {
         Map<String, String> options = table.settings();
         boolean named = namesOperation(options);
-        Optional<String> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
+        Optional<Reason> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
         if (reason.isPresent()) {
-            return new NativeWriter.Choice.HandedOver(reason.get());
+            return new Decision.HandedOver(reason.get());
         }
         if (!named) {
             options.putAll(AS_INSERT);
@@ -95,12 +79,11 @@ final class CreateStatement implements Statement {
         options.putIfAbsent(
                 KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
                 stock.table().partitionColumnNames().mkString(","));
-        NativeWriter.Choice choice =
-                Writes.choose(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), stock.query())));
-        return !named && choice instanceof NativeWriter.Choice.Fallback fallback
-                ? new NativeWriter.Choice.HandedOver(
-                        "bulk_insert stays the operation with " + String.join("; ", fallback.reasons()))
-                : choice;
+        Decision decision =
+                Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), stock.query())));
+        return !named && decision instanceof Decision.FallsBack fallback
+                ? new Decision.HandedOver(Handover.STAYS_BULK_INSERT.of(Reason.joined(fallback.reasons())))
+                : decision;
     }
 
     /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
@@ -115,7 +98,7 @@ final class CreateStatement implements Statement {
         Optional<NewTable> created = NewTable.at(table.spark(), catalog.tableLocation());
         try {
             catalog.initHoodieTable();
-            table.report(write(settings, created), stock.metrics());
+            table.report(write(settings, created), Scala.javaMap(stock.metrics()));
             // Catalog sync may have made the entry.
             if (!inCatalog()) {
                 CreateHoodieTableCommand.createTableInCatalog(
@@ -140,8 +123,8 @@ final class CreateStatement implements Statement {
         if (!named && staysBulkInsert(settings).isEmpty()) {
             Map<String, String> asInsert = new HashMap<>(options);
             asInsert.putAll(AS_INSERT);
-            if (Writes.choose(request(asInsert, false)) instanceof NativeWriter.Choice.Native accepted) {
-                return accepted.write().get();
+            if (Writes.decide(request(asInsert, false)) instanceof Decision.Native accepted) {
+                return Writes.write(accepted);
             }
         }
         WriteRequest request = request(options, stock.mode() == SaveMode.Overwrite);
@@ -155,64 +138,29 @@ final class CreateStatement implements Statement {
     private WriteRequest request(Map<String, String> options, boolean overwrite) {
         Map<String, Option<String>> partitions = new HashMap<>();
         Scala.list(stock.table().partitionColumnNames()).forEach(column -> partitions.put(column, Option.empty()));
-        return QueryStatement.insertRequest(table, stock.query(), Scala.map(partitions), overwrite, options);
+        return QueryStatement.insertRequest(table, stock.query(), partitions, overwrite, options);
     }
 
-    private Optional<String> writesNothing() {
+    private Optional<Reason> writesNothing() {
         if (stock.mode() != SaveMode.Append && inCatalog()) {
-            return Optional.of("the table exists");
+            return Optional.of(Handover.WRITES_NOTHING.of("the table exists"));
         }
-        if (table.catalog().catalogProperties().contains(ConfigUtils.IS_QUERY_AS_RO_TABLE)) {
-            return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE + " is set");
-        }
-        return Optional.empty();
+        return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE)
+                .filter(table.catalog().catalogProperties()::contains)
+                .map(option -> Handover.WRITES_NOTHING.of(option + " is set"));
     }
 
     /** For a statement that names no operation. */
-    private Optional<String> staysBulkInsert(Map<String, String> settings) {
+    private Optional<Reason> staysBulkInsert(Map<String, String> settings) {
         if (stock.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
-            return Optional.of("bulk_insert replaces the rows that the folder holds");
+            return Optional.of(Handover.STAYS_BULK_INSERT.of("an overwrite of the rows that the folder holds"));
         }
-        return bulkInsertSetting(settings)
-                .or(() -> unusualKeyColumn(settings))
-                .map(cause -> "bulk_insert stays the operation with " + cause);
+        return BulkLoads.differenceFromInsert(
+                settings, stock.query().schema(), Scala.list(stock.table().partitionColumnNames()));
     }
 
     private static boolean namesOperation(Map<String, String> settings) {
         return settings.containsKey(OPERATION) || settings.containsKey(INSERT_OPERATION);
-    }
-
-    /** A setting that only one of the two operations obeys. */
-    private static Optional<String> bulkInsertSetting(Map<String, String> settings) {
-        return settings.entrySet().stream()
-                .filter(setting -> setting.getKey()
-                                .matches(
-                                        "hoodie\\..*(bulk[._]?insert|row\\.writer|bucket|insert\\.d|\\.on\\.inserts|payload\\.delete).*")
-                        || setting.getValue().equalsIgnoreCase(HoodieIndex.IndexType.BUCKET.name())
-                        || (setting.getKey().contains("slash.separated") && Boolean.parseBoolean(setting.getValue())))
-                .map(Object::toString)
-                .findFirst();
-    }
-
-    private Optional<String> unusualKeyColumn(Map<String, String> settings) {
-        StructType columns = stock.query().schema();
-        if (columns.getFieldIndex(HoodieRecord.HOODIE_IS_DELETED_FIELD).isDefined()) {
-            return Optional.of("the column " + HoodieRecord.HOODIE_IS_DELETED_FIELD);
-        }
-        return Stream.of(
-                        settings.get(KeyGeneratorOptions.RECORDKEY_FIELD_NAME.key()),
-                        settings.get(KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key()),
-                        settings.get(HoodieTableConfig.RECORDKEY_FIELDS.key()),
-                        settings.get(HoodieTableConfig.PARTITION_FIELDS.key()),
-                        stock.table().partitionColumnNames().mkString(","))
-                .filter(Objects::nonNull)
-                .flatMap(names -> Arrays.stream(names.split(",", -1)))
-                .map(String::trim)
-                .filter(name -> !name.isEmpty())
-                .filter(name -> columns.getFieldIndex(name).isEmpty()
-                        || !PLAIN_KEY_TYPES.contains(columns.apply(name).dataType()))
-                .map(name -> "the key or partition field " + name)
-                .findFirst();
     }
 
     private Map<String, String> creationOptions() {

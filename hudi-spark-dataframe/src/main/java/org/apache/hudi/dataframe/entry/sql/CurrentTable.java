@@ -10,6 +10,7 @@ import org.apache.hudi.HoodieFileIndex;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.exception.HoodieException;
@@ -154,8 +155,9 @@ final class CurrentTable {
     }
 
     private String outdated(Attribute old) {
-        return "Cannot use column " + old.name() + " of " + table.catalog().catalogTableName() + " as "
+        return Refusal.OUTDATED_COLUMN.message("Cannot use column " + old.name() + " of "
+                + table.catalog().catalogTableName() + " as "
                 + old.dataType().sql() + ": another write has changed or dropped it. Run REFRESH TABLE, or register"
-                + " the table again if the catalog is behind. Nothing was written.";
+                + " the table again if the catalog is behind. Nothing was written.");
     }
 }

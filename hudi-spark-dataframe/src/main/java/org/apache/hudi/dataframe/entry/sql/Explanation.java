@@ -2,7 +2,9 @@ package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.HoodieDataFrameWriter;
+import org.apache.hudi.dataframe.planning.Decision;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Redaction;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Row;
@@ -24,13 +26,13 @@ final class Explanation {
 
     private static String way(Statement statement) {
         try {
-            NativeWriter.Choice choice = statement.preview();
-            if (choice instanceof NativeWriter.Choice.Native accepted) {
-                return "Native:\n" + accepted.plan().get().stripTrailing();
+            Decision decision = statement.preview();
+            if (decision instanceof Decision.Native accepted) {
+                return "Native:\n" + HoodieDataFrameWriter.explain(accepted).stripTrailing();
             }
-            return choice instanceof NativeWriter.Choice.HandedOver handedOver
+            return decision instanceof Decision.HandedOver handedOver
                     ? "Left to Hudi: " + handedOver.reason()
-                    : "Not native: " + String.join("; ", ((NativeWriter.Choice.Fallback) choice).reasons());
+                    : "Not native: " + Reason.joined(((Decision.FallsBack) decision).reasons());
         } catch (Exception | AssertionError refusal) {
             // Hudi refuses some statements by an assertion.
             return "Refused: " + refusal.getMessage();

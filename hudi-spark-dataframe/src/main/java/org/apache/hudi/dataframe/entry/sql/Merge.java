@@ -7,8 +7,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.StockMerge;
@@ -20,24 +21,31 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * A {@code MERGE INTO} that Hudi has accepted, in the terms of its table.
  *
- * @param settings those of a write of the target's columns
+ * @param write the plan of a write of the target's columns
  * @param identity the source's value for each key and partition column that {@code ON} names
  * @param ordering the source's value for each ordering column
  */
 record Merge(
-        MergeIntoTable plan, WriteSettings settings, List<StockMerge.Pair> identity, List<StockMerge.Pair> ordering) {
-    static Merge of(MergeIntoTable plan, StockMerge stock, WriteSettings settings) {
+        MergeIntoTable plan,
+        SqlTable table,
+        WritePlan write,
+        List<StockMerge.Pair> identity,
+        List<StockMerge.Pair> ordering) {
+    static Merge of(MergeIntoTable plan, StockMerge stock, SqlTable table, WritePlan write) {
         return new Merge(
                 plan,
-                settings,
+                table,
+                write,
                 stock.matchedColumns(),
                 stock.orderingColumns().stream()
                         .map(pair -> new StockMerge.Pair(pair.column(), cast(pair.value(), pair.column())))
@@ -55,7 +63,19 @@ record Merge(
     }
 
     SparkSession spark() {
-        return settings.request().spark();
+        return table.spark();
+    }
+
+    boolean globalIndex() {
+        return write.scope() == WritePlan.Scope.TABLE;
+    }
+
+    StructType rowType() {
+        return noRows(plan).schema();
+    }
+
+    static LogicalPlan noRows(MergeIntoTable plan) {
+        return new LocalRelation(Scala.seq(columns(plan)), Scala.seqOf(), false);
     }
 
     Dataset<Row> source() {
@@ -76,7 +96,7 @@ record Merge(
     }
 
     HoodieTableConfig tableConfig() {
-        return settings.target().tableConfig();
+        return table.catalog().tableConfig();
     }
 
     boolean hasKey() {
@@ -120,8 +140,7 @@ record Merge(
         if (!hasKey() || clause.kind() == MergeClause.Kind.DELETE) {
             return List.of();
         }
-        return Stream.concat(
-                        keyColumns().stream(), settings.globalIndex() ? Stream.empty() : partitionColumns().stream())
+        return Stream.concat(keyColumns().stream(), globalIndex() ? Stream.empty() : partitionColumns().stream())
                 .filter(column -> sourceValue(column).isPresent())
                 .filter(column -> !clause.keeps(column) && !assignsSourceValue(clause, column))
                 .toList();
@@ -129,7 +148,7 @@ record Merge(
 
     /** Whether {@code ON} names the one partition in which a source row meets stored rows. */
     boolean matchesPartition() {
-        return !settings.globalIndex()
+        return !globalIndex()
                 && partitionColumns().stream()
                         .allMatch(column -> sourceValue(column).isPresent());
     }
@@ -161,7 +180,7 @@ record Merge(
 
     /** The terms that can fail for the very row that the index finds for a source row. */
     List<Expression> unmatchingTerms() {
-        return hasKey() && settings.globalIndex()
+        return hasKey() && globalIndex()
                 ? Stream.concat(otherTerms().stream(), partitionTerms().stream())
                         .toList()
                 : otherTerms();
@@ -193,20 +212,21 @@ record Merge(
     }
 
     Column meta(String name) {
-        return new Column(column(name).orElseThrow());
+        return Catalyst.column(column(name).orElseThrow());
     }
 
     /** The partition path of a row with these values in the target's columns. */
     Column path(Function<Attribute, Optional<Expression>> values) {
-        return new Column(keys().partitionPath(name -> column(name).flatMap(values)));
+        return Catalyst.column(keys().partitionPath(name -> column(name).flatMap(values)));
     }
 
     private Column key(Function<Attribute, Optional<Expression>> values) {
-        return new Column(keys().recordKey(name -> column(name).flatMap(values).orElseThrow()));
+        return Catalyst.column(
+                keys().recordKey(name -> column(name).flatMap(values).orElseThrow()));
     }
 
     private KeyExpressions keys() {
-        return KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
+        return write.input().keys();
     }
 
     private static Stream<Expression> conjuncts(Expression condition) {

@@ -4,10 +4,11 @@ import static org.apache.spark.sql.functions.col;
 
 import java.util.List;
 import java.util.Optional;
+import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.hudi.dataframe.planning.RowForm;
-import org.apache.hudi.dataframe.planning.WriteSettings;
 import org.apache.hudi.dataframe.rows.schema.Columns;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -34,7 +35,7 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
         }
         MergeClause update = clauses.get(0);
         MergeClause insert = clauses.get(1);
-        MergeRules rules = new MergeRules(merge.settings().config(), merge.tableConfig());
+        MergeRules rules = merge.write().rules();
         boolean upserts = insert.condition().isEmpty()
                 && merge.columns().stream().allMatch(column -> sameValue(merge, update, insert, column))
                 && merge.otherTerms().isEmpty()
@@ -51,14 +52,14 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
 
     Dataset<Row> rows(Dataset<Row> source) {
         Column[] values = merge.columns().stream()
-                .map(column -> new Column(insert.value(column)).as(column.name()))
+                .map(column -> Catalyst.column(insert.value(column)).as(column.name()))
                 .toArray(Column[]::new);
-        return Retyping.to(merge.settings().rows().schema(), source.select(values));
+        return Retyping.to(merge.rowType(), source.select(values));
     }
 
     /** Whether the index looks wherever {@code ON} matches. Otherwise the upsert holds only if nothing is {@link #missed}. */
     boolean indexFindsEveryMatch() {
-        return merge.settings().globalIndex() || merge.matchesPartition();
+        return merge.globalIndex() || merge.matchesPartition();
     }
 
     /** Says for each stored row with a source row's key, but in another partition, where it is. Reads keys only. */
@@ -84,7 +85,7 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
     private static boolean sameValue(Merge merge, MergeClause update, MergeClause insert, Attribute column) {
         // A row that the index finds already has the source's key, and its partition unless the index is global.
         boolean matchedBy = merge.keyColumns().contains(column)
-                || (!merge.settings().globalIndex()
+                || (!merge.globalIndex()
                         && merge.partitionColumns().contains(column)
                         && merge.partitionFields().contains(column.name())
                         && !PartitionPruning.formatsTime(merge.tableConfig(), column.name()));
@@ -93,15 +94,11 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
 
     /** Whether the condition is {@code s.ts >= t.ts}, and the writer learns each stored value before it routes a row. */
     private static boolean writerChecks(Expression condition, Merge merge, MergeRules rules) {
-        WriteSettings settings = merge.settings();
-        boolean scansKeys =
-                switch (settings.config().getIndexType()) {
-                    case SIMPLE, GLOBAL_SIMPLE, BLOOM, GLOBAL_BLOOM -> true;
-                    default -> false;
-                };
+        Locator locator = merge.write().locator();
+        boolean scansKeys = locator instanceof Locator.KeyScan || locator instanceof Locator.None;
         return scansKeys
-                && !settings.mergeOnRead()
-                && rules.deleteMarker(Columns.of(settings.fileType())).isEmpty()
+                && !rules.logs()
+                && rules.isDelete(Columns.of(merge.write().files().dataType())).isEmpty()
                 && merge.ordering().size() == 1
                 && condition.semanticEquals(new GreaterThanOrEqual(
                         merge.ordering().get(0).value(), merge.ordering().get(0).column()));

@@ -8,19 +8,19 @@ import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.plan.Matches;
+import org.apache.hudi.dataframe.planning.Decision;
+import org.apache.hudi.dataframe.planning.Planner;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
-import org.apache.hudi.dataframe.planning.WriteSettings;
-import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
@@ -42,58 +42,55 @@ final class MergeAttempt {
         MergeIntoTable plan = current.command().mergeInto();
         StockMerge hudi = new StockMerge(current.command(), table.spark());
         this.options = Attempts.optionsOfOne(withoutPayload(hudi.validatedOptions(table.catalog()), table, plan));
-        Dataset<Row> noRows =
-                Datasets.of(table.spark(), new LocalRelation(Scala.seq(Merge.columns(plan)), Scala.seqOf(), false));
-        this.merge = Merge.of(
-                plan,
-                hudi,
-                WriteSettings.of(new WriteTarget(table.request(SaveMode.Append, options, noRows, RowForm.PLAIN))));
+        Dataset<Row> noRows = Datasets.of(table.spark(), Merge.noRows(plan));
+        this.merge = Merge.of(plan, hudi, table, Planner.draft(request(noRows, RowForm.PLAIN)));
         MergeLimits.requireKeyInCondition(merge);
-        if (merge.settings().movesRows()) {
+        if (merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
             // Hudi combines only by an ordering field here, but a global index holds each key once.
             options.put(HoodieWriteConfig.COMBINE_BEFORE_UPSERT.key(), "true");
         }
     }
 
-    NativeWriter.Choice preview() {
-        NativeWriter.Choice choice = sketch();
-        if (choice instanceof NativeWriter.Choice.Fallback fallback) {
+    Decision preview() {
+        Decision decision = sketch();
+        if (decision instanceof Decision.FallsBack fallback) {
             MergeLimits.requireLegacyCanRun(merge, fallback.reasons());
         }
-        return choice;
+        return decision;
     }
 
     void run() {
-        NativeWriter.Choice sketched = preview();
+        Decision sketched = preview();
         try (HeldRows held = new HeldRows()) {
-            NativeWriter.Choice choice =
-                    sketched instanceof NativeWriter.Choice.Native ? evaluate(sketched, held) : sketched;
-            Writes.writeIfNative(choice, table.dataFrameOptions())
-                    .ifPresentOrElse(
-                            outcome -> {
-                                table.report(outcome, stock.metrics());
-                                table.refresh();
-                            },
-                            this::runLegacy);
+            Decision decision = sketched instanceof Decision.Native ? evaluate(sketched, held) : sketched;
+            if (decision instanceof Decision.Native accepted) {
+                table.report(Writes.write(accepted), Scala.javaMap(stock.metrics()));
+                table.refresh();
+                return;
+            }
+            if (decision instanceof Decision.FallsBack fallback) {
+                Writes.admit(fallback, table.spark(), table.dataFrameOptions());
+            }
+            runLegacy();
         }
     }
 
-    private NativeWriter.Choice sketch() {
-        List<String> reasons = MergeLimits.of(merge);
+    private Decision sketch() {
+        List<Reason> reasons = MergeLimits.of(merge);
         if (!reasons.isEmpty()) {
-            return new NativeWriter.Choice.Fallback(reasons);
+            return new Decision.FallsBack(reasons);
         }
         Optional<MergeAsUpsert> upsert = MergeAsUpsert.of(merge);
         if (upsert.isPresent()) {
-            return Writes.choose(request(upsert.get(), merge.source()));
+            return Writes.decide(request(upsert.get(), merge.source()));
         }
         reasons = MergeLimits.ofJoin(merge);
         return reasons.isEmpty()
-                ? Writes.choose(request(new MergeJoin(merge).sketch(), RowForm.MERGED))
-                : new NativeWriter.Choice.Fallback(reasons);
+                ? Writes.decide(request(new MergeJoin(merge).sketch(), RowForm.MERGED))
+                : new Decision.FallsBack(reasons);
     }
 
-    private NativeWriter.Choice evaluate(NativeWriter.Choice sketched, HeldRows held) {
+    private Decision evaluate(Decision sketched, HeldRows held) {
         Dataset<Row> source = merge.source();
         Optional<MergeAsUpsert> upsert = MergeAsUpsert.of(merge);
         if (upsert.isPresent()) {
@@ -107,14 +104,14 @@ final class MergeAttempt {
             } else if (!missed.isEmpty()) {
                 return join(source, held);
             }
-            return Writes.choose(request(upsert.get(), source).refusedIf(held::sawChange));
+            return Writes.decide(request(upsert.get(), source).refusedIf(held::sawChange));
         }
         return join(source, held);
     }
 
-    private NativeWriter.Choice join(Dataset<Row> source, HeldRows held) {
+    private Decision join(Dataset<Row> source, HeldRows held) {
         WriteRequest request = request(new MergeJoin(merge).run(source, held), RowForm.MERGED);
-        return Writes.choose(current.table().guard(request).refusedIf(held::sawChange));
+        return Writes.decide(current.table().guard(request).refusedIf(held::sawChange));
     }
 
     /** An upsert matches at its own start, so only a source that reads the table can be out of date. */

@@ -8,6 +8,8 @@ import static org.apache.spark.sql.functions.when;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -23,13 +25,17 @@ record MergeConflicts(Merge merge) {
         Column storedKey = merge.storedKey();
         for (Attribute column : merge.reassigned(clause)) {
             conflicts.add(when(
-                    not(new Column(clause.value(column))
-                            .eqNullSafe(new Column(merge.sourceValue(column).orElseThrow()))),
+                    not(Catalyst.column(clause.value(column))
+                            .eqNullSafe(
+                                    Catalyst.column(merge.sourceValue(column).orElseThrow()))),
                     concat(
                             lit("Cannot merge key "),
                             merge.sourceKey(),
-                            lit(": " + column.name() + " is assigned another value than ON names for it. Assign that"
-                                    + " value, or delete the row and insert it again"))));
+                            ending(
+                                    Refusal.IDENTITY_ASSIGNED,
+                                    ": " + column.name()
+                                            + " is assigned another value than ON names for it. Assign that"
+                                            + " value, or delete the row and insert it again"))));
         }
         if (clause.kind() == MergeClause.Kind.UPDATE && mayLeavePartition(clause)) {
             Column path = merge.path(column -> Optional.of(clause.value(column)));
@@ -39,11 +45,13 @@ record MergeConflicts(Merge merge) {
             conflicts.add(concat(
                     lit("Cannot insert key "),
                     storedKey,
-                    lit(": the table holds it, in a row that fails "
-                            + merge.unmatchingTerms().stream()
-                                    .map(Expression::sql)
-                                    .toList()
-                            + " in ON. Move that term into the WHEN clauses")));
+                    ending(
+                            Refusal.DUPLICATE_KEY,
+                            ": the table holds it, in a row that fails "
+                                    + merge.unmatchingTerms().stream()
+                                            .map(Expression::sql)
+                                            .toList()
+                                    + " in ON. Move that term into the WHEN clauses")));
         }
         return conflicts;
     }
@@ -57,7 +65,8 @@ record MergeConflicts(Merge merge) {
                 merge.storedPath(),
                 lit("', and the statement would put it into '"),
                 path,
-                lit(
+                ending(
+                        Refusal.PARTITION_MOVE,
                         merge.hasKey()
                                 ? "'. Name the partition columns in ON to keep a row in each partition, or use a global"
                                         + " index (hoodie.index.type) to move the row"
@@ -67,12 +76,16 @@ record MergeConflicts(Merge merge) {
     /** Throws the first of these messages that is not null. */
     static void requireNone(Dataset<Row> rows, Column message) {
         for (Row conflict : rows.where(message.isNotNull()).select(message).takeAsList(1)) {
-            throw new HoodieException(conflict.getString(0) + ". Nothing was written.");
+            throw new HoodieException(conflict.getString(0));
         }
     }
 
+    private static Column ending(Refusal code, String text) {
+        return lit(code.message(text + ". Nothing was written."));
+    }
+
     private boolean mayLeavePartition(MergeClause clause) {
-        return !(merge.hasKey() && merge.settings().globalIndex())
+        return !(merge.hasKey() && merge.globalIndex())
                 && merge.partitionColumns().stream()
                         .anyMatch(column ->
                                 !clause.keeps(column) && !(merge.hasKey() && merge.assignsSourceValue(clause, column)));

@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.lit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -58,13 +59,13 @@ final class MergeJoin {
     private Dataset<Row> joinByCondition(Dataset<Row> source) {
         return projection.apply(
                 source.withColumn(POSITION, functions.monotonically_increasing_id())
-                        .join(merge.target(), new Column(merge.plan().mergeCondition()), "left_outer"),
+                        .join(merge.target(), Catalyst.column(merge.plan().mergeCondition()), "left_outer"),
                 accepted -> latestForEachStoredRow(accepted, Stream.of(storedKey)));
     }
 
     /** Shuffled by key. With an ordering field, only the row of each key and partition that Hudi would keep. */
     private Dataset<Row> keyedSource(Dataset<Row> source) {
-        Optional<Column> path = merge.settings().globalIndex() ? Optional.empty() : merge.sourcePath();
+        Optional<Column> path = merge.globalIndex() ? Optional.empty() : merge.sourcePath();
         Dataset<Row> keyed = source.select(
                 col("*"),
                 merge.sourceKey().as(KEY),
@@ -72,11 +73,11 @@ final class MergeJoin {
                 functions.monotonically_increasing_id().as(POSITION));
         // The window alone would not shuffle a source of one partition, and each query would then evaluate it again.
         Dataset<Row> shuffled = keyed.repartition(joinKeys().toArray(Column[]::new));
-        Stream<Column> partOfPath = path.isPresent() || merge.settings().globalIndex()
+        Stream<Column> partOfPath = path.isPresent() || merge.globalIndex()
                 ? Stream.empty()
                 : merge.partitionColumns().stream()
                         .flatMap(column -> merge.sourceValue(column).stream())
-                        .map(Column::new);
+                        .map(Catalyst::column);
         return merge.ordering().isEmpty()
                 ? shuffled
                 : latest(shuffled, Stream.concat(Stream.of(col(KEY), col(PATH)), partOfPath));
@@ -91,8 +92,8 @@ final class MergeJoin {
         Column[] groups = Stream.concat(
                         Stream.of(col(PATH)),
                         partitionColumns.stream()
-                                .map(column ->
-                                        new Column(merge.sourceValue(column).orElseThrow())))
+                                .map(column -> Catalyst.column(
+                                        merge.sourceValue(column).orElseThrow())))
                 .toArray(Column[]::new);
         boolean byValue = PartitionPruning.supports(merge);
         List<Row> partitions = source.groupBy(byValue ? groups : new Column[] {col(PATH)})
@@ -120,11 +121,10 @@ final class MergeJoin {
         Column condition = col(KEY).equalTo(storedKey);
         if (merge.matchesPartition()) {
             condition = condition.and(col(PATH).equalTo(storedPath));
-        } else if (!merge.settings().globalIndex()) {
-            condition = merge.partitionTerms().stream().map(Column::new).reduce(condition, Column::and);
+        } else if (!merge.globalIndex()) {
+            condition = merge.partitionTerms().stream().map(Catalyst::column).reduce(condition, Column::and);
         }
-        boolean oneForEachStoredRow = !merge.ordering().isEmpty()
-                && (merge.matchesPartition() || merge.settings().globalIndex());
+        boolean oneForEachStoredRow = !merge.ordering().isEmpty() && (merge.matchesPartition() || merge.globalIndex());
         return projection.apply(
                 source.join(stored, condition, "left_outer"),
                 accepted -> oneForEachStoredRow ? accepted : latestForEachStoredRow(accepted, joinKeys()));
@@ -145,7 +145,7 @@ final class MergeJoin {
     /** The row of each group with the highest ordering value, and of equals the last. */
     private Dataset<Row> latest(Dataset<Row> rows, Stream<Column> group) {
         Column[] latestFirst = Stream.concat(
-                        merge.ordering().stream().map(pair -> new Column(pair.value())), Stream.of(col(POSITION)))
+                        merge.ordering().stream().map(pair -> Catalyst.column(pair.value())), Stream.of(col(POSITION)))
                 .map(Column::desc)
                 .toArray(Column[]::new);
         Column version = functions

@@ -7,7 +7,9 @@ import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -51,8 +53,8 @@ final class MergeLimits {
     }
 
     /** Legacy matches by the source's key and partition, whatever the statement says. */
-    static void requireLegacyCanRun(Merge merge, List<String> reasons) {
-        String because = ", since it needs the legacy writer for " + String.join("; ", reasons);
+    static void requireLegacyCanRun(Merge merge, List<Reason> reasons) {
+        String because = ", since it needs the legacy writer for " + Reason.joined(reasons);
         if (!merge.otherTerms().isEmpty()) {
             throw refusal("the term " + merge.otherTerms().get(0).sql() + " in ON" + because
                     + ". Move the term into the WHEN clauses");
@@ -65,29 +67,29 @@ final class MergeLimits {
         }
     }
 
-    static List<String> of(Merge merge) {
-        List<String> reasons = new ArrayList<>();
+    static List<Reason> of(Merge merge) {
+        List<Reason> reasons = new ArrayList<>();
         HoodieTableConfig table = merge.tableConfig();
         table.getPartialUpdateMode()
-                .ifPresent(mode -> reasons.add(HoodieTableConfig.PARTIAL_UPDATE_MODE.key() + "=" + mode
-                        + " (MERGE INTO combines such rows through a payload class)"));
+                .ifPresent(mode -> reasons.add(
+                        Fallback.MERGE_INTO_PAYLOAD.of(HoodieTableConfig.PARTIAL_UPDATE_MODE.key() + "=" + mode)));
         if (!WHOLE_ROW_PAYLOADS.contains(table.getPayloadClass())) {
-            reasons.add(HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key() + "=" + table.getPayloadClass()
-                    + " (MERGE INTO passes each update through it)");
+            reasons.add(Fallback.MERGE_INTO_PAYLOAD.of(
+                    HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key() + "=" + table.getPayloadClass()));
         }
-        KeyExpressions.unsupported(merge.settings().config().getProps()).ifPresent(reasons::add);
+        merge.write().input().keySettings().unsupported().ifPresent(reasons::add);
         return reasons;
     }
 
     /** These hold only for a statement that has to join its target. */
-    static List<String> ofJoin(Merge merge) {
+    static List<Reason> ofJoin(Merge merge) {
         return merge.tableConfig().populateMetaFields()
                 ? List.of()
-                : List.of(
-                        HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false (MERGE INTO joins on the meta columns)");
+                : List.of(Fallback.MERGE_INTO_META_COLUMNS.of(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false"));
     }
 
     private static HoodieException refusal(String whatAndCure) {
-        return new HoodieNotSupportedException("Cannot run MERGE INTO with " + whatAndCure + ". Nothing was written.");
+        return new HoodieNotSupportedException(Refusal.UNSUPPORTED_MERGE.message(
+                "Cannot run MERGE INTO with " + whatAndCure + ". Nothing was written."));
     }
 }

@@ -11,7 +11,9 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.planning.RowForm;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Column;
@@ -45,7 +47,7 @@ final class MergeProjection {
                 : Stream.of(HoodieRecord.RECORD_KEY_METADATA_FIELD, HoodieRecord.PARTITION_PATH_METADATA_FIELD);
         return Stream.concat(meta.map(name -> merge.column(name).orElseThrow()), storedValues().stream())
                 .distinct()
-                .map(Column::new)
+                .map(Catalyst::column)
                 .toArray(Column[]::new);
     }
 
@@ -81,11 +83,11 @@ final class MergeProjection {
     Dataset<Row> apply(Dataset<Row> joined, UnaryOperator<Dataset<Row>> reduce) {
         Column key = merge.storedKey();
         Column matched = merge.unmatchingTerms().stream()
-                .map(term -> new Column(term).eqNullSafe(true))
+                .map(term -> Catalyst.column(term).eqNullSafe(true))
                 .reduce(key.isNotNull(), Column::and);
         List<Column> holds = clauses.stream()
                 .map(clause -> (clause.kind() == MergeClause.Kind.INSERT ? functions.not(matched) : matched)
-                        .and(clause.condition().map(Column::new).orElse(lit(true))))
+                        .and(clause.condition().map(Catalyst::column).orElse(lit(true))))
                 .toList();
         Column first = functions.when(holds.get(0), 0);
         for (int i = 1; i < holds.size(); i++) {
@@ -94,9 +96,9 @@ final class MergeProjection {
 
         List<Column> columns = new ArrayList<>();
         merge.columns()
-                .forEach(column -> columns.add(
-                        byClause(clause -> new Column(value(clause, column))).as(column.name())));
-        StructType type = merge.settings().rows().schema();
+                .forEach(column -> columns.add(byClause(clause -> Catalyst.column(value(clause, column)))
+                        .as(column.name())));
+        StructType type = merge.rowType();
         Map<String, Column> marks = new LinkedHashMap<>();
         marks.put(HoodieRecord.RECORD_KEY_METADATA_FIELD, key);
         marks.put(
@@ -112,9 +114,9 @@ final class MergeProjection {
             type = type.add(mark.getKey(), DataTypes.StringType);
         }
         columns.add(byClause(clause -> lit(clause.kind() == MergeClause.Kind.DELETE))
-                .as(RowForm.DELETE_COLUMN));
+                .as(Input.DELETE_COLUMN));
         return Retyping.to(
-                type.add(RowForm.DELETE_COLUMN, DataTypes.BooleanType, false),
+                type.add(Input.DELETE_COLUMN, DataTypes.BooleanType, false),
                 reduce.apply(joined.select(col("*"), first.as(CLAUSE))
                                 .where(col(CLAUSE).isNotNull()))
                         .select(columns.toArray(Column[]::new)));
@@ -131,7 +133,7 @@ final class MergeProjection {
         Column last = values.get(values.size() - 1);
         Column chosen = last;
         for (int i = values.size() - 2; i >= 0; i--) {
-            if (!values.get(i).expr().semanticEquals(last.expr())) {
+            if (!Catalyst.expression(values.get(i)).semanticEquals(Catalyst.expression(last))) {
                 chosen = functions.when(col(CLAUSE).equalTo(i), values.get(i)).otherwise(chosen);
             }
         }
@@ -154,7 +156,7 @@ final class MergeProjection {
     private boolean mayMove(MergeClause clause) {
         return clause.kind() == MergeClause.Kind.UPDATE
                 && merge.hasKey()
-                && merge.settings().globalIndex()
+                && merge.globalIndex()
                 && !merge.partitionColumns().stream().allMatch(clause::keeps);
     }
 

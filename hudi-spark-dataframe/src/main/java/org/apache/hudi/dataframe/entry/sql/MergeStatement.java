@@ -1,12 +1,12 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import org.apache.hudi.dataframe.entry.NativeWriter;
+import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 
 /** {@code MERGE INTO}: as an upsert where it is one, and otherwise as a join that gives updates, deletes and inserts. */
 record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) implements Statement {
     @Override
-    public NativeWriter.Choice preview() {
+    public Decision preview() {
         return new MergeAttempt(table, stock).preview();
     }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.keygen.CustomAvroKeyGenerator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -42,6 +43,6 @@ final class PartitionPruning {
         boolean plain = values.stream()
                 .allMatch(value ->
                         value != null && PLAIN.matcher(value.toString()).matches());
-        return plain ? new Column(column).isin(values.toArray()) : functions.lit(true);
+        return plain ? Catalyst.column(column).isin(values.toArray()) : functions.lit(true);
     }
 }

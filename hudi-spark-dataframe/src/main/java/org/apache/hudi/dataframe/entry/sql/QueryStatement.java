@@ -2,8 +2,8 @@ package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.hudi.dataframe.entry.NativeWriter;
 import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.shim.Scala;
@@ -27,7 +27,11 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
         return new QueryStatement(table, insert, now -> {
             CurrentTable current = new CurrentTable(now, insert.logicalRelation());
             WriteRequest write = insertRequest(
-                    now, current.rebind(insert.query()), insert.partitionSpec(), insert.overwrite(), Map.of());
+                    now,
+                    current.rebind(insert.query()),
+                    Scala.javaMap(insert.partitionSpec()),
+                    insert.overwrite(),
+                    Map.of());
             return current.guard(write.withOptions(Attempts.optionsOfOne(write.options())));
         });
     }
@@ -43,12 +47,13 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
     static WriteRequest insertRequest(
             SqlTable table,
             LogicalPlan query,
-            scala.collection.immutable.Map<String, Option<String>> partitions,
+            Map<String, Option<String>> partitions,
             boolean overwrite,
             Map<String, String> extraOptions) {
         ProvidesHoodieConfig hudi = InsertIntoHoodieTableCommand$.MODULE$;
         Tuple4<SaveMode, Object, Object, Option<String>> scope = overwrite
-                ? hudi.deduceOverwriteConfig(table.spark(), table.catalog(), partitions, Scala.map(extraOptions))
+                ? hudi.deduceOverwriteConfig(
+                        table.spark(), table.catalog(), Scala.map(partitions), Scala.map(extraOptions))
                 : new Tuple4<>(SaveMode.Append, false, false, Option.empty());
         boolean wholeTable = (Boolean) scope._2();
         boolean somePartitions = (Boolean) scope._3();
@@ -57,21 +62,21 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
                 table.spark(),
                 somePartitions,
                 wholeTable,
-                partitions,
+                Scala.map(partitions),
                 Scala.map(extraOptions),
                 scope._4()));
         return table.request(scope._1(), options, table.aligned(query), RowForm.PLAIN);
     }
 
     @Override
-    public NativeWriter.Choice preview() {
-        return Writes.choose(request.apply(table));
+    public Decision preview() {
+        return Writes.decide(request.apply(table));
     }
 
     @Override
     public void run() {
         Attempts.run(table, now -> {
-            now.report(Writes.write(request.apply(now)), stock.metrics());
+            now.report(Writes.write(request.apply(now)), Scala.javaMap(stock.metrics()));
             now.refresh();
         });
     }

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.entry.sql;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.dataframe.shim.CommandNode;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
@@ -32,7 +33,7 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
             return analyzed(explain.logicalPlan())
                     .flatMap(this::statement)
                     .<LogicalPlan>map(statement -> new CommandNode(
-                            explain, explain.metrics(), () -> Explanation.of(spark, explain, statement)))
+                            explain, Scala.javaMap(explain.metrics()), () -> Explanation.of(spark, explain, statement)))
                     .orElse(plan);
         }
         return statement(plan)
@@ -43,7 +44,10 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
     private static LogicalPlan command(LogicalPlan stock, Statement statement) {
         return new CommandNode(
                 stock,
-                stock instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) stock).metrics(),
+                Scala.javaMap(
+                        stock instanceof RunnableCommand leaf
+                                ? leaf.metrics()
+                                : ((DataWritingCommand) stock).metrics()),
                 () -> {
                     statement.run();
                     return List.of();

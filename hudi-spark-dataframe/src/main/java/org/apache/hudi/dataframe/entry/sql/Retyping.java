@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.entry.sql;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -22,7 +23,7 @@ final class Retyping {
 
     /** Columns go by position. A null fails the query where the type allows none. */
     static Dataset<Row> to(StructType type, Dataset<Row> rows) {
-        List<Attribute> input = Scala.list(rows.queryExecution().analyzed().output());
+        List<Attribute> input = Catalyst.output(rows);
         Column[] columns = new Column[input.size()];
         Arrays.setAll(columns, i -> column(input.get(i), type.apply(i)));
         return rows.select(columns);
@@ -38,6 +39,6 @@ final class Retyping {
         if (field.nullable() != value.nullable()) {
             value = field.nullable() ? new KnownNullable(value) : new AssertNotNull(value, Scala.seqOf(field.name()));
         }
-        return new Column(value).as(field.name(), field.metadata());
+        return Catalyst.column(value).as(field.name(), field.metadata());
     }
 }

@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
@@ -57,7 +59,8 @@ final class RowChanges {
         for (Assignment assignment : Scala.list(command.ut().assignments())) {
             Attribute column = current.assigned((Attribute) assignment.key(), target);
             if (HoodieSqlCommonUtils.isMetaField(column.name())) {
-                throw new HoodieException("Cannot assign to " + column.name() + ": Hudi sets the meta columns itself");
+                throw new HoodieException(Refusal.IDENTITY_ASSIGNED.message(
+                        "Cannot assign to " + column.name() + ": Hudi sets the meta columns itself"));
             }
             Expression value =
                     new AssignedValue(table.conf(), column).of(current.rebind(assignment.value(), analyzed, target));
@@ -66,7 +69,8 @@ final class RowChanges {
         Option<Expression> condition = command.ut().condition();
         Dataset<Row> rows = matching(condition.isDefined() ? condition.get() : Literal.TrueLiteral())
                 .select(columns()
-                        .map(column -> new Column(values.getOrDefault(column.exprId(), column)).as(column.name()))
+                        .map(column -> Catalyst.column(values.getOrDefault(column.exprId(), column))
+                                .as(column.name()))
                         .toArray(Column[]::new));
         return request(
                 Scala.javaMap(command.buildHoodieConfig(table.catalog())),
@@ -83,20 +87,20 @@ final class RowChanges {
                                         || HoodieSqlCommonUtils.isMetaField(column.name())
                                         || key.contains(column.name())
                                         || condition.references().contains(column))
-                                .map(Column::new)
+                                .map(Catalyst::column)
                                 .toArray(Column[]::new)));
     }
 
     /** Hudi refuses an assignment to a key or partition column, but not one to the struct that holds such a field. */
     private Expression keepingIdentity(Attribute column, Expression value) {
-        Column checked = new Column(value);
+        Column checked = Catalyst.column(value);
         for (String field : Stream.of(
                         table.catalog().primaryKeys(), table.catalog().partitionFields())
                 .flatMap(Arrays::stream)
                 .filter(name -> name.startsWith(column.name() + "."))
                 .toList()) {
-            Column before = new Column(column);
-            Column after = new Column(value);
+            Column before = Catalyst.column(column);
+            Column after = Catalyst.column(value);
             for (String part : field.substring(column.name().length() + 1).split("\\.", -1)) {
                 before = before.getField(part);
                 after = after.getField(part);
@@ -105,9 +109,10 @@ final class RowChanges {
                     + " insert it again. Nothing was written.";
             checked = functions
                     .when(after.eqNullSafe(before), checked)
-                    .otherwise(new Column(LogicalPlans.failure(refusal, value.dataType())));
+                    .otherwise(Catalyst.column(
+                            LogicalPlans.failure(Refusal.IDENTITY_ASSIGNED.message(refusal), value.dataType())));
         }
-        return checked.expr();
+        return Catalyst.expression(checked);
     }
 
     private Dataset<Row> matching(Expression condition) {

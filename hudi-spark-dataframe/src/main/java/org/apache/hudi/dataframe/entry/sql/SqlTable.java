@@ -2,9 +2,8 @@ package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.avro.Schema;
 import org.apache.hudi.SparkAdapterSupport$;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
@@ -13,6 +12,7 @@ import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
@@ -29,7 +29,6 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
 import org.apache.spark.sql.hudi.command.HoodieCommandMetrics;
 import org.apache.spark.sql.internal.SQLConf;
-import scala.Tuple2;
 
 /** The table that a statement writes to, and what Hudi's commands do for it before and after a write. */
 record SqlTable(HoodieCatalogTable catalog) {
@@ -71,31 +70,27 @@ record SqlTable(HoodieCatalogTable catalog) {
     /** The query's rows, nullable where the table's columns are. */
     Dataset<Row> aligned(LogicalPlan query) {
         return Retyping.to(
-                HoodieSchemaConversionUtils.alignSchemaWithCatalog(
-                        query.schema(), catalog.tableSchemaWithoutMetaFields(), conf().caseSensitiveAnalysis(), true),
+                Schemas.aligned(query.schema(), catalog.tableSchemaWithoutMetaFields(), conf()),
                 Datasets.of(spark(), query));
     }
 
     /** A request that carries the catalog's schema, since the table may have no commit yet. */
     WriteRequest request(SaveMode mode, Map<String, String> options, Dataset<Row> rows, RowForm form) {
-        Tuple2<String, String> name = HoodieSchemaConversionUtils.getRecordNameAndNamespace(catalog.tableName());
-        HoodieSchema schema = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
-                catalog.tableSchema(), name._1(), name._2());
+        Schema schema = Schemas.ofTable(catalog.tableSchema(), catalog.tableName());
         return new WriteRequest(mode, options, rows, Optional.of(schema), Optional.empty(), form);
     }
 
     /** Fails the statement unless its write was committed, and shows the commit's counts in Spark's UI. */
-    void report(WriteOutcome outcome, scala.collection.immutable.Map<String, SQLMetric> metrics) {
+    void report(WriteOutcome outcome, Map<String, SQLMetric> metrics) {
         if (!outcome.succeeded()) {
             throw new HoodieException("Failed to write to Hudi table " + catalog.catalogTableName());
         }
         outcome.instant()
-                .ifPresent(instant -> HoodieCommandMetrics.updateCommitMetrics(metrics, catalog.metaClient(), instant));
+                .ifPresent(instant ->
+                        HoodieCommandMetrics.updateCommitMetrics(Scala.map(metrics), catalog.metaClient(), instant));
         SparkContext context = spark().sparkContext();
         SQLMetrics.postDriverMetricUpdates(
-                context,
-                context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
-                metrics.values().toSeq());
+                context, context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), Scala.seq(metrics.values()));
     }
 
     void refresh() {

@@ -58,7 +58,8 @@ public final class DataFrameSink implements Sink {
     private DataFrameSink(SparkSession spark, Map<String, String> options, OutputMode outputMode) {
         this.spark = spark;
         this.options = options;
-        this.mode = outputMode.equals(OutputMode.Append()) ? SaveMode.Append : SaveMode.Overwrite;
+        // In update mode a batch has only the rows that changed, so it must not replace the others.
+        this.mode = outputMode.equals(OutputMode.Complete()) ? SaveMode.Overwrite : SaveMode.Append;
         this.path = Objects.requireNonNull(options.get("path"));
         this.checkpoint = new BatchCheckpoint(options);
         this.services = new TableServices(spark, path);

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.avro.Schema;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
@@ -12,10 +13,10 @@ import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.util.Option;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.io.HoodieWriteHandle;
 import org.apache.hudi.storage.StoragePath;
@@ -41,14 +42,13 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     private long deletes;
 
     BaseFileHandle(
-            HoodieWriteConfig config,
             String instant,
             HoodieTable<T, I, K, O> table,
             String partition,
             String fileId,
             @Nullable HoodieBaseFile base,
             long storedRows) {
-        super(config, instant, partition, fileId, table, table.getTaskContextSupplier(), false);
+        super(table.getConfig(), instant, partition, fileId, table, table.getTaskContextSupplier(), false);
         this.ioType = base == null ? IOType.CREATE : IOType.MERGE;
         // The first also asks storage whether the partition exists.
         this.path = base == null
@@ -75,14 +75,8 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         return path.getName();
     }
 
-    MetaRow metaRow() {
-        return new MetaRow(
-                config.populateMetaFields(),
-                instantTime,
-                getPartitionId(),
-                partitionPath,
-                fileName(),
-                SequenceNumbers.ofTask());
+    MetaRow metaRow(PageFormat.MetaColumns columns) {
+        return new MetaRow(columns, instantTime, getPartitionId(), partitionPath, fileName(), SequenceNumbers.ofTask());
     }
 
     /** Creates the file, after the marker by which a rollback finds it. */
@@ -102,7 +96,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     }
 
     /** Names the writer from which indexed values and event times are read, just after it has taken each row. */
-    void watch(MergingWriter writer) {
+    void watch(MergingWriter writer, Schema columns) {
         secondaryKeys = secondaryIndexDefns.stream()
                 .map(index -> new SecondaryKeys(index, writer, writeStatus.getIndexStats()))
                 .toList();
@@ -110,9 +104,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
             eventTimes = writer.probe(eventTimeFieldName)
                     .map(column -> new EventTimes(
                             column,
-                            HoodieSchemaUtils.findNestedField(writeSchemaWithMetaFields, eventTimeFieldName)
-                                    .get()
-                                    .schema(),
+                            Schemas.nested(columns, eventTimeFieldName).orElseThrow(),
                             keepConsistentLogicalTimestamp,
                             stat))
                     .orElse(null);
@@ -152,18 +144,22 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         }
     }
 
-    void deleted(long position, UTF8String key, boolean moved) throws IOException {
+    /** The key of a row that is gone stays in the record index until {@link #unindexed} is called. */
+    void deleted(long position, UTF8String key) throws IOException {
         deletes++;
         if (reportsRows) {
             String text = key.toString();
-            if (tracksLocations && !moved) {
-                writeStatus.addRecordDelegate(
-                        HoodieRecordDelegate.create(text, partitionPath, newRecordLocation, null));
-            }
             for (SecondaryKeys index : secondaryKeys) {
                 index.deleted(position, text);
             }
             keepEventTimesUpTo(position);
+        }
+    }
+
+    void unindexed(UTF8String key) {
+        if (tracksLocations) {
+            writeStatus.addRecordDelegate(
+                    HoodieRecordDelegate.create(key.toString(), partitionPath, newRecordLocation, null));
         }
     }
 

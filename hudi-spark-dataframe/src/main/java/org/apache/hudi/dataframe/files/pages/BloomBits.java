@@ -7,10 +7,10 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hudi.common.bloom.BloomFilter;
+import org.apache.hudi.common.bloom.BloomFilterFactory;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
-import org.apache.hudi.common.config.HoodieStorageConfig;
-import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.io.storage.HoodieFileWriterFactory;
+import org.apache.hudi.dataframe.plan.PageFormat;
 
 /**
  * Hudi's bloom filter in its serialized form, bit for bit. Hudi's own class cannot go on from a stored filter, as it
@@ -30,7 +30,7 @@ final class BloomBits {
     private static final int COUNTS = 12;
 
     /** The start of an empty filter of each configuration. Hudi takes longer to serialize one than we to merge a small file. */
-    private static final Map<List<Object>, byte[]> EMPTY_FILTERS = new ConcurrentHashMap<>();
+    private static final Map<PageFormat.Bloom, byte[]> EMPTY_FILTERS = new ConcurrentHashMap<>();
 
     private final boolean dynamic;
     private final byte[] header;
@@ -42,33 +42,22 @@ final class BloomBits {
     private int keysInLastRow;
 
     /** An empty filter of the configured shape. */
-    BloomBits(HoodieWriteConfig config) {
-        ByteBuffer empty = ByteBuffer.wrap(emptyFilter(config));
+    BloomBits(PageFormat.Bloom shape) {
+        ByteBuffer empty = ByteBuffer.wrap(EMPTY_FILTERS.computeIfAbsent(shape, BloomBits::emptyFilter));
         int bits = empty.getInt(BITS_AT);
-        this.dynamic = type(config).equalsIgnoreCase(BloomFilterTypeCode.DYNAMIC_V0.name());
+        this.dynamic = shape.type().equalsIgnoreCase(BloomFilterTypeCode.DYNAMIC_V0.name());
         this.header = Arrays.copyOf(empty.array(), HEADER);
         this.rowBytes = (int) ((bits + 7L) / 8);
         this.keysPerRow = dynamic ? empty.getInt(HEADER) : Integer.MAX_VALUE;
-        this.maxRows = dynamic ? rowsFor(config.getDynamicBloomFilterMaxNumEntries()) : 1;
+        this.maxRows = dynamic ? rowsFor(shape.maxKeys()) : 1;
         this.hasher = new KeyHasher(empty.getInt(HASHES_AT), bits);
         rows.add(new byte[rowBytes]);
     }
 
-    private static byte[] emptyFilter(HoodieWriteConfig config) {
-        return EMPTY_FILTERS.computeIfAbsent(
-                List.of(
-                        type(config),
-                        config.getIntOrDefault(HoodieStorageConfig.BLOOM_FILTER_NUM_ENTRIES_VALUE),
-                        config.getDoubleOrDefault(HoodieStorageConfig.BLOOM_FILTER_FPP_VALUE)),
-                shape -> Arrays.copyOf(
-                        Base64.getDecoder()
-                                .decode(HoodieFileWriterFactory.createBloomFilter(config)
-                                        .serializeToString()),
-                        HEADER + COUNTS));
-    }
-
-    private static String type(HoodieWriteConfig config) {
-        return config.getStringOrDefault(HoodieStorageConfig.BLOOM_FILTER_TYPE);
+    private static byte[] emptyFilter(PageFormat.Bloom shape) {
+        BloomFilter empty =
+                BloomFilterFactory.createBloomFilter(shape.keys(), shape.errorRate(), shape.maxKeys(), shape.type());
+        return Arrays.copyOf(Base64.getDecoder().decode(empty.serializeToString()), HEADER + COUNTS);
     }
 
     boolean isDynamic() {

@@ -2,12 +2,12 @@ package org.apache.hudi.dataframe.files.pages;
 
 import java.io.IOException;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.parquet.ColumnProbe;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Feeds a file's event-time range, which in Hudi covers the rows that are carried over too. */
 final class EventTimes {
     private final ColumnProbe column;
-    private final HoodieSchema type;
+    private final Schema type;
     private final boolean consistentTimestamps;
 
     /** Parses event times into the file's statistics without counting their rows as written. */
@@ -23,7 +23,7 @@ final class EventTimes {
 
     private long nextStored;
 
-    EventTimes(ColumnProbe column, HoodieSchema type, boolean consistentTimestamps, HoodieWriteStat stat) {
+    EventTimes(ColumnProbe column, Schema type, boolean consistentTimestamps, HoodieWriteStat stat) {
         this.column = column;
         this.type = type;
         this.consistentTimestamps = consistentTimestamps;
@@ -48,7 +48,7 @@ final class EventTimes {
             return Option.empty();
         }
         Object time = value instanceof Number
-                ? HoodieAvroUtils.convertValueForAvroLogicalTypes(type.toAvroSchema(), value, consistentTimestamps)
+                ? HoodieAvroUtils.convertValueForAvroLogicalTypes(type, value, consistentTimestamps)
                 : value;
         return Option.of(Map.of(DefaultHoodieRecordPayload.METADATA_EVENT_TIME_KEY, String.valueOf(time)));
     }

@@ -3,59 +3,63 @@ package org.apache.hudi.dataframe.files.pages;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.HoodieSparkUtils;
-import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaField;
-import org.apache.hudi.common.schema.HoodieSchemaType;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.common.model.HoodieBaseFile;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.InternalSchemaCache;
 import org.apache.hudi.dataframe.parquet.BaseFile;
+import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.Lists;
+import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
+import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.internal.schema.InternalSchema;
+import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.parquet.avro.AvroWriteSupport;
-import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.VersionUtils;
 
 /** The schema of a base file and the footer entries that describe it, as Hudi's Avro writer has them. */
-final class FileSchema {
+public record FileSchema(PageFormat format, Configuration hadoop) {
     private static final String SPARK_VERSION = "org.apache.spark.version";
     private static final String SPARK_HYBRID_CALENDAR = "org.apache.spark.legacyDateTime";
 
-    private final HoodieSchema schema;
-    private final Configuration hadoopConf;
-
-    FileSchema(HoodieWriteConfig config, Configuration hadoopConf) {
-        this.schema = HoodieSchemaUtils.addMetadataFields(HoodieSchema.parse(config.getWriteSchema()), false);
-        boolean sparkRecords = config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK;
-        // With Spark's record merger the legacy writer is Spark's too, whose lists can hold nulls.
-        boolean threeLevels =
-                sparkRecords || !config.getProps().getBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, true);
-        this.hadoopConf = threeLevels ? withThreeLevelLists(hadoopConf) : hadoopConf;
+    /** The column that cannot be encoded by pages, if there is one. */
+    public Optional<String> obstacle() {
+        return types(format.schema())
+                .flatMap(type -> Schemas.hudisOwnType(type).stream())
+                .map(type -> "a column of type " + type)
+                .findFirst()
+                .or(() -> MergingWriter.obstacle(parquet(), rowType()));
     }
 
-    private static Configuration withThreeLevelLists(Configuration hadoopConf) {
-        Configuration conf = new Configuration(hadoopConf);
-        conf.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
-        return conf;
+    FileSettings settings() {
+        return format.settings(hadoop);
+    }
+
+    StructType rowType() {
+        return MetaRow.typeOf(format.dataType());
     }
 
     MessageType parquet() {
-        return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(hadoopConf)
-                .convert(schema);
+        return format.lists() == PageFormat.Lists.THREE_LEVELS
+                ? parquetWithNullElements()
+                : Schemas.parquet(format.schema(), hadoop);
     }
 
     /** The same with lists that can hold nulls, as logs and Spark's own files can. */
     MessageType parquetWithNullElements() {
-        return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(withThreeLevelLists(hadoopConf))
-                .convert(schema);
+        Configuration threeLevels = new Configuration(hadoop);
+        threeLevels.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
+        return Schemas.parquet(format.schema(), threeLevels);
     }
 
     /** Empty unless the stored values mean the same in the new file. */
@@ -67,20 +71,33 @@ final class FileSchema {
         MessageType output = Lists.anyHasThreeLevels(base.schema()) ? parquetWithNullElements() : parquet();
         // Hudi fills a new column with its default, where pages can only be filled with nulls.
         return SchemaMatch.of(base.schema(), output)
-                .filter(match -> !match.addsColumns() || !contains(schema, FileSchema::hasDefaults));
+                .filter(match -> !match.addsColumns() || types(format.schema()).noneMatch(FileSchema::hasDefaults));
+    }
+
+    /** Under schema-on-read, whether a column of the file has been renamed, or dropped and added again. */
+    boolean namesHaveChanged(HoodieBaseFile base, HoodieTableMetaClient table) {
+        InternalSchema current =
+                SerDeHelper.fromJson(format.schemaHistory()).orElse(InternalSchema.getEmptyInternalSchema());
+        if (current.isEmptySchema()) {
+            return false;
+        }
+        InternalSchema stored =
+                InternalSchemaCache.getInternalSchemaByVersionId(Long.parseLong(base.getCommitTime()), table);
+        return stored.isEmptySchema()
+                || stored.getAllColsFullName().stream().anyMatch(name -> {
+                    int id = stored.findIdByName(name);
+                    int currentId = current.findIdByName(name);
+                    return currentId < 0 ? current.getAllIds().contains(id) : currentId != id;
+                });
     }
 
     Map<String, String> footer() {
         Map<String, String> footer = new HashMap<>();
-        footer.put("parquet.avro.schema", schema.toAvroSchema().toString());
+        footer.put("parquet.avro.schema", format.schema().toString());
         footer.put("writer.model.name", "avro");
         // Without this entry Spark cannot tell the calendar of an ancient date, and refuses to read it.
         footer.put(SPARK_VERSION, VersionUtils.shortVersion(HoodieSparkUtils.getSparkVersion()));
         return footer;
-    }
-
-    boolean has(HoodieSchemaType type) {
-        return contains(schema, nested -> nested.getType() == type);
     }
 
     private static boolean hasHybridCalendar(Map<String, String> footer) {
@@ -95,22 +112,23 @@ final class FileSchema {
                         type instanceof DateLogicalTypeAnnotation || type instanceof TimestampLogicalTypeAnnotation);
     }
 
-    private static boolean hasDefaults(HoodieSchema type) {
-        return type.getType() == HoodieSchemaType.RECORD
+    private static boolean hasDefaults(Schema type) {
+        return type.getType() == Schema.Type.RECORD
                 && type.getFields().stream()
-                        .map(field -> field.getAvroField().defaultVal())
+                        .map(Schema.Field::defaultVal)
                         .anyMatch(value -> value != null && value != JsonProperties.NULL_VALUE);
     }
 
-    private static boolean contains(HoodieSchema type, Predicate<HoodieSchema> test) {
-        Stream<HoodieSchema> children =
+    /** The type and all those inside it. */
+    private static Stream<Schema> types(Schema type) {
+        Stream<Schema> children =
                 switch (type.getType()) {
-                    case RECORD -> type.getFields().stream().map(HoodieSchemaField::schema);
+                    case RECORD -> type.getFields().stream().map(Schema.Field::schema);
                     case ARRAY -> Stream.of(type.getElementType());
                     case MAP -> Stream.of(type.getValueType());
                     case UNION -> type.getTypes().stream();
                     default -> Stream.empty();
                 };
-        return test.test(type) || children.anyMatch(child -> contains(child, test));
+        return Stream.concat(Stream.of(type), children.flatMap(FileSchema::types));
     }
 }

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.common.bloom.BloomFilterTypeCode;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parquet.ColumnProbe;
+import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 
@@ -35,8 +35,8 @@ final class KeyFooter {
     private boolean storedKeysAdded;
     private byte[] buffer = new byte[64];
 
-    KeyFooter(HoodieWriteConfig config, Map<String, String> storedFooter, long storedRows, ColumnProbe storedKeys) {
-        this.bloom = new BloomBits(config);
+    KeyFooter(PageFormat.Bloom shape, Map<String, String> storedFooter, long storedRows, ColumnProbe storedKeys) {
+        this.bloom = new BloomBits(shape);
         this.storedFooter = storedFooter;
         this.storedRows = Math.toIntExact(storedRows);
         this.storedKeys = storedKeys;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.JoinedRow;
@@ -24,20 +25,15 @@ final class MetaRow {
     private final SequenceNumbers numbers;
     private final long firstNumber;
 
-    /** @param populated false leaves all five null */
-    MetaRow(boolean populated, String instant, int taskPartition, String partition, String fileName) {
-        this(populated, instant, taskPartition, partition, fileName, new SequenceNumbers());
-    }
-
     /** @param numbers shared by files that are written one after the other */
     MetaRow(
-            boolean populated,
+            PageFormat.MetaColumns columns,
             String instant,
             int taskPartition,
             String partition,
             String fileName,
             SequenceNumbers numbers) {
-        this.populated = populated;
+        this.populated = columns == PageFormat.MetaColumns.FILLED;
         this.numbers = numbers;
         this.firstNumber = numbers.firstUnused();
         byte[] first =

@@ -4,26 +4,21 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parquet.BaseFile;
 import org.apache.hudi.dataframe.parquet.ColumnProbe;
-import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
+import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.io.SeekableDataInputStream;
-import org.apache.hudi.io.storage.HoodieFileWriterFactory;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -53,39 +48,27 @@ public final class PageMergeHandle implements AutoCloseable {
             MergingWriter writer,
             FileSchema schema,
             Map<String, String> storedFooter) {
-        HoodieWriteConfig config = version.getConfig();
+        PageFormat format = schema.format();
         ColumnProbe keys = writer.probe(HoodieRecord.RECORD_KEY_METADATA_FIELD).orElseThrow();
         this.version = version;
         this.writer = writer;
-        this.metaRow = version.metaRow();
+        this.metaRow = version.metaRow(format.metaColumns());
         this.footer = schema.footer();
         this.footerBytes = footer.values().stream().mapToLong(String::length).sum();
-        this.storedKeys = config.populateMetaFields() ? keys : null;
-        this.keyFooter = HoodieFileWriterFactory.enableBloomFilter(config.populateMetaFields(), config)
-                ? new KeyFooter(config, storedFooter, version.rows(), keys)
-                : null;
-        version.watch(writer);
-    }
-
-    /** Why this table, configuration or schema cannot be written by pages. */
-    public static Optional<String> obstacle(
-            HoodieWriteConfig config, HoodieTableConfig tableConfig, Configuration hadoopConf) {
-        return Obstacles.of(config, tableConfig, hadoopConf);
+        this.storedKeys = format.metaColumns() == PageFormat.MetaColumns.FILLED ? keys : null;
+        this.keyFooter =
+                format.bloom() == null ? null : new KeyFooter(format.bloom(), storedFooter, version.rows(), keys);
+        version.watch(writer, format.schema());
     }
 
     /** A new file group. */
     public static PageMergeHandle create(Destination to, String partition, String fileId) {
-        FileSettings settings = settings(to);
-        Obstacles.inHadoop(settings.hadoopConf()).ifPresent(obstacle -> {
-            throw new HoodieException("Cannot write file group " + fileId + " by pages with " + obstacle);
-        });
-        FileSchema schema = new FileSchema(to.config(), settings.hadoopConf());
-        BaseFileHandle<?, ?, ?, ?> version =
-                new BaseFileHandle<>(to.config(), to.instant(), to.table(), partition, fileId, null, 0);
+        FileSchema schema = to.schema();
+        BaseFileHandle<?, ?, ?, ?> version = new BaseFileHandle<>(to.instant(), to.table(), partition, fileId, null, 0);
         try (OpenResources opening = new OpenResources()) {
             OutputStream out = opening.own(version.createFile(to.marked()));
             MergingWriter writer =
-                    opening.own(MergingWriter.create(schema.parquet(), MetaRow.typeOf(to.dataType()), settings, out));
+                    opening.own(MergingWriter.create(schema.parquet(), schema.rowType(), schema.settings(), out));
             return opening.handOver(new PageMergeHandle(version, writer, schema, Map.of()));
         } catch (IOException e) {
             throw failure(version.fileName(), e);
@@ -94,10 +77,11 @@ public final class PageMergeHandle implements AutoCloseable {
 
     /** The next version of {@code base}; empty, with nothing created, when its pages cannot be copied. */
     public static Optional<PageMergeHandle> merge(Destination to, String partition, HoodieBaseFile base) {
-        if (Obstacles.inFile(to.config(), to.table().getMetaClient(), base)) {
+        if (to.schema().namesHaveChanged(base, to.table().getMetaClient())) {
             return Optional.empty();
         }
-        StoragePath folder = FSUtils.constructAbsolutePath(to.config().getBasePath(), partition);
+        StoragePath folder =
+                FSUtils.constructAbsolutePath(to.table().getMetaClient().getBasePath(), partition);
         return merge(
                 to,
                 partition,
@@ -115,12 +99,7 @@ public final class PageMergeHandle implements AutoCloseable {
             @Nullable HoodieBaseFile base,
             HoodieStorage storage,
             StoragePath path) {
-        HoodieWriteConfig config = to.config();
-        FileSettings settings = settings(to);
-        if (Obstacles.inHadoop(settings.hadoopConf()).isPresent()) {
-            return Optional.empty();
-        }
-        FileSchema schema = new FileSchema(config, settings.hadoopConf());
+        FileSchema schema = to.schema();
         try (OpenResources opening = new OpenResources()) {
             Optional<BaseFile> opened = open(storage, path).map(opening::own);
             Optional<SchemaMatch> match = opened.flatMap(schema::match);
@@ -132,11 +111,11 @@ public final class PageMergeHandle implements AutoCloseable {
             new TaskHeap("a row group of " + path, "cluster the table with a smaller hoodie.parquet.block.size")
                     .require(2 * stored.largestGroupBytes());
             BaseFileHandle<?, ?, ?, ?> version =
-                    new BaseFileHandle<>(config, to.instant(), to.table(), partition, fileId, base, stored.rows());
+                    new BaseFileHandle<>(to.instant(), to.table(), partition, fileId, base, stored.rows());
             OutputStream out = opening.own(version.createFile(to.marked()));
             Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
             MergingWriter writer = opening.own(
-                    MergingWriter.merge(stored, match.get(), constants, MetaRow.typeOf(to.dataType()), settings, out));
+                    MergingWriter.merge(stored, match.get(), constants, schema.rowType(), schema.settings(), out));
             return Optional.of(opening.handOver(new PageMergeHandle(version, writer, schema, stored.metadata())));
         } catch (IOException e) {
             throw failure("the next version of " + path, e);
@@ -153,12 +132,17 @@ public final class PageMergeHandle implements AutoCloseable {
         }
     }
 
-    /** Drops a row. If it has {@code moved}, its key lives on in another partition and stays in the record index. */
-    public void delete(long position, UTF8String key, boolean moved) {
+    public void delete(long position, UTF8String key) {
+        moveOut(position, key);
+        version.unindexed(key);
+    }
+
+    /** Drops a row whose key lives on in another partition, and so stays in the record index. */
+    public void moveOut(long position, UTF8String key) {
         try {
             writer.delete(position);
             checkStoredKey(position, key);
-            version.deleted(position, key, moved);
+            version.deleted(position, key);
             if (keyFooter != null) {
                 keyFooter.delete(position, key);
             }
@@ -227,24 +211,9 @@ public final class PageMergeHandle implements AutoCloseable {
         Object stored = storedKeys == null ? key : storedKeys.stored(position);
         if (!key.equals(stored)) {
             writer.close();
-            throw new HoodieException("Cannot change key '" + key + "' at row " + position + " of file group "
-                    + version.getFileId() + ": that row holds key '" + stored + "'");
+            throw new HoodieException(Refusal.TABLE_CHANGED.message("Cannot change key '" + key + "' at row " + position
+                    + " of file group " + version.getFileId() + ": that row holds key '" + stored + "'"));
         }
-    }
-
-    static FileSettings settings(Destination to) {
-        return settings(to.config(), to.table().getStorage().getConf().unwrapAs(Configuration.class));
-    }
-
-    static FileSettings settings(HoodieWriteConfig config, Configuration hadoopConf) {
-        String codec = config.getParquetCompressionCodec();
-        return new FileSettings(
-                codec.isEmpty() ? CompressionCodecName.UNCOMPRESSED : CompressionCodecName.fromConf(codec),
-                config.getParquetBlockSize(),
-                config.getParquetPageSize(),
-                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
-                config.parquetDictionaryEnabled(),
-                hadoopConf);
     }
 
     private static Optional<BaseFile> open(HoodieStorage storage, StoragePath path) throws IOException {

@@ -8,16 +8,13 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.util.collection.ClosableIterator;
-import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.table.SliceReader;
-import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.HoodieStorageUtils;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
-import org.apache.parquet.schema.MessageType;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.InternalRow;
 
@@ -41,14 +38,14 @@ public final class SliceCopy implements AutoCloseable {
     }
 
     public static SliceCopy of(Destination to, SliceReader reader, FileSlice slice) {
-        FileSettings settings = PageMergeHandle.settings(to);
-        MessageType schema = new FileSchema(to.config(), settings.hadoopConf()).parquetWithNullElements();
+        FileSchema schema = to.schema();
         try (OpenResources opening = new OpenResources();
-                ClosableIterator<InternalRow> rows = reader.read(slice, reader.schema())) {
+                ClosableIterator<InternalRow> rows = reader.read(slice)) {
             SliceCopy copy = new SliceCopy(to, slice);
             opening.own(copy::close);
             try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(copy.path));
-                    MergingWriter writer = MergingWriter.create(schema, MetaRow.typeOf(to.dataType()), settings, out)) {
+                    MergingWriter writer = MergingWriter.create(
+                            schema.parquetWithNullElements(), schema.rowType(), schema.settings(), out)) {
                 while (rows.hasNext()) {
                     writer.append(rows.next());
                 }
@@ -65,13 +62,17 @@ public final class SliceCopy implements AutoCloseable {
     }
 
     /** The next version of the file group, made from this copy. */
-    public PageMergeHandle merge(String partition) {
+    public PageMergeHandle merge() {
         StoragePath copy = file().getPath();
         HoodieStorage disk = HoodieStorageUtils.getStorage(copy, to.table().getStorageConf());
         return PageMergeHandle.merge(
-                        to, partition, slice.getFileId(), slice.getBaseFile().orElse(null), disk, copy)
-                .orElseThrow(() -> new HoodieException(
-                        "Cannot merge file group " + slice.getFileGroupId() + " by pages with these Hadoop settings"));
+                        to,
+                        slice.getPartitionPath(),
+                        slice.getFileId(),
+                        slice.getBaseFile().orElse(null),
+                        disk,
+                        copy)
+                .orElseThrow();
     }
 
     @Override

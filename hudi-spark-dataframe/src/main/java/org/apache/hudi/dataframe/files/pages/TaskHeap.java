@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.files.pages;
 
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 
 /** Memory that a task must hold while it merges a file. Waits for other tasks, or refuses, before the executor dies. */
@@ -44,7 +45,8 @@ public final class TaskHeap {
     }
 
     private HoodieException refusal(long bytes, String excess) {
-        return new HoodieException("Cannot hold " + purpose + " in memory: that takes " + (bytes >> 20) + " MB, "
-                + excess + " of " + (HEAP >> 20) + " MB. Raise spark.executor.memory, or " + remedy + ".");
+        return new HoodieException(Refusal.NOT_ENOUGH_MEMORY.message(
+                "Cannot hold " + purpose + " in memory: that takes " + (bytes >> 20) + " MB, " + excess + " of "
+                        + (HEAP >> 20) + " MB. Raise spark.executor.memory, or " + remedy + "."));
     }
 }

@@ -6,12 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaType;
 import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.dataframe.parquet.ChunkBounds;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.metadata.HoodieIndexVersion;
@@ -37,10 +38,10 @@ final class BaseFileStatistics extends ParquetUtils {
         try (ParquetFileReader file = ParquetFileReader.open(
                 HadoopInputFile.fromPath(place, hadoop),
                 HadoopReadOptions.builder(hadoop, place).build())) {
-            Optional<HoodieSchema> withUuids = Optional.ofNullable(
+            Optional<Schema> withUuids = Optional.ofNullable(
                             file.getFileMetaData().getKeyValueMetaData().get("parquet.avro.schema"))
                     .filter(schema -> schema.contains("\"logicalType\":\"uuid\""))
-                    .map(HoodieSchema::parse);
+                    .map(Schemas::parse);
             List<HoodieColumnRangeMetadata<Comparable>> entries = new ArrayList<>();
             for (Map.Entry<String, List<ColumnChunkMetaData>> column :
                     chunks(file, columns).entrySet()) {
@@ -78,7 +79,7 @@ final class BaseFileStatistics extends ParquetUtils {
     }
 
     private static ColumnRange range(
-            ParquetFileReader file, String column, List<ColumnChunkMetaData> chunks, Optional<HoodieSchema> withUuids)
+            ParquetFileReader file, String column, List<ColumnChunkMetaData> chunks, Optional<Schema> withUuids)
             throws IOException {
         Statistics<?> bounds = Statistics.createStats(chunks.get(0).getPrimitiveType());
         for (int group = 0; group < chunks.size(); group++) {
@@ -86,10 +87,9 @@ final class BaseFileStatistics extends ParquetUtils {
         }
         // Parquet holds a UUID as a string, and Hudi parses its bounds.
         ValueMetadata type = withUuids
-                .flatMap(schema -> schema.getNestedField(column).toJavaOptional())
-                .map(field -> field.getValue().schema().getNonNullType())
-                .filter(schema -> schema.getType() == HoodieSchemaType.UUID)
-                .map(schema -> ValueMetadata.getValueMetadata(schema, HoodieIndexVersion.V2))
+                .flatMap(schema -> Schemas.nested(schema, column))
+                .filter(schema -> LogicalTypes.uuid().equals(schema.getLogicalType()))
+                .map(Schemas::statisticsType)
                 .orElseGet(() -> ValueMetadata.getValueMetadata(bounds.type(), HoodieIndexVersion.V2));
         return new ColumnRange(
                 column,

@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.sql.Date;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaType;
+import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 import org.apache.hudi.stats.ValueMetadata;
@@ -36,8 +37,7 @@ record ColumnRange(
 
     private static final Duration CALENDAR_SHIFT = Duration.ofDays(12);
 
-    private static final ValueMetadata TEXT =
-            ValueMetadata.getValueMetadata(HoodieSchema.create(HoodieSchemaType.STRING), HoodieIndexVersion.V2);
+    private static final ValueMetadata TEXT = Schemas.statisticsType(Schema.create(Schema.Type.STRING));
 
     /** The entry of Hudi's index, with bounds that are wide enough to hold after Hudi has converted and joined them. */
     @SuppressWarnings({"rawtypes", "unchecked"}) // As Hudi declares its ranges.

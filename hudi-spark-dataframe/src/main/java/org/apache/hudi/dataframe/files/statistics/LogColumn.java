@@ -7,9 +7,10 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.metadata.HoodieIndexVersion;
+import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.stats.ValueMetadata;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
@@ -40,9 +41,9 @@ final class LogColumn {
     private long nulls;
     private long values;
 
-    private LogColumn(String name, HoodieSchema schema, DataType type, int[] ordinals, int[] widths) {
+    private LogColumn(String name, Schema schema, DataType type, int[] ordinals, int[] widths) {
         this.name = name;
-        this.storedType = ValueMetadata.getValueMetadata(schema, HoodieIndexVersion.V2);
+        this.storedType = Schemas.statisticsType(schema);
         this.type = type;
         this.order = TypeUtils.getInterpretedOrdering(type);
         this.ordinals = ordinals;
@@ -50,7 +51,7 @@ final class LogColumn {
     }
 
     /** Empty for what lies in a list or map, on which no filter of Hudi's reader skips. */
-    static Optional<LogColumn> of(String name, HoodieSchema schema, StructType rowType) {
+    static Optional<LogColumn> of(String name, Schema schema, StructType rowType) {
         String[] path = name.split("\\.", -1);
         int[] ordinals = new int[path.length];
         int[] widths = new int[path.length];

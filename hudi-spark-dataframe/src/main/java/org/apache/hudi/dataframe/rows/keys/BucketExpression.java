@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.rows.keys;
 
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.index.bucket.BucketIdentifier;
 import org.apache.hudi.keygen.KeyGenUtils;
@@ -14,8 +15,8 @@ public final class BucketExpression {
 
     public static Expression of(Expression recordKey, List<String> hashFields, int numBuckets) {
         if (numBuckets <= 0) {
-            throw new IllegalArgumentException(
-                    "Cannot hash keys into hoodie.bucket.index.num.buckets=" + numBuckets + ": it must be positive");
+            throw new IllegalArgumentException(Refusal.BAD_OPTION.message(
+                    "Cannot hash keys into hoodie.bucket.index.num.buckets=" + numBuckets + ": it must be positive"));
         }
         return new Bucket(List.copyOf(hashFields), numBuckets).call(recordKey, DataTypes.IntegerType);
     }

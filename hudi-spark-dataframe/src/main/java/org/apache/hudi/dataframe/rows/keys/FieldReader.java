@@ -6,11 +6,10 @@ import java.nio.ByteBuffer;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.util.Objects;
-import org.apache.hudi.SparkAdapterSupport$;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaType;
+import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
 import org.apache.hudi.common.util.StringUtils;
-import org.apache.hudi.org.apache.spark.sql.avro.HoodieAvroSerializer;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
@@ -26,14 +25,14 @@ interface FieldReader extends Serializable {
         return StringUtils.objToString(read(value));
     }
 
-    static FieldReader of(DataType type, HoodieSchema schema, boolean rowBased, boolean consistentTimestamps) {
-        if (schema instanceof HoodieSchema.Timestamp timestamp) {
-            if (timestamp.isUtcAdjusted() && (rowBased || consistentTimestamps)) {
+    static FieldReader of(DataType type, Schema schema, boolean rowBased, boolean consistentTimestamps) {
+        String logical =
+                schema.getLogicalType() == null ? "" : schema.getLogicalType().getName();
+        if (logical.contains("timestamp-")) {
+            if (!logical.startsWith("local-") && (rowBased || consistentTimestamps)) {
                 return Scalar.TIMESTAMP;
             }
-            return !rowBased && timestamp.getPrecision() == HoodieSchema.TimePrecision.MILLIS
-                    ? Scalar.MILLIS
-                    : Scalar.PLAIN;
+            return !rowBased && logical.endsWith("-millis") ? Scalar.MILLIS : Scalar.PLAIN;
         }
         if (type instanceof DecimalType decimal) {
             return new Scaled(decimal.scale(), rowBased);
@@ -45,8 +44,9 @@ interface FieldReader extends Serializable {
             return Scalar.DATE;
         }
         return switch (schema.getType()) {
-            case RECORD, ARRAY, MAP, UNION, FIXED, VECTOR, BLOB -> new AvroValue(type, schema);
-            default -> schema.getType() == HoodieSchemaType.BYTES ? Scalar.BYTES : Scalar.PLAIN;
+            case RECORD, ARRAY, MAP, UNION, FIXED -> new AvroValue(type, schema);
+            case BYTES -> Scalar.BYTES;
+            default -> Scalar.PLAIN;
         };
     }
 
@@ -94,9 +94,9 @@ interface FieldReader extends Serializable {
 
         private final DataType type;
         private final String schema;
-        private transient @Nullable HoodieAvroSerializer serializer;
+        private transient @Nullable UnaryOperator<Object> serializer;
 
-        AvroValue(DataType type, HoodieSchema schema) {
+        AvroValue(DataType type, Schema schema) {
             this.type = type;
             this.schema = schema.toString();
         }
@@ -104,11 +104,9 @@ interface FieldReader extends Serializable {
         @Override
         public synchronized Object read(Object value) {
             if (serializer == null) {
-                serializer = SparkAdapterSupport$.MODULE$
-                        .sparkAdapter()
-                        .createAvroSerializer(type, HoodieSchema.parse(schema), false);
+                serializer = Schemas.toAvro(type, Schemas.parse(schema));
             }
-            return serializer.serialize(value);
+            return serializer.apply(value);
         }
 
         @Override

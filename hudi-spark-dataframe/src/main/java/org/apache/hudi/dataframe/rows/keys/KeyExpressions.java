@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.config.TypedProperties;
+import org.apache.avro.Schema;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.rows.schema.Columns;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -20,7 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.MonotonicallyIncreasingID;
 import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -33,58 +32,36 @@ public final class KeyExpressions {
     private static final long ROW_NUMBER_BITS = (1L << 33) - 1;
 
     private final KeySettings settings;
-    private final HoodieSchema writerSchema;
+    private final Schema writerSchema;
     private final @Nullable RecordKeyFormat key;
     private final PartitionPathFormat path;
 
-    private KeyExpressions(KeySettings settings, HoodieSchema writerSchema) {
+    private KeyExpressions(KeySettings settings, Schema writerSchema) {
         this.settings = settings;
         this.writerSchema = writerSchema;
         this.key = settings.generatesKeys() ? null : new RecordKeyFormat(settings);
         this.path = new PartitionPathFormat(settings);
     }
 
-    /** Why keys cannot be built natively, as {@code option=value} of the responsible option. */
-    public static Optional<String> unsupported(TypedProperties props) {
-        return new KeySettings(props).unsupported();
-    }
-
-    /** The part of {@link #unsupported} that is a key generator other than Hudi's. */
-    public static Optional<String> foreignGenerator(TypedProperties props) {
-        return new KeySettings(props).foreignGenerator();
-    }
-
-    /** The part of {@link #unsupported} that does not go with the Spark record merger. */
-    public static Optional<String> needsAvroRecords(TypedProperties props) {
-        return new KeySettings(props).needsAvroRecords();
-    }
-
-    /**
-     * Fails with the legacy writer's exception if an option is bad, or a field is missing that every row needs.
-     *
-     * @param props the write's merged options, with the record merger that the user chose
-     * @param writerSchema for a delete, the input's own schema
-     */
-    public static KeyExpressions of(TypedProperties props, HoodieSchema writerSchema) {
-        KeySettings settings = new KeySettings(props);
+    /** Fails with the legacy writer's exception if an option is bad, or a field is missing that every row needs. */
+    public static KeyExpressions of(KeySettings settings, Schema writerSchema) {
         settings.unsupported().ifPresent(option -> {
             throw new HoodieNotSupportedException("Cannot build keys as expressions with " + option);
         });
         settings.validate();
         KeyExpressions keys = new KeyExpressions(settings, writerSchema);
-        keys.fields(Scala.list(
-                DataTypeUtils.toAttributes(HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writerSchema))));
+        keys.fields(Catalyst.attributes(Schemas.sparkRow(writerSchema)));
         return keys;
     }
 
     /** A non-null string. Generated keys number the rows of each Spark partition, so ask before any shuffle. */
     public Column recordKey(Dataset<Row> rows, String instantTime) {
-        return new Column(recordKey(output(rows), instantTime));
+        return Catalyst.column(recordKey(Catalyst.output(rows), instantTime));
     }
 
     /** A non-null string. */
     public Column partitionPath(Dataset<Row> rows) {
-        return new Column(partitionPath(output(rows)));
+        return Catalyst.column(partitionPath(Catalyst.output(rows)));
     }
 
     /** The record key over resolved or bound columns. The function is asked only for {@link #keyColumns}. */
@@ -108,7 +85,7 @@ public final class KeyExpressions {
         List<String> columns = new ArrayList<>(key == null ? List.of() : key.columns());
         if (settings.viaMergeInto()) {
             columns.add(HoodieRecord.RECORD_KEY_METADATA_FIELD);
-            columns.removeIf(name -> !writerSchema.getField(name).isPresent());
+            columns.removeIf(name -> writerSchema.getField(name) == null);
         }
         return columns;
     }
@@ -129,12 +106,7 @@ public final class KeyExpressions {
     }
 
     private Fields fields(List<Attribute> columns) {
-        Fields fields = new Fields(
-                writerSchema,
-                name -> columns.stream()
-                        .filter(column -> column.name().equals(name))
-                        .findFirst()
-                        .map(Expression.class::cast));
+        Fields fields = new Fields(writerSchema, Columns.of(columns));
         // The matched rows of a MERGE INTO bring their keys along, and need none of the fields.
         if (!settings.viaMergeInto()) {
             if (key != null) {
@@ -160,9 +132,5 @@ public final class KeyExpressions {
                 Exprs.castToText(new SparkPartitionID()),
                 Exprs.text("_"),
                 Exprs.castToText(rowNumber)));
-    }
-
-    private static List<Attribute> output(Dataset<Row> rows) {
-        return Scala.list(rows.queryExecution().analyzed().output());
     }
 }

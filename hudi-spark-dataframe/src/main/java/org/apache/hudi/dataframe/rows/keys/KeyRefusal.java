@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.rows.keys;
 
 import java.util.List;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -38,7 +39,7 @@ record KeyRefusal(String opening, boolean quotes, String closing) implements Row
     }
 
     HoodieKeyException exception(Object text) {
-        return new HoodieKeyException(opening + (quotes ? text : "") + closing);
+        return new HoodieKeyException(Refusal.BAD_KEY.message(opening + (quotes ? text : "") + closing));
     }
 
     Expression raise(Expression text) {

@@ -5,6 +5,7 @@ import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.KEYGENERATOR_C
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.SLASH_SEPARATED_DATE_PARTITIONING;
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.URL_ENCODE_PARTITIONING;
 
+import java.io.Serializable;
 import java.util.Optional;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.config.ConfigProperty;
@@ -15,13 +16,17 @@ import org.apache.hudi.common.model.HoodieRecord.HoodieRecordType;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.constant.KeyGeneratorType;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.spark.sql.hudi.command.SqlKeyGenerator;
 
 /** Which of Hudi's key generators a write's options select, and how the legacy writer would drive it. */
-final class KeySettings {
+public final class KeySettings implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     enum Generator {
         SIMPLE,
         COMPLEX,
@@ -35,7 +40,8 @@ final class KeySettings {
     private final String outerClass;
     private final boolean rowBased;
 
-    KeySettings(TypedProperties props) {
+    /** The props are the write's merged options, with the record merger that the user chose. */
+    public KeySettings(TypedProperties props) {
         this.props = TypedProperties.copy(props);
         this.outerClass = HoodieSparkKeyGeneratorFactory.getKeyGeneratorClassName(props);
         this.rowBased = !deletes(props) && recordType(props) == HoodieRecordType.SPARK;
@@ -56,12 +62,14 @@ final class KeySettings {
                 .getRecordType();
     }
 
-    /** The option that rules out native keys, as {@code option=value}. */
-    Optional<String> unsupported() {
-        return foreignGenerator().or(this::needsAvroRecords);
+    /** What rules out native keys. */
+    public Optional<Reason> unsupported() {
+        return foreignGenerator()
+                .map(Fallback.KEY_GENERATOR::of)
+                .or(() -> needsAvroRecords().map(Fallback.AVRO_ONLY_KEYS::of));
     }
 
-    Optional<String> foreignGenerator() {
+    private Optional<String> foreignGenerator() {
         return knownGenerator().isEmpty() ? Optional.of(generatorOption()) : Optional.empty();
     }
 
@@ -73,7 +81,7 @@ final class KeySettings {
     }
 
     /** Legacy fails on these two, and is left to say so: Avro-only classes, and slashes in a Spark row's path. */
-    Optional<String> needsAvroRecords() {
+    private Optional<String> needsAvroRecords() {
         Optional<Generator> generator = knownGenerator();
         if (!rowBased || generator.isEmpty()) {
             return Optional.empty();

@@ -6,12 +6,11 @@ import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.URL_ENCODE_PAR
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.avro.Schema;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
-import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 
 /**
@@ -40,14 +39,14 @@ public final class PartitionNames {
 
     private final KeySettings settings;
     private final List<PathSegment> segments;
-    private final HoodieSchema schema;
+    private final Schema schema;
     private final boolean metadataTable;
 
-    public PartitionNames(HoodieWriteConfig config, HoodieSchema schema) {
-        this.settings = new KeySettings(config.getProps());
+    public PartitionNames(KeySettings settings, Schema schema, boolean metadataTable) {
+        this.settings = settings;
         this.segments = new PartitionPathFormat(settings).segments();
         this.schema = schema;
-        this.metadataTable = config.isMetadataTableEnabled();
+        this.metadataTable = metadataTable;
     }
 
     public List<String> fields() {
@@ -142,12 +141,14 @@ public final class PartitionNames {
     }
 
     private boolean isText(PathSegment segment) {
-        return segment instanceof PlainSegment && type(segment) == HoodieSchemaType.STRING;
+        return segment instanceof PlainSegment && type(segment) == Schema.Type.STRING;
     }
 
-    private HoodieSchemaType type(PathSegment segment) {
-        return schema.getNestedField(segment.field())
-                .map(field -> field.getRight().schema().getNonNullType().getType())
-                .orElse(HoodieSchemaType.NULL);
+    /** Null for a date, a time, a decimal or another logical type. */
+    private Schema.Type type(PathSegment segment) {
+        return Schemas.nested(schema, segment.field())
+                .filter(field -> field.getLogicalType() == null)
+                .map(Schema::getType)
+                .orElse(Schema.Type.NULL);
     }
 }

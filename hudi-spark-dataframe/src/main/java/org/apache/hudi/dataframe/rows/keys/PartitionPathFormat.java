@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.keygen.CustomAvroKeyGenerator;
@@ -57,7 +58,8 @@ final class PartitionPathFormat {
     void requireFields(Fields fields) {
         for (PathSegment segment : segments) {
             if (settings.rowBased() && fields.find(segment.field()).isEmpty()) {
-                throw new HoodieException("Failed to resolve nested partition field '" + segment.field() + "'");
+                throw new HoodieException(Refusal.BAD_PARTITION_FIELD.message(
+                        "Failed to resolve nested partition field '" + segment.field() + "'"));
             }
         }
     }

@@ -4,6 +4,7 @@ import static org.apache.hudi.dataframe.rows.keys.Exprs.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.KeySettings.Generator;
 import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.exception.HoodieException;
@@ -58,7 +59,8 @@ final class RecordKeyFormat {
                 continue;
             }
             if (rowBased) {
-                throw new HoodieException("Failed to resolve nested field-paths: no record key field '" + name + "'");
+                throw new HoodieException(Refusal.BAD_KEY.message(
+                        "Failed to resolve nested field-paths: no record key field '" + name + "'"));
             }
             throw (pairs ? KeyRefusal.missingField(name) : KeyRefusal.blankValue(name)).exception("null");
         }

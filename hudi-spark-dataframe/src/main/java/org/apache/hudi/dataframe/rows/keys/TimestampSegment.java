@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.rows.keys;
 
 import java.io.IOException;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyGeneratorException;
 import org.apache.hudi.keygen.TimestampBasedAvroKeyGenerator;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,9 @@ record TimestampSegment(String field, TimestampBasedAvroKeyGenerator generator, 
             return new TimestampSegment(
                     field, new TimestampBasedAvroKeyGenerator(settings.props(), field), settings.rowBased());
         } catch (IOException e) {
-            throw new HoodieKeyGeneratorException("Cannot format partition field '" + field + "' as a timestamp", e);
+            throw new HoodieKeyGeneratorException(
+                    Refusal.BAD_PARTITION_FIELD.message("Cannot format partition field '" + field + "' as a timestamp"),
+                    e);
         }
     }
 
@@ -27,7 +30,8 @@ record TimestampSegment(String field, TimestampBasedAvroKeyGenerator generator, 
             String words = rowBased
                     ? "Failed to properly format partition-path (" + time + ")"
                     : "Unable to parse input partition field: " + time;
-            throw new HoodieKeyGeneratorException(words + " in field '" + field + "'", e);
+            throw new HoodieKeyGeneratorException(
+                    Refusal.BAD_PARTITION_FIELD.message(words + " in field '" + field + "'"), e);
         }
     }
 }

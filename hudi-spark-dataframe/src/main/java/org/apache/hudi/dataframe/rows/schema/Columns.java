@@ -2,25 +2,24 @@ package org.apache.hudi.dataframe.rows.schema;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.StructType;
-import scala.collection.Seq;
 
 /** Finds the columns that options name. */
 public final class Columns {
     private Columns() {}
 
     /** The columns of a plan, by name. */
-    public static Function<String, Optional<Expression>> of(Seq<Attribute> output) {
+    public static Function<String, Optional<Expression>> of(List<Attribute> output) {
         Map<String, Expression> columns = new HashMap<>();
-        Scala.list(output).forEach(column -> columns.put(column.name(), column));
+        output.forEach(column -> columns.put(column.name(), column));
         return name -> Optional.ofNullable(columns.get(name));
     }
 
@@ -31,7 +30,7 @@ public final class Columns {
     }
 
     /** A field named as Hudi names it: a column, then struct fields, with dots between them. */
-    static Optional<Expression> path(Function<String, Optional<Expression>> columns, String path) {
+    public static Optional<Expression> path(Function<String, Optional<Expression>> columns, String path) {
         String[] names = path.trim().split("\\.", -1);
         Optional<Expression> field = columns.apply(names[0]);
         for (String name : Arrays.copyOfRange(names, 1, names.length)) {

@@ -9,9 +9,9 @@ import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericFixed;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.util.BinaryUtil;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.types.CharType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -48,8 +48,7 @@ record ScalarConversion(DataType source, Schema from, Schema to, SchemaPlace tar
     }
 
     private static Schema avroSchema(DataType type) {
-        return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "value", "hoodie")
-                .toAvroSchema();
+        return Schemas.avro(type, "value");
     }
 
     @Override

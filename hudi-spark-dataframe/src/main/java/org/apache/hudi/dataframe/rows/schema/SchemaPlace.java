@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.hudi.SparkAdapterSupport$;
-import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +43,7 @@ record SchemaPlace(String path, Schema schema, DataType type, boolean nullable, 
     Object defaultOf(Schema.Field field) {
         Object value = field.hasDefaultValue() ? GenericData.get().getDefaultValue(field) : null;
         if (value != null) {
-            return SparkAdapterSupport$.MODULE$
-                    .sparkAdapter()
-                    .createAvroDeserializer(HoodieSchema.fromAvroSchema(schema), type)
-                    .deserialize(value)
-                    .get();
+            return Schemas.toCatalyst(value, schema, type);
         }
         if (!nullable) {
             throw missingRefused();
@@ -56,18 +52,19 @@ record SchemaPlace(String path, Schema schema, DataType type, boolean nullable, 
     }
 
     SchemaCompatibilityException missingRefused() {
-        return new SchemaCompatibilityException("Field " + path + " has no default value and is non-nullable");
+        return new SchemaCompatibilityException(
+                Refusal.MISSING_COLUMN.message("Field " + path + " has no default value and is non-nullable"));
     }
 
     SchemaCompatibilityException nullRefused() {
-        return new SchemaCompatibilityException(
-                "Cannot write null to column '" + path + "': the table's schema does not allow it");
+        return new SchemaCompatibilityException(Refusal.NULL_VALUE.message(
+                "Cannot write null to column '" + path + "': the table's schema does not allow it"));
     }
 
     SchemaCompatibilityException valueRefused(Object value, DataType source, RuntimeException cause) {
         return new SchemaCompatibilityException(
-                "Cannot write the " + source.simpleString() + " value '" + value + "' to column '" + path + "' of type "
-                        + type.simpleString() + ": " + cause.getMessage(),
+                Refusal.BAD_VALUE.message("Cannot write the " + source.simpleString() + " value '" + value
+                        + "' to column '" + path + "' of type " + type.simpleString() + ": " + cause.getMessage()),
                 cause);
     }
 

@@ -4,11 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.avro.Schema;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaField;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -25,7 +23,6 @@ import org.apache.spark.sql.types.NullType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
-import scala.collection.Seq;
 
 /**
  * Brings input rows into the writer schema, with the values that Hudi's rewrite of Avro records gives. As there, names
@@ -44,47 +41,47 @@ public final class WriterSchemaProjection {
     private WriterSchemaProjection() {}
 
     /** One column per field of the writer schema, in its order and with its name and Spark type. */
-    public static List<Column> columns(Dataset<Row> input, HoodieSchema writerSchema) {
-        List<Attribute> attributes =
-                Scala.list(input.queryExecution().analyzed().output());
+    public static List<Column> columns(Dataset<Row> input, Schema writerSchema) {
+        List<Attribute> attributes = Catalyst.output(input);
         List<Column> columns = new ArrayList<>();
         for (Expression value : expressions(attributes, writerSchema)) {
             String name = writerSchema.getFields().get(columns.size()).name();
-            columns.add(value instanceof Attribute ? new Column(value) : new Column(value).as(name));
+            columns.add(
+                    value instanceof Attribute
+                            ? Catalyst.column(value)
+                            : Catalyst.column(value).as(name));
         }
         return columns;
     }
 
     /** The column as a type that forbids more nulls inside it, refusing a row that has one. */
     public static Expression narrowed(Attribute column, StructField field) {
-        HoodieSchema schema = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(
-                new StructType().add(field), "row", "hoodie");
-        return converted(column, SchemaPlace.column(schema.getFields().get(0).getAvroField(), field.dataType()));
+        Schema schema = Schemas.avro(new StructType().add(field), "row");
+        return converted(column, SchemaPlace.column(schema.getFields().get(0), field.dataType()));
     }
 
-    static List<Expression> expressions(List<Attribute> input, HoodieSchema writerSchema) {
+    static List<Expression> expressions(List<Attribute> input, Schema writerSchema) {
         return expressions(input, writerSchema, SchemaPlace::column);
     }
 
     /** For rows that the table holds: it refuses a value that the writer schema cannot keep as it is. */
-    public static UnsafeProjection ofStoredRows(HoodieSchema stored, HoodieSchema writerSchema) {
-        Seq<Attribute> input = Catalyst.attributes(HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(stored));
+    public static UnsafeProjection ofStoredRows(Schema stored, Schema writerSchema) {
+        List<Attribute> input = Catalyst.attributes(Schemas.sparkRow(stored));
         return UnsafeProjection.create(
-                Scala.seq(expressions(Scala.list(input), writerSchema, SchemaPlace::exactColumn)), input);
+                Scala.seq(expressions(input, writerSchema, SchemaPlace::exactColumn)), Scala.seq(input));
     }
 
     private static List<Expression> expressions(
-            List<Attribute> input, HoodieSchema writerSchema, BiFunction<Schema.Field, DataType, SchemaPlace> place) {
-        StructField[] targets = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writerSchema)
-                .fields();
+            List<Attribute> input, Schema writerSchema, BiFunction<Schema.Field, DataType, SchemaPlace> place) {
+        StructField[] targets = Schemas.sparkRow(writerSchema).fields();
         List<Expression> values = new ArrayList<>();
-        for (HoodieSchemaField field : writerSchema.getFields()) {
-            SchemaPlace target = place.apply(field.getAvroField(), targets[values.size()].dataType());
+        for (Schema.Field field : writerSchema.getFields()) {
+            SchemaPlace target = place.apply(field, targets[values.size()].dataType());
             values.add(input.stream()
                     .filter(column -> column.name().equals(field.name()))
                     .findFirst()
                     .map(column -> checked(converted(column, target), column, target))
-                    .orElseGet(() -> new Literal(target.defaultOf(field.getAvroField()), target.type())));
+                    .orElseGet(() -> new Literal(target.defaultOf(field), target.type())));
         }
         return values;
     }

@@ -5,7 +5,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
@@ -35,7 +34,7 @@ final class Reduction implements RowStage.Step {
 
     @Override
     public Iterator<InternalRow> apply(Iterator<InternalRow> input) {
-        RowIterator<InternalRow> rows = RowIterator.concat(List.of(input).iterator(), Function.identity());
+        RowIterator<InternalRow> rows = RowIterator.of(input);
         BinaryOperator<InternalRow> combine = rule.get();
         Counts counts = new Counts();
         return new RowIterator<InternalRow>() {

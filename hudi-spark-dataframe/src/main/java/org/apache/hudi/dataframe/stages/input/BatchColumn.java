@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.stages.input;
 
 import java.util.List;
 import java.util.Locale;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -43,8 +44,8 @@ public enum BatchColumn {
     }
 
     /** The columns that make two rows versions of one record. */
-    public static List<BatchColumn> identity(boolean global) {
-        return global ? List.of(KEY_HASH, KEY) : List.of(KEY_HASH, KEY, PARTITION);
+    public static List<BatchColumn> identity(WritePlan.Scope scope) {
+        return scope == WritePlan.Scope.TABLE ? List.of(KEY_HASH, KEY) : List.of(KEY_HASH, KEY, PARTITION);
     }
 
     /** The value of {@link #KEY_HASH}: Spark's {@code xxhash64}. */

@@ -6,13 +6,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** What the first shuffle's map stage learns about the batch in passing, so that no second pass is needed. */
-public final class BatchProfile implements Tally.Report<BatchProfile> {
+public final class BatchProfile implements Tally.Report<BatchProfile>, Locator.BatchFacts {
     private static final long serialVersionUID = 1L;
 
     /** Above this many rows the driver keeps no key hashes, and every stored key of a touched partition is joined. */
@@ -112,17 +113,19 @@ public final class BatchProfile implements Tally.Report<BatchProfile> {
         return rows == 0;
     }
 
+    @Override
     public boolean hasDeletes() {
         return hasDeletes;
     }
 
-    /** Whether a key holds a character from U+E000 up, where the orders of UTF-8 and UTF-16 part. */
+    @Override
     public boolean hasHighCharacters() {
         return hasHighCharacters;
     }
 
-    /** If asked, a small batch's keys go along, to be tested against each file's bloom filter. */
-    public KeyFilter keyFilter(boolean withKeys) {
+    /** Only a small batch's keys go along to be tested against bloom filters. */
+    public KeyFilter keyFilter(Locator.KeyScan.FileTest test) {
+        boolean withKeys = test == Locator.KeyScan.FileTest.KEY_RANGE_AND_BLOOM_FILTER;
         return new KeyFilter(
                 Objects.requireNonNull(minKey).getBytes(),
                 Objects.requireNonNull(maxKey).getBytes(),

@@ -1,16 +1,19 @@
 package org.apache.hudi.dataframe.stages.input;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Shuffles;
 import org.apache.hudi.dataframe.shim.SparkUi;
 import org.apache.hudi.dataframe.stages.RowSource;
 import org.apache.hudi.dataframe.stages.RowStage;
 import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.util.Lazy;
 import org.apache.spark.ShuffleDependency;
 import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.RDD;
@@ -22,7 +25,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shuffle by key that the window and the join share. Its map stage runs first and alone: it is the only evaluation
+ * The shuffle by key that dedup and the look-up share. Its map stage runs first and alone: it is the only evaluation
  * of the input, and its profile says which stored keys to read.
  */
 public final class KeyShuffle {
@@ -38,8 +41,11 @@ public final class KeyShuffle {
     private final ShuffleExchangeExec batch;
     private final Tally<BatchProfile> profile;
     private final int reducers;
-    private long bytes;
-    private int tasks;
+    private final List<ShuffleExchangeExec> others = new ArrayList<>();
+    private final Lazy<Long> batchBytes;
+
+    /** Fixed by the first side to be read, so that both sides of the join agree. */
+    private final Lazy<Integer> tasks;
 
     public KeyShuffle(WriteContext write, SparkPlan keyedRows) {
         this.write = write;
@@ -48,10 +54,15 @@ public final class KeyShuffle {
                 Math.max(MIN_REDUCERS, REDUCERS_PER_CORE * write.spark().defaultParallelism()),
                 keyedRows.conf().numShufflePartitions());
         this.batch = exchange(profiled(keyedRows, profile));
+        this.batchBytes = Lazy.lazily(() -> run(batch, Phases.Phase.READ));
+        this.tasks = Lazy.lazily(() -> tasksFor(batchBytes.get()
+                + others.stream()
+                        .mapToLong(other -> run(other, Phases.Phase.TAG))
+                        .sum()));
     }
 
     private static SparkPlan profiled(SparkPlan rows, Tally<BatchProfile> tally) {
-        return new RowStage("HoodieBatchProfile", rows.output(), rows, input -> new RowIterator<InternalRow>() {
+        return new RowStage("HoodieBatchProfile", rows, input -> new RowIterator<InternalRow>() {
             private final BatchProfile profile =
                     new BatchProfile(TaskContext.get().numPartitions());
 
@@ -72,29 +83,25 @@ public final class KeyShuffle {
         return Catalyst.hashExchange(BatchColumn.KEY_HASH.in(rows), reducers, rows);
     }
 
-    public BatchProfile runMapStage() {
-        return write.phases().run(Phases.Phase.READ, () -> {
-            run(batch);
-            return profile.value();
-        });
+    /** Reads the input, the first time. */
+    public BatchProfile profile() {
+        batchBytes.get();
+        return profile.value();
     }
 
-    /** Shuffles rows that begin with a key hash the way that the batch was, and reads them in step with it. */
+    /** Shuffles rows that begin with a key hash the way that the batch is, and reads them in step with it. */
     public SparkPlan alongside(SparkPlan rows) {
         ShuffleExchangeExec exchange = exchange(rows);
-        run(exchange);
+        others.add(exchange);
         return coalesced(exchange);
     }
 
-    /** For a plan that is only shown: the same operators as {@link #alongside}, not run. */
-    public SparkPlan sketchAlongside(SparkPlan rows) {
-        return coalesced(exchange(rows));
-    }
-
-    private void run(ShuffleExchangeExec exchange) {
-        ShuffleDependency<?, ?, ?> shuffle = exchange.shuffleDependency();
-        SparkUi.show(exchange);
-        bytes += Arrays.stream(Shuffles.runMapStage(shuffle)).sum();
+    private long run(ShuffleExchangeExec exchange, Phases.Phase phase) {
+        return write.phases().run(phase, () -> {
+            ShuffleDependency<?, ?, ?> shuffle = exchange.shuffleDependency();
+            SparkUi.show(exchange);
+            return Arrays.stream(Shuffles.runMapStage(shuffle)).sum();
+        });
     }
 
     /** The batch, with all versions of a key in one partition. */
@@ -104,17 +111,15 @@ public final class KeyShuffle {
 
     /** The batch for a stage of its own, which need not be in step with any other. */
     public RDD<InternalRow> readAhead() {
-        return batch.getShuffleRDD(ranges(tasksFor(bytes)));
+        return batch.getShuffleRDD(ranges(tasksFor(batchBytes.get())));
     }
 
     private SparkPlan coalesced(ShuffleExchangeExec exchange) {
-        return new RowSource("HoodieShuffleRead", exchange.output(), List.of(exchange), () -> {
-            // Fixed by the first side to be read, so that both sides of the join agree.
-            if (tasks == 0) {
-                tasks = tasksFor(bytes);
-            }
-            return exchange.getShuffleRDD(ranges(tasks));
-        });
+        return new RowSource(
+                "HoodieShuffleRead",
+                Scala.list(exchange.output()),
+                List.of(exchange),
+                () -> exchange.getShuffleRDD(ranges(tasks.get())));
     }
 
     private int tasksFor(long shuffleBytes) {

@@ -10,18 +10,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.accounting.CountedRows;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
-import org.apache.hudi.dataframe.planning.RowForm;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.Locator;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.BucketExpression;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.stages.RowStage;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.index.bucket.BucketIdentifier;
@@ -40,78 +41,74 @@ import org.apache.spark.sql.types.StructType;
 public final class KeyedRows {
     public static final String NODE = "HoodieInput";
 
+    private static final String KEY = HoodieRecord.RECORD_KEY_METADATA_FIELD;
+    private static final String PARTITION = HoodieRecord.PARTITION_PATH_METADATA_FIELD;
+    private static final String FILE = HoodieRecord.FILENAME_METADATA_FIELD;
+    private static final String SEQUENCE_NUMBER = HoodieRecord.COMMIT_SEQNO_METADATA_FIELD;
+
     private KeyedRows() {}
 
-    /** The instant goes into generated keys. */
-    public static SparkPlan of(WriteContext write, String instant) {
-        SparkPlan rows = project(write, instant).queryExecution().executedPlan();
+    public static SparkPlan of(WriteContext write) {
+        SparkPlan rows = project(write).queryExecution().executedPlan();
         Tally<Counts> tally = write.ledger().open();
-        return new RowStage(NODE, rows.output(), rows, input -> new CountedRows(input, KeyedRows::hash, tally));
+        return new RowStage(NODE, rows, input -> new CountedRows(input, KeyedRows::hash, tally));
     }
 
-    private static Dataset<Row> project(WriteContext write, String instant) {
-        WriteSettings settings = write.settings();
-        List<Column> columns =
-                new ArrayList<>(WriterSchemaProjection.columns(settings.rows(), settings.writerSchema()));
-        if (settings.merged()) {
-            columns.add(col(RowForm.DELETE_COLUMN));
+    private static Dataset<Row> project(WriteContext write) {
+        WritePlan plan = write.plan();
+        Input.Form form = plan.input().form();
+        boolean namesRows = plan.files().effect().namesRows();
+        List<Column> columns = new ArrayList<>(
+                WriterSchemaProjection.columns(write.rows(), plan.input().writerSchema()));
+        if (form != Input.Form.NEW) {
+            columns.addAll(List.of(col(KEY), col(PARTITION), col(FILE)));
         }
-        if (settings.prepped() || settings.merged()) {
-            Stream.of(
-                            HoodieRecord.RECORD_KEY_METADATA_FIELD,
-                            HoodieRecord.PARTITION_PATH_METADATA_FIELD,
-                            HoodieRecord.FILENAME_METADATA_FIELD)
-                    .forEach(name -> columns.add(col(name)));
+        if (form == Input.Form.MERGED) {
+            columns.add(col(Input.DELETE_COLUMN));
         }
-        boolean namesRows = settings.namesStoredRows();
         if (namesRows) {
-            columns.add(col(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD));
+            columns.add(col(SEQUENCE_NUMBER));
         }
-        Dataset<Row> rows = settings.rows().select(columns.toArray(Column[]::new));
+        Dataset<Row> rows = write.rows().select(columns.toArray(Column[]::new));
 
         Map<BatchColumn, Column> batch = new EnumMap<>(BatchColumn.class);
-        batch.putAll(settings.prepped() ? carriedKeys() : Map.of());
-        batch.putAll(settings.prepped() && !settings.merged() ? Map.of() : builtKeys(rows, settings, instant));
-        batch.putAll(settings.deletes() ? deletes() : values(rows, write));
-        if (settings.prepped() || (settings.merged() && !settings.bucketed())) {
-            batch.put(
-                    BatchColumn.FILE_ID, functions.substring_index(col(HoodieRecord.FILENAME_METADATA_FIELD), "_", 1));
-        }
+        batch.putAll(form == Input.Form.STORED ? carriedKeys() : builtKeys(rows, plan.input(), write.instant()));
+        batch.putAll(plan.deletes() ? deletes() : values(rows, plan));
         batch.put(
-                BatchColumn.SEQUENCE_NUMBER,
-                namesRows
-                        ? col(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD)
-                        : lit(null).cast(DataTypes.StringType));
+                BatchColumn.FILE_ID, form == Input.Form.NEW ? noText() : functions.substring_index(col(FILE), "_", 1));
+        batch.put(BatchColumn.SEQUENCE_NUMBER, namesRows ? col(SEQUENCE_NUMBER) : noText());
         Dataset<Row> keyed = select(rows, batch);
 
         batch.replaceAll((column, value) -> col(column.columnName()));
         Column key = col(BatchColumn.KEY.columnName());
         batch.put(BatchColumn.KEY_HASH, functions.xxhash64(key));
         batch.put(BatchColumn.INPUT_POSITION, functions.monotonically_increasing_id());
-        batch.computeIfAbsent(BatchColumn.FILE_ID, column -> bucket(key, settings));
+        if (plan.locator() instanceof Locator.Bucket buckets) {
+            batch.put(BatchColumn.FILE_ID, bucket(key, buckets));
+        }
         return select(keyed, batch);
     }
 
-    private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, WriteSettings settings, String instant) {
-        KeyExpressions keys = KeyExpressions.of(settings.config().getProps(), settings.writerSchema());
+    private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, Input input, String instant) {
+        KeyExpressions keys = input.keys();
         Column key = keys.recordKey(rows, instant);
         Column partition = keys.partitionPath(rows);
-        if (settings.merged()) {
-            key = functions.coalesce(col(HoodieRecord.RECORD_KEY_METADATA_FIELD), key);
-            partition = functions.coalesce(col(HoodieRecord.PARTITION_PATH_METADATA_FIELD), partition);
-        }
-        return Map.of(BatchColumn.KEY, key, BatchColumn.PARTITION, partition);
+        return input.form() == Input.Form.MERGED
+                ? Map.of(
+                        BatchColumn.KEY,
+                        functions.coalesce(col(KEY), key),
+                        BatchColumn.PARTITION,
+                        functions.coalesce(col(PARTITION), partition))
+                : Map.of(BatchColumn.KEY, key, BatchColumn.PARTITION, partition);
     }
 
     private static Map<BatchColumn, Column> carriedKeys() {
-        return Map.of(
-                BatchColumn.KEY, required(HoodieRecord.RECORD_KEY_METADATA_FIELD),
-                BatchColumn.PARTITION, required(HoodieRecord.PARTITION_PATH_METADATA_FIELD));
+        return Map.of(BatchColumn.KEY, required(KEY), BatchColumn.PARTITION, required(PARTITION));
     }
 
     private static Column required(String metaColumn) {
-        return functions.coalesce(
-                col(metaColumn), functions.raise_error(lit("Cannot change a row whose " + metaColumn + " is null")));
+        String refusal = Refusal.BAD_KEY.message("Cannot change a row whose " + metaColumn + " is null");
+        return functions.coalesce(col(metaColumn), functions.raise_error(lit(refusal)));
     }
 
     private static Map<BatchColumn, Column> deletes() {
@@ -121,45 +118,37 @@ public final class KeyedRows {
                 BatchColumn.DATA, lit(null).cast(new StructType()));
     }
 
-    private static Map<BatchColumn, Column> values(Dataset<Row> rows, WriteContext write) {
-        Function<String, Optional<Expression>> columns =
-                Columns.of(rows.queryExecution().analyzed().output());
-        Optional<Column> marker = write.rules().deleteMarker(columns).map(Column::new);
-        if (write.settings().merged()) {
-            marker = Optional.of(marker.orElse(lit(false)).or(col(RowForm.DELETE_COLUMN)));
-        }
-        boolean ordered = write.settings().changesRows() || write.settings().deduplicates();
-        Column ordering = ordered
-                ? new Column(write.rules().ordering(columns))
+    private static Map<BatchColumn, Column> values(Dataset<Row> rows, WritePlan plan) {
+        Function<String, Optional<Expression>> columns = Columns.of(Catalyst.output(rows));
+        Column delete = plan.rules().isDelete(columns).map(Catalyst::column).orElse(lit(false));
+        Column ordering = plan.changesRows() || plan.dedup() != WritePlan.Dedup.NONE
+                ? Catalyst.column(plan.rules().ordering(columns))
                 : lit(null).cast(DataTypes.IntegerType);
-        Column[] stored = Arrays.stream(write.settings().fileType().fieldNames())
-                .map(name -> new Column(columns.apply(name).orElseThrow()))
-                .toArray(Column[]::new);
-        Column data = functions.struct(stored);
-        if (write.settings().merged()) {
+        Column data = functions.struct(Arrays.stream(plan.files().dataType().fieldNames())
+                .map(name -> Catalyst.column(columns.apply(name).orElseThrow()))
+                .toArray(Column[]::new));
+        if (plan.input().form() == Input.Form.MERGED) {
             // A delete clause deletes the row that it matched, whatever the ordering values are.
-            Column kept = functions.not(col(RowForm.DELETE_COLUMN));
+            Column kept = functions.not(col(Input.DELETE_COLUMN));
+            delete = delete.or(col(Input.DELETE_COLUMN));
             ordering = functions.when(kept, ordering);
             data = functions.when(kept, data);
         }
-        return Map.of(
-                BatchColumn.IS_DELETE, marker.orElse(lit(false)),
-                BatchColumn.ORDERING, ordering,
-                BatchColumn.DATA, data);
+        return Map.of(BatchColumn.IS_DELETE, delete, BatchColumn.ORDERING, ordering, BatchColumn.DATA, data);
     }
 
-    /** The bucket's number as file ids begin with it, or null. */
-    private static Column bucket(Column key, WriteSettings settings) {
-        if (!settings.bucketed()) {
-            return lit(null).cast(DataTypes.StringType);
-        }
-        HoodieWriteConfig config = settings.config();
-        List<String> fields = Arrays.asList(config.getBucketIndexHashField().split(",", -1));
-        Column bucket = new Column(BucketExpression.of(key.expr(), fields, config.getBucketIndexNumBuckets()));
+    /** The bucket's number as file ids begin with it. */
+    private static Column bucket(Column key, Locator.Bucket buckets) {
+        Column bucket =
+                Catalyst.column(BucketExpression.of(Catalyst.expression(key), buckets.fields(), buckets.count()));
         return functions.lpad(
                 bucket.cast(DataTypes.StringType),
                 BucketIdentifier.bucketIdStr(0).length(),
                 "0");
+    }
+
+    private static Column noText() {
+        return lit(null).cast(DataTypes.StringType);
     }
 
     private static Dataset<Row> select(Dataset<Row> rows, Map<BatchColumn, Column> columns) {

@@ -4,9 +4,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.dataframe.plan.Locator.KeyScan.Rows;
 import org.apache.hudi.dataframe.rows.RowIterator;
-import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.stages.RowSource;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
 import org.apache.hudi.dataframe.stages.input.KeyFilter;
@@ -14,10 +13,10 @@ import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.util.Lazy;
 import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.TaskCompletionListener;
@@ -28,30 +27,19 @@ final class KeyScan {
     /** Only a few narrow columns of these bytes are read. */
     private static final long FILE_BYTES_PER_TASK = 1L << 30;
 
-    /** Which rows of a slice with logs are listed. */
-    enum Rows {
-        /** Those that a query finds, without positions. */
-        LIVE,
-        /** Those of the base file that no log has deleted. */
-        UNDELETED,
-        /** All of the base file, as Hudi's simple index has them, with the deleted ones marked. */
-        BASE
-    }
-
     private KeyScan() {}
 
-    static SparkPlan of(
-            WriteContext write, StoredKeyReader reader, List<FileSlice> slices, KeyFilter filter, Rows rows) {
-        StructType type = StoredColumn.type(reader.orderingType());
-        return new RowSource("HoodieKeyScan", Catalyst.attributes(type), List.of(), () -> {
-            long bytes = slices.stream().mapToLong(FileSlice::getTotalFileSize).sum();
-            long tasks = Math.max(2L * write.spark().defaultParallelism(), bytes / FILE_BYTES_PER_TASK);
-            Broadcast<KeyFilter> shared = write.spark().broadcast(filter);
-            return write.spark()
-                    .parallelize(slices, (int) Math.min(tasks, slices.size()))
-                    .mapPartitions(part -> new Locations(part, reader, shared.value(), rows, type))
-                    .rdd();
-        });
+    static RDD<InternalRow> of(
+            WriteContext write, List<FileSlice> slices, KeyFilter filter, Rows rows, StructType type) {
+        StoredKeyReader reader =
+                StoredKeyReader.of(write.plan().files(), write.table().get());
+        long bytes = slices.stream().mapToLong(FileSlice::getTotalFileSize).sum();
+        long tasks = Math.max(2L * write.spark().defaultParallelism(), bytes / FILE_BYTES_PER_TASK);
+        Broadcast<KeyFilter> shared = write.spark().broadcast(filter);
+        return write.spark()
+                .parallelize(slices, (int) Math.min(tasks, slices.size()))
+                .mapPartitions(part -> new Locations(part, reader, shared.value(), rows, type))
+                .rdd();
     }
 
     private static final class Locations extends RowIterator<InternalRow> {
@@ -87,7 +75,13 @@ final class KeyScan {
                     boolean gone = !deleted.get().isEmpty() && deleted.get().contains(key);
                     if (!gone || rows == Rows.BASE) {
                         return toUnsafe.apply(new GenericInternalRow(new @Nullable Object[] {
-                            hash, key, partition, fileId, file.position(), file.ordering(), gone
+                            hash,
+                            key,
+                            partition,
+                            fileId,
+                            file.position(),
+                            file.ordering(),
+                            gone ? StoredColumn.DELETED : StoredColumn.SCANNED
                         }));
                     }
                 }

@@ -16,6 +16,7 @@ import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
 import org.apache.hudi.dataframe.table.TableSnapshot;
@@ -29,7 +30,6 @@ import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class RecordIndexLookup implements Serializable {
     /** Stands for every partition in the global index. */
     private static final String ANY_PARTITION = "";
 
-    static final StructType TYPE = StoredColumn.type(DataTypes.IntegerType);
+    private final StructType type;
 
     private final HoodieTable<?, ?, ?, ?> table;
     private final boolean global;
@@ -53,22 +53,18 @@ final class RecordIndexLookup implements Serializable {
 
     private int shardCount;
 
-    private RecordIndexLookup(HoodieTable<?, ?, ?, ?> table, boolean global) {
+    private RecordIndexLookup(HoodieTable<?, ?, ?, ?> table, WritePlan.Scope scope, StructType type) {
         this.table = table;
-        this.global = global;
+        this.global = scope == WritePlan.Scope.TABLE;
+        this.type = type;
     }
 
-    /** Empty until the index has been built. */
-    static Optional<RecordIndexLookup> of(TableSnapshot snapshot, boolean global, List<String> partitions) {
+    /** Empty if the index has no shard for these partitions. */
+    static Optional<RecordIndexLookup> of(
+            TableSnapshot snapshot, WritePlan.Scope scope, List<String> partitions, StructType type) {
         HoodieTable<?, ?, ?, ?> table = snapshot.table();
-        if (!table.getConfig().isMetadataTableEnabled()
-                || !table.getMetaClient()
-                        .getTableConfig()
-                        .isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX)) {
-            return Optional.empty();
-        }
-        RecordIndexLookup lookup = new RecordIndexLookup(table, global);
-        if (global) {
+        RecordIndexLookup lookup = new RecordIndexLookup(table, scope, type);
+        if (lookup.global) {
             lookup.addShards(
                     ANY_PARTITION,
                     table.getTableMetadata().getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
@@ -88,7 +84,7 @@ final class RecordIndexLookup implements Serializable {
         }
     }
 
-    /** Rows of {@link #TYPE} for the batch's keys that the index knows. */
+    /** The locations of the batch's keys that the index knows. */
     JavaRDD<InternalRow> locate(RDD<InternalRow> batch) {
         return batch.toJavaRDD()
                 .flatMapToPair(this::toShard)
@@ -115,7 +111,7 @@ final class RecordIndexLookup implements Serializable {
                 .findFirst()
                 .orElseThrow()
                 .getKey();
-        UnsafeProjection toUnsafe = UnsafeProjection.create(TYPE);
+        UnsafeProjection toUnsafe = UnsafeProjection.create(type);
         Iterator<Pair<String, HoodieRecordGlobalLocation>> found =
                 RowIterator.concat(chunks(keys), chunk -> lookUp(chunk, partition));
         return new MappingIterator<>(found, entry -> {
@@ -128,7 +124,7 @@ final class RecordIndexLookup implements Serializable {
                 UTF8String.fromString(location.getFileId()),
                 -1L,
                 null,
-                false
+                StoredColumn.INDEXED
             }));
         });
     }

@@ -16,8 +16,16 @@ public enum StoredColumn {
     POSITION(4),
     /** Null where the index does not tell it. */
     ORDERING(5),
-    /** Whether a log has deleted the row, which its base file still holds. */
-    DELETED(6);
+    /** One of the three below. */
+    STATE(6);
+
+    public static final int SCANNED = 0;
+
+    /** A log has deleted the row, which its base file still holds. */
+    public static final int DELETED = 1;
+
+    /** Known from the record index, which has no position or ordering value, and one place for each key. */
+    public static final int INDEXED = 2;
 
     private final int index;
 
@@ -42,6 +50,6 @@ public enum StoredColumn {
                 .add("stored_file_id", DataTypes.StringType)
                 .add("stored_position", DataTypes.LongType)
                 .add("stored_ordering", ordering)
-                .add("stored_deleted", DataTypes.BooleanType);
+                .add("stored_state", DataTypes.IntegerType);
     }
 }

@@ -1,15 +1,16 @@
 package org.apache.hudi.dataframe.stages.resolve;
 
 import java.util.Iterator;
-import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.files.Change;
 import org.apache.hudi.dataframe.plan.EventOrder;
+import org.apache.hudi.dataframe.plan.Matches;
+import org.apache.hudi.dataframe.plan.Matches.LateRows;
 import org.apache.hudi.dataframe.plan.MergeRules;
-import org.apache.hudi.dataframe.planning.RowForm;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.stages.RowStage;
@@ -17,7 +18,6 @@ import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
 import org.apache.hudi.dataframe.stages.locate.StoredColumn;
 import org.apache.hudi.exception.HoodieDuplicateKeyException;
-import org.apache.hudi.index.HoodieIndex;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -34,56 +34,29 @@ public final class Resolve implements RowStage.Step {
     private final Tally<Counts> tally;
     private final int width;
     private final DataType orderingType;
+    private final Matches matches;
     private final boolean joined;
-    private final boolean comparesOrder;
-    private final boolean needsBothValues;
+    private final boolean bucketed;
     private final boolean keepsPositions;
-    private final boolean dropsLateRows;
     private final boolean deletesByKey;
-    private final boolean guardsIndex;
-    private final boolean movesRows;
-    private final boolean scanned;
-    private final WriteSettings.KnownKeys knownKeys;
 
-    private Resolve(WriteContext write, SparkPlan rows, boolean joined, boolean scanned) {
-        WriteSettings settings = write.settings();
-        this.rules = write.rules();
+    private Resolve(WriteContext write, SparkPlan rows) {
+        WritePlan plan = write.plan();
+        this.rules = plan.rules();
         this.tally = write.ledger().open();
         this.width = rows.output().size();
         this.orderingType = BatchColumn.ORDERING.in(rows).dataType();
-        this.joined = joined;
-        this.deletesByKey = settings.deletes();
-        this.needsBothValues = settings.request().form() == RowForm.STRICTLY_ORDERED;
-        this.comparesOrder = scanned
-                && settings.operation() == WriteOperationType.UPSERT
-                && !rules.orderingFields().isEmpty()
-                && rules.ordersDeletes();
+        this.matches = plan.matches();
+        this.joined = plan.locator().lookUp().isPresent();
+        this.bucketed = plan.files().bucketed();
+        this.deletesByKey = plan.deletes();
         // Versions of one key must reach their file in input order, which sorting by position would lose.
-        this.keepsPositions = settings.deduplicates();
-        // Under these two indexes Hudi keeps late rows out of the logs, where incremental queries would find them.
-        boolean ordersBeforeLogging = settings.index() == HoodieIndex.IndexType.GLOBAL_SIMPLE
-                || settings.index() == HoodieIndex.IndexType.GLOBAL_BLOOM;
-        this.dropsLateRows =
-                settings.mergeOnRead() ? ordersBeforeLogging : write.config().isFileGroupReaderBasedMergeHandle();
-        this.guardsIndex = settings.globalIndex() || settings.index() == HoodieIndex.IndexType.RECORD_LEVEL_INDEX;
-        this.movesRows = settings.movesRows();
-        this.scanned = scanned;
-        this.knownKeys = settings.knownKeys();
+        this.keepsPositions = plan.dedup() != WritePlan.Dedup.NONE;
     }
 
-    /** For rows that met no stored keys. */
-    public static SparkPlan untagged(WriteContext write, SparkPlan rows) {
-        return stage(rows, new Resolve(write, rows, false, false));
-    }
-
-    /** For rows joined with stored locations, which hold ordering values if they were scanned. */
-    public static SparkPlan tagged(WriteContext write, SparkPlan joinedRows, boolean scanned) {
-        return stage(joinedRows, new Resolve(write, joinedRows, true, scanned));
-    }
-
-    private static SparkPlan stage(SparkPlan rows, Resolve step) {
+    public static SparkPlan of(WriteContext write, SparkPlan rows) {
         StructType changes = Change.type(BatchColumn.DATA.in(rows).dataType());
-        return new RowStage("HoodieResolve", Catalyst.attributes(changes), rows, step);
+        return new RowStage("HoodieResolve", Catalyst.attributes(changes), rows, new Resolve(write, rows));
     }
 
     @Override
@@ -100,7 +73,7 @@ public final class Resolve implements RowStage.Step {
         private final int storedFile = StoredColumn.FILE_ID.index(width);
         private final int storedPosition = StoredColumn.POSITION.index(width);
         private final int storedOrdering = StoredColumn.ORDERING.index(width);
-        private final int storedDeleted = StoredColumn.DELETED.index(width);
+        private final int storedState = StoredColumn.STATE.index(width);
 
         private long lastInput = -1;
         private UTF8String lastFile = UTF8String.EMPTY_UTF8;
@@ -136,27 +109,29 @@ public final class Resolve implements RowStage.Step {
             if (deletesByKey && carriedFile == null) {
                 return drop(Count.SKIPPED);
             }
-            boolean doubtful = carriedFile != null && (isZeroDelete(row) || (joined && namesStoredRow(row)));
+            boolean doubtful = carriedFile != null && (isDoubtfulDelete(row) || (joined && namesStoredRow(row)));
+            Change.Verdict certain = bucketed && !namesStoredRow(row) ? mayBeNew(row) : Change.Verdict.APPLIES;
             return change(
                     row,
                     actionOf(row),
                     partitionOf(row),
                     carriedFile,
                     -1,
-                    doubtful ? Change.Verdict.DOUBTFUL : Change.Verdict.APPLIES);
+                    doubtful ? Change.Verdict.DOUBTFUL : certain);
         }
 
         private @Nullable InternalRow matched(UnsafeRow row) {
             long input = row.getLong(BatchColumn.INPUT_POSITION.index());
             UTF8String partition = row.getUTF8String(storedPartition);
             UTF8String file = row.getUTF8String(storedFile);
+            boolean scanned = row.getInt(storedState) != StoredColumn.INDEXED;
             if (namesStoredRow(row) && !file.equals(row.getUTF8String(BatchColumn.FILE_ID.index()))) {
                 // A scan lists the named copy too, where a record index knows one place for each key.
                 return scanned ? null : unmatched(row);
             }
             boolean sameFile = file.equals(lastFile) && partition.equals(lastPartition);
             boolean laterCopy = input == lastInput && sameFile;
-            boolean deleted = row.getBoolean(storedDeleted);
+            boolean deleted = row.getInt(storedState) == StoredColumn.DELETED;
             if (input == lastInput) {
                 // A deleted copy takes the row only if no other has.
                 if (deleted) {
@@ -171,19 +146,23 @@ public final class Resolve implements RowStage.Step {
             }
 
             UTF8String key = row.getUTF8String(BatchColumn.KEY.index());
-            if (knownKeys == WriteSettings.KnownKeys.FAIL) {
-                throw new HoodieDuplicateKeyException(key.toString());
+            if (matches.knownKeys() == Matches.KnownKeys.FAIL) {
+                throw new HoodieDuplicateKeyException(Refusal.DUPLICATE_KEY.message(key.toString()));
             }
-            if (knownKeys == WriteSettings.KnownKeys.DROP) {
+            if (matches.knownKeys() == Matches.KnownKeys.DROP) {
                 return drop(Count.SKIPPED);
             }
-            if (needsBothValues && (row.isNullAt(BatchColumn.ORDERING.index()) || row.isNullAt(storedOrdering))) {
+            if (matches.late() == LateRows.DROPPED_WITH_NULLS
+                    && (row.isNullAt(BatchColumn.ORDERING.index()) || row.isNullAt(storedOrdering))) {
                 return drop(Count.LATE);
             }
             Change.Action action = actionOf(row);
             boolean delete = action == Change.Action.DELETE;
-            boolean moves = movesRows && !delete && !partition.equals(partitionOf(row));
-            boolean late = comparesOrder
+            boolean moves = matches.newPartition() == Matches.NewPartition.MOVES
+                    && !delete
+                    && !partition.equals(partitionOf(row));
+            boolean late = scanned
+                    && matches.late() != LateRows.NOT_WEIGHED
                     && (delete || !rules.folds())
                     && order.isLate(
                             key,
@@ -191,8 +170,8 @@ public final class Resolve implements RowStage.Step {
                             delete,
                             row.get(storedOrdering, orderingType));
             // A log would lose a late row to the deleted one, and Hudi's merge would change one copy of a key.
-            boolean doubtful = (late && deleted && !delete) || laterCopy || isZeroDelete(row);
-            if (late && (moves || (!laterCopy && (dropsLateRows || (delete && guardsIndex))))) {
+            boolean doubtful = (late && deleted && !delete) || laterCopy || isDoubtfulDelete(row);
+            if (late && (moves || (!laterCopy && dropsLate(action)))) {
                 return drop(Count.LATE);
             }
             if (moves && input != lastMoved) {
@@ -201,7 +180,7 @@ public final class Resolve implements RowStage.Step {
                 counts.increment(Count.FANNED_OUT);
             }
             long position = keepsPositions ? row.getLong(storedPosition) : -1;
-            Change.Verdict certain = late ? Change.Verdict.LATE : Change.Verdict.APPLIES;
+            Change.Verdict certain = late ? Change.Verdict.LATE : deleted ? mayBeNew(row) : Change.Verdict.APPLIES;
             return change(
                     row,
                     moves ? Change.Action.MOVE_OUT : action,
@@ -211,9 +190,30 @@ public final class Resolve implements RowStage.Step {
                     doubtful ? Change.Verdict.DOUBTFUL : certain);
         }
 
-        private boolean isZeroDelete(InternalRow row) {
-            return actionOf(row) == Change.Action.DELETE
-                    && EventOrder.looksUnordered(row.get(BatchColumn.ORDERING.index(), orderingType));
+        private boolean dropsLate(Change.Action action) {
+            return switch (matches.late()) {
+                case NOT_WEIGHED, PASSED_ON -> false;
+                case DELETES_DROPPED -> action == Change.Action.DELETE;
+                case DROPPED, DROPPED_WITH_NULLS -> true;
+            };
+        }
+
+        /** Hudi lets a delete with the ordering value 0 win, and takes the key of any logged delete out of its index. */
+        private boolean isDoubtfulDelete(InternalRow row) {
+            if (actionOf(row) != Change.Action.DELETE) {
+                return false;
+            }
+            Object ordering = row.get(BatchColumn.ORDERING.index(), orderingType);
+            return EventOrder.looksUnordered(ordering)
+                    || (ordering != null && matches.recordIndex() == Matches.RecordIndex.KEPT_BESIDE_LOGS);
+        }
+
+        /** For a row that goes to a stored file group, where no query may find its key. */
+        private Change.Verdict mayBeNew(InternalRow row) {
+            return matches.recordIndex() == Matches.RecordIndex.KEPT_BESIDE_LOGS
+                            && actionOf(row) == Change.Action.UPSERT
+                    ? Change.Verdict.UNINDEXED
+                    : Change.Verdict.APPLIES;
         }
 
         private InternalRow change(

@@ -25,6 +25,7 @@ import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.planning.PageFormats;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
 import org.apache.hudi.io.HoodieCreateHandle;
@@ -119,16 +120,16 @@ final class HandleTable {
         return new HoodieBaseFile(file(status).toString());
     }
 
-    Destination destination(String instant, StructType type) {
-        return new Destination(config, instant, table, type, Set.of());
+    Destination destination(String instant) {
+        return new Destination(PageFormats.of(config, schema.toAvroSchema()), instant, table, Set.of());
     }
 
     PageMergeHandle create() {
-        return PageMergeHandle.create(destination(FIRST, TYPE), PARTITION, FILE_ID);
+        return PageMergeHandle.create(destination(FIRST), PARTITION, FILE_ID);
     }
 
     PageMergeHandle merge(String instant, WriteStatus base) {
-        return PageMergeHandle.merge(destination(instant, TYPE), PARTITION, baseFile(base))
+        return PageMergeHandle.merge(destination(instant), PARTITION, baseFile(base))
                 .orElseThrow();
     }
 
@@ -145,7 +146,8 @@ final class HandleTable {
                 Row row = change.row();
                 switch (change.kind()) {
                     case UPDATE -> handle.update(change.position(), row.key(), row.data());
-                    case DELETE, MOVE -> handle.delete(change.position(), row.key(), change.kind() == Kind.MOVE);
+                    case DELETE -> handle.delete(change.position(), row.key());
+                    case MOVE -> handle.moveOut(change.position(), row.key());
                     case APPEND -> handle.append(row.key(), row.data());
                 }
             }

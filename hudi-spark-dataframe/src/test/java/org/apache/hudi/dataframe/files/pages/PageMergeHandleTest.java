@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.files.pages;
 import static org.apache.hudi.dataframe.files.pages.HandleTable.FIRST;
 import static org.apache.hudi.dataframe.files.pages.HandleTable.PARTITION;
 import static org.apache.hudi.dataframe.files.pages.HandleTable.SECOND;
-import static org.apache.hudi.dataframe.files.pages.HandleTable.TYPE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -15,12 +14,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.HoodieSparkUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.bloom.BloomFilter;
@@ -183,7 +180,7 @@ class PageMergeHandleTest {
             assertThatThrownBy(handle::finish).isInstanceOf(IllegalStateException.class);
         }
         try (PageMergeHandle handle = table.merge("20240103000000000", base)) {
-            assertThatThrownBy(() -> handle.delete(1, first.key(), false)).hasMessageContaining("holds key 'b'");
+            assertThatThrownBy(() -> handle.delete(1, first.key())).hasMessageContaining("holds key 'b'");
         }
     }
 
@@ -197,29 +194,9 @@ class PageMergeHandleTest {
         Files.copy(before.file(base), after.file(base));
         List<String> files = filesIn(directory);
 
-        assertThat(PageMergeHandle.merge(after.destination(SECOND, changed), PARTITION, after.baseFile(base)))
+        assertThat(PageMergeHandle.merge(after.destination(SECOND), PARTITION, after.baseFile(base)))
                 .isEmpty();
         assertThat(filesIn(directory)).isEqualTo(files);
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "hoodie.table.cdc.enabled, true",
-        "hoodie.allow.operation.metadata.field, true",
-        "hoodie.avro.write.support.class, com.example.Support",
-        "hoodie.parquet.write.config.injector.class, com.example.Injector",
-        "parquet.crypto.factory.class, com.example.Keys",
-        "parquet.bloom.filter.enabled#city, true"
-    })
-    void anObstacleNamesItsOption(String option, String value) throws IOException {
-        Map<String, String> setting = Map.of(option, value);
-        boolean hudis = option.startsWith("hoodie.");
-
-        assertThat(obstacle(new HandleTable(directory.resolve("plain"), Map.of())))
-                .isEmpty();
-        assertThat(obstacle(new HandleTable(
-                        directory.resolve("other"), TYPE, hudis ? setting : Map.of(), hudis ? Map.of() : setting)))
-                .contains(option + "=" + value);
     }
 
     @ParameterizedTest
@@ -258,13 +235,6 @@ class PageMergeHandleTest {
                         NOW + i,
                         i % 7 == 0 ? null : "city " + i % 5))
                 .toList();
-    }
-
-    private static Optional<String> obstacle(HandleTable table) {
-        return PageMergeHandle.obstacle(
-                table.config,
-                table.table.getMetaClient().getTableConfig(),
-                table.table.getStorageConf().unwrapAs(Configuration.class));
     }
 
     private void assertSame(HandleTable ours, WriteStatus actual, HandleTable hudis, WriteStatus expected)

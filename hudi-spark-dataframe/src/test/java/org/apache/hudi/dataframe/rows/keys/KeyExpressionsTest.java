@@ -17,10 +17,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Optional;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Column;
@@ -66,8 +68,7 @@ class KeyExpressionsTest {
                 "YYYY-MM-dd hh",
                 TIME + "timezone",
                 "America/Denver");
-        assertThat(KeyExpressions.of(props, schemaOf(rows.schema())).generatesKeys())
-                .isTrue();
+        assertThat(keys(props, schemaOf(rows.schema())).generatesKeys()).isTrue();
         assertThat(keysAndPaths(rows, props))
                 .containsExactly(
                         "007_0_0 2024-12-30 10",
@@ -82,39 +83,39 @@ class KeyExpressionsTest {
         assertThatThrownBy(() -> keysAndPaths(rows, props(KEY, "k")))
                 .rootCause()
                 .isInstanceOf(HoodieKeyException.class)
-                .hasMessage("recordKey value: \"null\" for field: \"k\" cannot be null or empty.");
+                .hasMessage("recordKey value: \"null\" for field: \"k\" cannot be null or empty. [BAD_KEY]");
     }
 
     @Test
     void missingKeyFieldFailsBeforeAnyJob() {
         for (String field : List.of("absent", "item.absent", "ID", "p.code")) {
-            assertThatThrownBy(() -> KeyExpressions.of(props(KEY, field), SCHEMA))
+            assertThatThrownBy(() -> keys(props(KEY, field), SCHEMA))
                     .isInstanceOf(HoodieKeyException.class)
-                    .hasMessage("recordKey value: \"null\" for field: \"" + field + "\" cannot be null or empty.");
-            assertThatThrownBy(() -> KeyExpressions.of(props(KEY, "id," + field), SCHEMA))
+                    .hasMessage("recordKey value: \"null\" for field: \"" + field
+                            + "\" cannot be null or empty. [BAD_KEY]");
+            assertThatThrownBy(() -> keys(props(KEY, "id," + field), SCHEMA))
                     .isInstanceOf(HoodieKeyException.class)
-                    .hasMessage("Record key field '" + field + "' does not exist in the input record");
+                    .hasMessage("Record key field '" + field + "' does not exist in the input record [BAD_KEY]");
         }
     }
 
     @Test
     void badOptionsFailAsInHudi() {
-        assertThatThrownBy(() -> KeyExpressions.of(
+        assertThatThrownBy(() -> keys(
                         props(GENERATOR, "org.apache.hudi.keygen.SimpleKeyGenerator", KEY, "id", PARTITION, "p,at"),
                         SCHEMA))
                 .hasRootCauseMessage("Single partition-path field is expected; provided (p,at)");
-        assertThatThrownBy(() -> KeyExpressions.of(props(KEY, "id", PARTITION, "at:DUMMY"), SCHEMA))
+        assertThatThrownBy(() -> keys(props(KEY, "id", PARTITION, "at:DUMMY"), SCHEMA))
                 .hasMessageContaining("Unable to instantiate class org.apache.hudi.keygen.CustomKeyGenerator");
     }
 
     @Test
     void namesTheOptionThatRulesOutNativeKeys() {
-        assertThat(KeyExpressions.unsupported(props(KEY, "id", PARTITION, "p"))).isEmpty();
-        assertThat(KeyExpressions.unsupported(props(GENERATOR, "com.example.Keys")))
-                .contains(GENERATOR + "=com.example.Keys");
-        assertThat(KeyExpressions.unsupported(props(GENERATOR, SQL_GENERATOR, SQL_ORIGIN, "com.example.Keys")))
+        assertThat(unsupported(props(KEY, "id", PARTITION, "p"))).isEmpty();
+        assertThat(unsupported(props(GENERATOR, "com.example.Keys"))).contains(GENERATOR + "=com.example.Keys");
+        assertThat(unsupported(props(GENERATOR, SQL_GENERATOR, SQL_ORIGIN, "com.example.Keys")))
                 .contains(SQL_ORIGIN + "=com.example.Keys");
-        assertThat(KeyExpressions.unsupported(props(KEY, "id", PARTITION, "p", SLASH, "true", MERGER, SPARK_MERGER)))
+        assertThat(unsupported(props(KEY, "id", PARTITION, "p", SLASH, "true", MERGER, SPARK_MERGER)))
                 .contains(SLASH + "=true");
     }
 
@@ -131,7 +132,7 @@ class KeyExpressionsTest {
 
     @Test
     void keyIsRecomputedFromBoundColumns() {
-        KeyExpressions keys = KeyExpressions.of(props(KEY, "item.code,id"), SCHEMA);
+        KeyExpressions keys = keys(props(KEY, "item.code,id"), SCHEMA);
         assertThat(keys.keyColumns()).containsExactly("item", "id");
         Expression key = keys.recordKey(name -> name.equals("id")
                 ? new BoundReference(0, DataTypes.IntegerType, true)
@@ -143,7 +144,7 @@ class KeyExpressionsTest {
     @Test
     void repeatedCallsGiveExpressionsThatSparkCanShare() {
         Dataset<Row> rows = rows("id", "string(id) as p", "date'2024-01-02' as d");
-        KeyExpressions keys = KeyExpressions.of(props(KEY, "d,p", PARTITION, "p,d"), schemaOf(rows.schema()));
+        KeyExpressions keys = keys(props(KEY, "d,p", PARTITION, "p,d"), schemaOf(rows.schema()));
         assertThat(keys.recordKey(rows, "1")
                         .expr()
                         .semanticEquals(keys.recordKey(rows, "1").expr()))
@@ -155,7 +156,7 @@ class KeyExpressionsTest {
     }
 
     private static String keyOfTimestamp(TypedProperties props) {
-        return KeyExpressions.of(props, SCHEMA)
+        return keys(props, SCHEMA)
                 .recordKey(name -> new BoundReference(0, DataTypes.TimestampType, true))
                 .eval(new GenericInternalRow(new Object[] {1935817689120000L}))
                 .toString();
@@ -165,11 +166,19 @@ class KeyExpressionsTest {
         return TestSpark.session().range(0, 4, 1, 2).selectExpr("int(id) as id").selectExpr(columns);
     }
 
+    private static KeyExpressions keys(TypedProperties props, HoodieSchema schema) {
+        return KeyExpressions.of(new KeySettings(props), schema.toAvroSchema());
+    }
+
+    private static Optional<String> unsupported(TypedProperties props) {
+        return new KeySettings(props).unsupported().map(Reason::subject);
+    }
+
     private static List<String> keysAndPaths(Dataset<Row> input, TypedProperties props) {
         HoodieSchema schema = schemaOf(input.schema());
-        Dataset<Row> rows =
-                input.select(WriterSchemaProjection.columns(input, schema).toArray(Column[]::new));
-        KeyExpressions keys = KeyExpressions.of(props, schema);
+        Dataset<Row> rows = input.select(
+                WriterSchemaProjection.columns(input, schema.toAvroSchema()).toArray(Column[]::new));
+        KeyExpressions keys = keys(props, schema);
         Dataset<Row> keyed = rows.select(
                 keys.recordKey(rows, "007").as("key"), keys.partitionPath(rows).as("path"));
         assertThat(keyed.schema().fields()).noneMatch(field -> field.nullable());

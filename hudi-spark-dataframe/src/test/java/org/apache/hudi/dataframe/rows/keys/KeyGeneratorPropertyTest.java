@@ -315,7 +315,7 @@ class KeyGeneratorPropertyTest {
             withoutSchema.remove(PARTITION_SCHEMA);
             BaseKeyGenerator withoutSqlPass =
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(withoutSchema);
-            KeyExpressions keys = KeyExpressions.of(props, writer);
+            KeyExpressions keys = KeyExpressions.of(new KeySettings(props), writer.toAvroSchema());
             boolean inMillis = !writer.equals(source);
             List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(
                     inMillis ? HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer) : type));

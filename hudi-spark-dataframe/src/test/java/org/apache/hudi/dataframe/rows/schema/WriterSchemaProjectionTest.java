@@ -29,7 +29,8 @@ class WriterSchemaProjectionTest {
     void columnsOfTheRightTypeCostNothing() {
         Dataset<Row> input = input("id", "array(named_struct('a', id)) as nested", "timestamp_seconds(id) as at");
         HoodieSchema writer = schema("id bigint, nested array<struct<a:bigint>>, at timestamp");
-        assertThat(WriterSchemaProjection.columns(input, writer).stream().map(Column::expr))
+        assertThat(WriterSchemaProjection.columns(input, writer.toAvroSchema()).stream()
+                        .map(Column::expr))
                 .containsExactlyElementsOf(
                         Scala.<Expression>list(input.queryExecution().analyzed().output()));
     }
@@ -52,7 +53,7 @@ class WriterSchemaProjectionTest {
         assertThat(project(input("id"), writer).first().mkString("|")).isEqualTo("7|none|WrappedArray(1, 2)");
         assertThatThrownBy(() -> project(input("id"), schema("id bigint, must int not null")))
                 .isInstanceOf(SchemaCompatibilityException.class)
-                .hasMessage("Field must has no default value and is non-nullable");
+                .hasMessage("Field must has no default value and is non-nullable [MISSING_COLUMN]");
     }
 
     @Test
@@ -84,7 +85,8 @@ class WriterSchemaProjectionTest {
     void varcharAndUserDefinedTypesBecomeWhatTheyAreStoredAs() {
         StructType type = new StructType().add("v", new VarcharType(5)).add("u", new Celsius());
         List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(type));
-        List<Expression> columns = WriterSchemaProjection.expressions(input, schema("v string, u double"));
+        List<Expression> columns = WriterSchemaProjection.expressions(
+                input, schema("v string, u double").toAvroSchema());
         assertThat(columns.stream().map(Expression::dataType))
                 .containsExactly(DataTypes.StringType, DataTypes.DoubleType);
         Object[] values = {UTF8String.fromString("abc"), 21.5};
@@ -131,7 +133,8 @@ class WriterSchemaProjectionTest {
     }
 
     private static Dataset<Row> project(Dataset<Row> input, HoodieSchema writer) {
-        return input.select(WriterSchemaProjection.columns(input, writer).toArray(Column[]::new));
+        return input.select(
+                WriterSchemaProjection.columns(input, writer.toAvroSchema()).toArray(Column[]::new));
     }
 
     private static HoodieSchema schema(String ddl) {

@@ -64,7 +64,7 @@ class WriterSchemaPropertyTest {
         StructType writerType = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer);
         List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(inputType));
 
-        List<Expression> columns = WriterSchemaProjection.expressions(input, writer);
+        List<Expression> columns = WriterSchemaProjection.expressions(input, writer.toAvroSchema());
         List<Expression> named = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             named.addAll(List.of(Literal.create(writerType.fieldNames()[i], DataTypes.StringType), columns.get(i)));

@@ -11,6 +11,7 @@ import java.util.List;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.junit.jupiter.api.Test;
 
@@ -195,6 +196,30 @@ class CurrentRowsTest {
         try (Interloper rival = new Interloper(withRetries(table, 1), "SELECT 1 id, 0 n, 'second' v, 'a' p")) {
             table.sql(merge.formatted(rival.before("1"), 3)).expect("id,n,v", "1,3,second", "2,0,other");
         }
+    }
+
+    @Test
+    void aCompactionThatIsPlannedMeanwhileHidesNoRewrittenFile() {
+        UserTable table = new UserTable(Options.MOR, Options.ORDERED);
+        upsert(table, "SELECT 1 id, 50 ts, 'stored' v, 'a' p");
+        upsert(table, "SELECT 1 id, 60 ts, 'logged' v, 'a' p");
+        withRetries(table.register(), 0)
+                .sql("SET hoodie.compact.inline.max.delta.commits=1")
+                .sql("SET hoodie.compact.inline=false");
+        String lowering = "UPDATE $table SET v = 'mended', ts = ";
+
+        try (Interloper planner =
+                new Interloper(table, () -> table.sql("CALL run_compaction(op => 'schedule', table => '$table')"))) {
+            assertThatThrownBy(() -> table.sql(lowering + planner.before("20")))
+                    .isInstanceOf(HoodieWriteConflictException.class)
+                    .hasMessageContaining("Compaction")
+                    .hasMessageEndingWith(Refusal.TABLE_CHANGED.tag());
+        }
+        table.expect("ts,v", "60,logged")
+                .sql(lowering + "20")
+                .expect("ts,v", "20,mended")
+                .sql("CALL run_compaction(op => 'run', table => '$table')")
+                .expect("ts,v", "20,mended");
     }
 
     private static UserTable withRetries(UserTable table, int retries) {

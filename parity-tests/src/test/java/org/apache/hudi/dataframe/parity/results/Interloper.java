@@ -9,7 +9,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Another writer, which commits an upsert at the moment that a statement first evaluates a function. */
+/** Another writer, which commits, by default an upsert, at the moment that a statement first evaluates a function. */
 final class Interloper implements AutoCloseable {
     /** Tasks get copies of the function, and find their interloper here. */
     private static final Map<String, Interloper> WAITING = new ConcurrentHashMap<>();
@@ -19,13 +19,17 @@ final class Interloper implements AutoCloseable {
     private final CompletableFuture<Void> committed;
 
     Interloper(UserTable target, String query) {
+        this(target, () -> SqlFixture.upsert(target, query, Options.OPTIMISTIC));
+    }
+
+    Interloper(UserTable target, Runnable commit) {
         String name = target.name();
         this.table = name;
         // Started here, or its thread would inherit a task's context.
         this.committed = CompletableFuture.runAsync(
                 () -> {
                     if (called.join()) {
-                        SqlFixture.upsert(target, query, Options.OPTIMISTIC);
+                        commit.run();
                     }
                 },
                 work -> new Thread(work).start());

@@ -15,7 +15,9 @@ import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_6;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.Test;
 
 /** Which stored rows a change reaches, where key and ordering value alone do not say. */
@@ -85,15 +87,29 @@ class StoredRowsTest {
                 .expect("id,v", "1,null");
     }
 
+    @Variants({MOR, MOR + VERSION_8, MOR + ONE_BUCKET})
+    void aRecordIndexThatLocatesNoRowsStillKnowsEveryKey(String variant) {
+        new UserTable(ORDERED, variant, "hoodie.metadata.record.index.enable=true")
+                .write(rows("(1,'a',5,'deleted'), (2,'a',5,'stored'), (3,'a',5,'other')"))
+                .write(rows("(1,'a',0,'')"), DELETE)
+                .write(rows("(1,'a',6,'again'), (2,'a',9,'logged'), (4,'a',1,'new')"))
+                .write(rows(Batch.DEFAULT_COLUMNS + ", _hoodie_is_deleted boolean", "(2,'a',7,'late',true)"))
+                .expectWhere("id = 1", "v", "again")
+                .expectWhere("id = 2", "v", "logged")
+                .expectWhere("id = 4", "v", "new");
+    }
+
     @Variants({COW, MOR})
     void whatChangeCaptureCannotRecordIsRefused(String variant) {
         UserTable table = new UserTable(ORDERED, CHANGE_CAPTURE, variant)
                 .write(rows("(1,'a',5,'first'), (1,'a',5,'second'), (2,'a',5,'other')"), INSERT)
                 .register();
         assertThatThrownBy(() -> table.sql("delete from $table where v = 'second'"))
-                .hasStackTraceContaining("key 1 is stored more than once");
+                .hasStackTraceContaining("key 1 is stored more than once")
+                .hasStackTraceContaining(Refusal.KEY_STORED_TWICE.tag());
         assertThatThrownBy(() -> table.sql("update $table set ts = 4 where id = 2"))
-                .hasStackTraceContaining("lowers the ordering value of key 2");
+                .hasStackTraceContaining("lowers the ordering value of key 2")
+                .hasStackTraceContaining(Refusal.LOWERED_ORDERING_VALUE.tag());
         table.expect("id,ts,v", "1,5,first", "1,5,second", "2,5,other");
     }
 

@@ -23,6 +23,7 @@ import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +53,10 @@ class StreamBatchesTest {
 
         /** Replays the last batch if that is due, and writes what was added since as one more. */
         Query run(String... options) {
+            return run(OutputMode.Append(), options);
+        }
+
+        Query run(OutputMode mode, String... options) {
             try {
                 StreamingQuery query = table.spark()
                         .readStream()
@@ -59,6 +64,7 @@ class StreamBatchesTest {
                         .json(input.toString())
                         .writeStream()
                         .format("hudi")
+                        .outputMode(mode)
                         .options(table.options(options))
                         .option("checkpointLocation", checkpoint.toString())
                         .start();
@@ -129,6 +135,13 @@ class StreamBatchesTest {
 
         old.dieAfter(2).add(4).run(LEGACY);
         table.expect("id", "1", "2", "3", "4", "11");
+    }
+
+    @Test
+    void updateModeKeepsTheRowsThatABatchDoesNotChange() throws IOException {
+        UserTable table = new UserTable(NO_METADATA);
+        Query.of(table, "query").add(1).run(OutputMode.Update()).add(2).run(OutputMode.Update());
+        table.expect("id", "1", "2");
     }
 
     @Test

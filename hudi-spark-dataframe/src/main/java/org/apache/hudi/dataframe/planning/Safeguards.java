@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.commit;
+package org.apache.hudi.dataframe.planning;
 
 import java.util.HashMap;
 import java.util.Map;

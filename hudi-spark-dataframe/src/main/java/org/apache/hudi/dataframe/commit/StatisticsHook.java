@@ -1,13 +1,13 @@
-package org.apache.hudi.dataframe.files.statistics;
+package org.apache.hudi.dataframe.commit;
 
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hudi.callback.HoodieClientInitCallback;
 import org.apache.hudi.client.BaseHoodieClient;
 import org.apache.hudi.common.config.HoodieStorageConfig;
-import org.apache.hudi.common.model.HoodieRecord.HoodieRecordType;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.files.statistics.DataFrameIOFactory;
+import org.apache.hudi.dataframe.files.statistics.LogStatistics;
 import org.apache.hudi.storage.StorageConfiguration;
 
 /**
@@ -15,9 +15,6 @@ import org.apache.hudi.storage.StorageConfiguration;
  * table services, and when it builds the index. Other clients of the session stay as they are.
  */
 public final class StatisticsHook implements HoodieClientInitCallback {
-    /** In version 1 of the index, the client's type of record decides on decimals. A handle's type may be another. */
-    private static final String RECORD_TYPE = "hoodie.dataframe.client.record.type";
-
     @Override
     public void call(BaseHoodieClient client) {
         install(client);
@@ -28,12 +25,8 @@ public final class StatisticsHook implements HoodieClientInitCallback {
         StorageConfiguration<?> storage = client.getEngineContext().getStorageConf();
         storage.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), DataFrameIOFactory.class.getName());
         storage.set(
-                RECORD_TYPE,
+                LogStatistics.RECORD_TYPE,
                 client.getConfig().getRecordMerger().getRecordType().name());
-    }
-
-    static HoodieRecordType recordTypeOfClient(HoodieTableMetaClient table) {
-        return table.getStorageConf().getEnum(RECORD_TYPE, HoodieRecordType.AVRO);
     }
 
     /** A write's options, with which the client that Hudi makes for it calls this hook. */

@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.table;
+package org.apache.hudi.dataframe.shim;
 
 import java.util.List;
 import org.apache.avro.generic.GenericData;
@@ -15,34 +15,48 @@ import org.apache.hudi.common.schema.HoodieSchemaCache;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
 
 /** Converts rows for the parts of Hudi that take Avro records only: payload classes, and ORC files. */
 public final class AvroRecords {
+    public enum Kind {
+        /** As Hudi wraps them by default. */
+        WRAPPED,
+        /** Each inside its payload class, as the old merge handle takes them. */
+        PAYLOADS,
+        /** Of Avro's own class, as the Postgres payload class needs them. */
+        BARE
+    }
+
     private final HoodieWriteConfig config;
     private final HoodieSchema schema;
     private final StructType type;
     private final List<String> orderingFields;
-    private final boolean needsPayload;
-    private final boolean debezium;
+    private final Kind kind;
     private final Function1<InternalRow, GenericRecord> toAvro;
     private final Function1<GenericRecord, scala.Option<InternalRow>> toRow;
 
-    public AvroRecords(HoodieWriteConfig config, MergeRules rules, boolean changesRows) {
+    public AvroRecords(HoodieWriteConfig config, List<String> orderingFields, Kind kind) {
         this.config = config;
         this.schema = HoodieSchemaCache.intern(HoodieSchema.parse(config.getWriteSchema()));
         this.type = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema);
-        this.orderingFields = rules.orderingFields();
-        this.needsPayload = changesRows && !config.isFileGroupReaderBasedMergeHandle();
-        this.debezium = rules.usesPayload() && rules.unavailableValue().isPresent();
+        this.orderingFields = orderingFields;
+        this.kind = kind;
         this.toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, schema, false);
         this.toRow = AvroConversionUtils.createAvroToInternalRowConverter(schema, type);
     }
 
-    public HoodieSchema schema() {
+    List<String> orderingFields() {
+        return orderingFields;
+    }
+
+    String payloadClass() {
+        return config.getPayloadClass();
+    }
+
+    HoodieSchema schema() {
         return schema;
     }
 
@@ -55,10 +69,10 @@ public final class AvroRecords {
         boolean textTimestamps = config.isConsistentLogicalTimestampEnabled();
         Comparable<?> ordering = OrderingValues.create(orderingFields, field ->
                 (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
-        return debezium && !needsPayload
+        return kind == Kind.BARE
                 ? new PlainRecord(key, avro, schema, ordering, delete)
                 : HoodieRecordUtils.createHoodieRecord(
-                        avro, ordering, key, config.getPayloadClass(), needsPayload, delete);
+                        avro, ordering, key, payloadClass(), kind == Kind.PAYLOADS, delete);
     }
 
     public InternalRow toRow(GenericRecord record) {

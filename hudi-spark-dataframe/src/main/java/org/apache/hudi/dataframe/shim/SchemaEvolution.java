@@ -1,7 +1,8 @@
-package org.apache.hudi.dataframe.planning;
+package org.apache.hudi.dataframe.shim;
 
 import java.util.Map;
 import java.util.Optional;
+import org.apache.avro.Schema;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
@@ -12,10 +13,6 @@ import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
-import org.apache.hudi.dataframe.plan.StoredSchema;
-import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
@@ -26,83 +23,82 @@ import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** The schema that a write leaves the table with. Hudi decides it, but does not hand it to a client that it is given. */
-final class SchemaEvolution {
-    private final WriteTarget target;
+public final class SchemaEvolution {
+    private final Map<String, String> parameters;
+    private final HoodieConfig options;
     private final @Nullable HoodieSchema latest;
     private final HoodieSchema incoming;
     private final scala.Option<InternalSchema> history;
 
-    SchemaEvolution(WriteTarget target, String tableName, StructType input) {
-        this.target = target;
-        this.latest = target.table()
-                .flatMap(SchemaEvolution::latestSchema)
-                .or(() -> target.request().catalogSchema())
+    /** The catalog's schema counts for a table that has no commit yet. */
+    public SchemaEvolution(
+            Map<String, String> parameters,
+            Optional<HoodieTableMetaClient> table,
+            Optional<Schema> catalogSchema,
+            String tableName,
+            StructType input) {
+        this.parameters = parameters;
+        this.options = new HoodieConfig(TypedProperties.fromMap(parameters));
+        this.latest = table.flatMap(Schemas::latest)
+                .or(() -> catalogSchema)
+                .map(Schemas::hudi)
                 .orElse(null);
         // Avro compares record names too, so a table keeps the one that it has.
         Tuple2<String, String> name = latest == null
                 ? HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName)
                 : new Tuple2<>(latest.getName(), latest.getNamespace().orElse(null));
         this.incoming = HoodieSchemaConversionUtils.convertUserStructTypeToHoodieSchema(input, name._1(), name._2());
-        this.history = target.table()
-                .map(table ->
-                        org.apache.hudi.HoodieSchemaUtils.getLatestTableInternalSchema(target.hoodieConfig(), table))
+        this.history = table.map(
+                        stored -> org.apache.hudi.HoodieSchemaUtils.getLatestTableInternalSchema(options, stored))
                 .orElse(scala.Option.empty());
     }
 
-    private static Optional<HoodieSchema> latestSchema(HoodieTableMetaClient table) {
-        try {
-            return new TableSchemaResolver(table)
-                    .getTableSchemaFromLatestCommit(false)
-                    .toJavaOptional();
-        } catch (Exception e) {
-            throw new HoodieException("Cannot read the schema of " + table.getBasePath(), e);
-        }
+    public Schema incoming() {
+        return incoming.toAvroSchema();
     }
 
-    HoodieSchema incoming() {
-        return incoming;
+    /** The table's columns before the write, without the meta columns. */
+    public Optional<Schema> before() {
+        return Optional.ofNullable(latest)
+                .map(schema -> HoodieSchemaUtils.removeMetadataFields(schema).toAvroSchema());
     }
 
-    /** Empty for a new table. */
-    Optional<StoredSchema> before() {
-        return target.table()
-                .flatMap(table -> Optional.ofNullable(latest))
-                .map(schema -> new StoredSchema(
-                        HoodieSchemaUtils.removeMetadataFields(schema),
-                        history.isDefined() ? SerDeHelper.toJson(history.get()) : null));
+    /** Under schema-on-read, the same with column ids, as JSON. */
+    public @Nullable String history() {
+        return history.isDefined() ? SerDeHelper.toJson(history.get()) : null;
     }
 
-    HoodieSchema evolved() {
+    public Schema evolved() {
         HoodieSchema evolved = org.apache.hudi.HoodieSchemaUtils.deduceWriterSchema(
-                incoming, scala.Option.apply(latest), internalSchema(), Scala.map(target.parameters()));
+                incoming, scala.Option.apply(latest), internalSchema(), Scala.map(parameters));
         new HoodieSparkSqlWriterInternal().validateSchemaForHoodieIsDeleted(evolved);
-        return evolved;
+        return evolved.toAvroSchema();
     }
 
     /** The part of the writer schema that data files hold. */
-    HoodieSchema stored(HoodieSchema writerSchema) {
-        HoodieConfig options = target.hoodieConfig();
+    public Schema stored(Schema writerSchema) {
         if (!options.getBooleanOrDefault(HoodieTableConfig.DROP_PARTITION_COLUMNS)) {
             return writerSchema;
         }
         TypedProperties props = options.getProps();
         String partitionColumns = SparkKeyGenUtils.getPartitionColumns(
                 HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props)), props, false);
-        return new HoodieSparkSqlWriterInternal().generateSchemaWithoutPartitionColumns(partitionColumns, writerSchema);
+        return new HoodieSparkSqlWriterInternal()
+                .generateSchemaWithoutPartitionColumns(partitionColumns, Schemas.hudi(writerSchema))
+                .toAvroSchema();
     }
 
     /** The write's parameters with those of schema-on-read; a delete has no writer schema. */
-    Map<String, String> parameters(@Nullable HoodieSchema writerSchema) {
+    public Map<String, String> parameters(@Nullable Schema writerSchema) {
         return Scala.javaMap(new HoodieSparkSqlWriterInternal()
                 .addSchemaEvolutionParameters(
-                        Scala.map(target.parameters()),
+                        Scala.map(parameters),
                         writerSchema == null ? history : internalSchema(),
-                        scala.Option.apply(writerSchema)));
+                        scala.Option.apply(writerSchema == null ? null : Schemas.hudi(writerSchema))));
     }
 
     /** Reconciling with schema-on-read switched on starts a schema history where there is none. */
     private scala.Option<InternalSchema> internalSchema() {
-        HoodieConfig options = target.hoodieConfig();
         if (history.isDefined()
                 || !Boolean.parseBoolean(options.getString(DataSourceWriteOptions.RECONCILE_SCHEMA()))
                 || !options.getBooleanOrDefault(HoodieCommonConfig.SCHEMA_EVOLUTION_ENABLE)) {

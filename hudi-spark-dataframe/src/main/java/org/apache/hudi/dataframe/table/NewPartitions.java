@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.commit;
+package org.apache.hudi.dataframe.table;
 
 import java.io.IOException;
 import java.util.HashMap;
@@ -9,10 +9,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
-import org.apache.hudi.dataframe.planning.WriteSettings;
+import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames.Fault;
-import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.storage.HoodieStorage;
@@ -27,30 +28,29 @@ public final class NewPartitions {
     private final Map<String, Boolean> marked = new HashMap<>();
     private @Nullable Set<String> stored;
 
-    private NewPartitions(WriteSettings settings, TableSnapshot snapshot) {
+    private NewPartitions(WritePlan plan, TableSnapshot snapshot) {
         this.snapshot = snapshot;
         this.storage = snapshot.table().getStorage();
-        this.names = new PartitionNames(settings.config(), settings.writerSchema());
+        this.names = new PartitionNames(
+                plan.input().keySettings(),
+                plan.input().writerSchema(),
+                plan.layout().listing() == Layout.Listing.METADATA_TABLE);
     }
 
     /** Checks the names alone, before keys are looked up: Hudi cannot list a path that has no folder of its own. */
-    public static void requireInsideTable(WriteSettings settings, TableSnapshot snapshot, List<String> partitions) {
-        if (addsRows(settings)) {
-            partitions.forEach(new NewPartitions(settings, snapshot)::requireGoodName);
+    public static void requireGoodNames(WritePlan plan, TableSnapshot snapshot, List<String> partitions) {
+        if (plan.addsRows()) {
+            partitions.forEach(new NewPartitions(plan, snapshot)::requireGoodName);
         }
     }
 
-    private static boolean addsRows(WriteSettings settings) {
-        return !settings.deletes() && (!settings.prepped() || settings.merged());
-    }
-
-    static void requireReadable(WriteSettings settings, TableSnapshot snapshot, List<String> partitions) {
-        if (!addsRows(settings)) {
+    public static void requireReadable(WritePlan plan, TableSnapshot snapshot, List<String> partitions) {
+        if (!plan.addsRows()) {
             return;
         }
-        NewPartitions check = new NewPartitions(settings, snapshot);
+        NewPartitions check = new NewPartitions(plan, snapshot);
         partitions.forEach(check::requireGoodName);
-        if (!settings.config().isMetadataTableEnabled()) {
+        if (plan.layout().listing() == Layout.Listing.STORAGE) {
             check.requireNotNested(partitions);
         }
     }
@@ -127,7 +127,7 @@ public final class NewPartitions {
                 ? "Change the value: no option helps, URL encoding included."
                 : "Change the value, or write to " + newTable + " with " + String.join(" and ", fault.tableOptions())
                         + ".";
-        return new HoodieKeyException("Cannot write the partition '" + partition + "' of " + names.fields() + ": "
-                + fault.problem() + ". " + cure);
+        return new HoodieKeyException(Refusal.UNREADABLE_PARTITION.message("Cannot write the partition '" + partition
+                + "' of " + names.fields() + ": " + fault.problem() + ". " + cure));
     }
 }

@@ -1,0 +1,79 @@
+package org.apache.hudi.dataframe.plan;
+
+import java.io.Serializable;
+import org.apache.avro.Schema;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.dataframe.rows.keys.KeySettings;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How tasks write the files of a plan. It holds no session and no DataFrame.
+ *
+ * @param schema of the files, without the meta columns
+ * @param stored the table's schema before the write
+ * @param virtualKeys how keys are built from stored rows, in a table without meta columns
+ * @param maxNewRows in one new file
+ * @param conversion the promotion for which every stored file is written anew, if there is one
+ * @param unavailableValue the placeholder for an unchanged value, where Hudi cannot be left to replace it
+ */
+public record FileJob(
+        WriteOperationType operation,
+        Effect effect,
+        MergeRules rules,
+        Schema schema,
+        StoredSchema stored,
+        @Nullable KeySettings virtualKeys,
+        Layout.Grouping grouping,
+        long maxFileBytes,
+        long maxNewRows,
+        PageFormat format,
+        Handles handles,
+        @Nullable Promotion conversion,
+        @Nullable String unavailableValue)
+        implements Serializable {
+
+    /** What a change does to the stored rows of its key. */
+    public enum Effect {
+        /** Nothing: it is added beside them. In a log it is weighed against them all the same. */
+        APPEND,
+
+        /** It replaces those whose ordering value is not higher. */
+        UPSERT,
+        /** The same, but only the row of its sequence number if it has one. */
+        MERGE,
+        /** It deletes them all. */
+        DELETE,
+        /** It replaces the row of its sequence number, whatever their ordering values. */
+        UPDATE_ROW,
+        /** It deletes the row of its sequence number. */
+        DELETE_ROW;
+
+        public boolean deletes() {
+            return this == DELETE || this == DELETE_ROW;
+        }
+
+        /** Whether the changes are those of an {@code UPDATE} or {@code DELETE} statement. */
+        public boolean isExact() {
+            return this == UPDATE_ROW || this == DELETE_ROW;
+        }
+
+        public boolean namesRows() {
+            return isExact() || this == MERGE;
+        }
+    }
+
+    public StructType dataType() {
+        return format.dataType();
+    }
+
+    public boolean bucketed() {
+        return grouping == Layout.Grouping.BY_BUCKET;
+    }
+
+    /** Whether the ordering values of stored rows matter. */
+    public boolean weighsStoredRows() {
+        return operation == WriteOperationType.UPSERT
+                || (operation == WriteOperationType.INSERT && bucketed() && rules.logs());
+    }
+}

@@ -1,0 +1,29 @@
+package org.apache.hudi.dataframe.plan;
+
+import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
+import org.apache.hudi.dataframe.rows.keys.KeySettings;
+
+/**
+ * How the user's rows get their keys.
+ *
+ * @param writerSchema the columns that keys are built from: the evolved table schema, or a delete's own
+ */
+public record Input(Schema writerSchema, KeySettings keySettings, Form form) {
+    /** True in the {@link Form#MERGED} rows that a delete clause gives. */
+    public static final String DELETE_COLUMN = "_hoodie_merge_delete";
+
+    public enum Form {
+        /** Keys and partition paths are built from the rows' columns. */
+        NEW,
+        /** The rows were read from the table, and bring their key and file in their meta columns. */
+        STORED,
+        /** A {@code MERGE INTO}'s mix of both. Those of a row's meta columns that are not null are used as they are. */
+        MERGED
+    }
+
+    /** Fails with the legacy writer's exception if a key option is bad, or a field is missing. */
+    public KeyExpressions keys() {
+        return KeyExpressions.of(keySettings, writerSchema);
+    }
+}

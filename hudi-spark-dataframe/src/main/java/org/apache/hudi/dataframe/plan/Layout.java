@@ -1,0 +1,48 @@
+package org.apache.hudi.dataframe.plan;
+
+import java.util.List;
+
+/**
+ * How changes are shared out among file groups.
+ *
+ * @param smallFileBytes below which a stored file is filled up with new rows
+ * @param smallFiles how many of a partition's files at most
+ * @param historyCommits how many commits the profiler may look back
+ * @param defaultRowBytes for when nothing tells the size of a row in a file
+ * @param namedPartitions those that an {@code insert_overwrite} names; without any it replaces those that it writes to
+ */
+public record Layout(
+        Updates updates,
+        Grouping grouping,
+        long maxFileBytes,
+        long smallFileBytes,
+        long smallFiles,
+        Profiler profiler,
+        int historyCommits,
+        long defaultRowBytes,
+        List<String> namedPartitions,
+        Listing listing) {
+
+    /** Where the changes of stored rows go. */
+    public enum Updates {
+        BASE_FILES,
+        LOGS
+    }
+
+    public enum Grouping {
+        BY_SIZE,
+        BY_BUCKET
+    }
+
+    /** Where the expected size of new rows comes from. */
+    public enum Profiler {
+        METADATA,
+        SHUFFLE_STATS
+    }
+
+    /** Where Hudi learns of partitions and files. */
+    public enum Listing {
+        METADATA_TABLE,
+        STORAGE
+    }
+}

@@ -1,0 +1,182 @@
+package org.apache.hudi.dataframe.planning;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.hudi.DefaultSparkRecordMerger;
+import org.apache.hudi.OverwriteWithLatestSparkRecordMerger;
+import org.apache.hudi.common.config.ConfigProperty;
+import org.apache.hudi.common.model.HoodieFileFormat;
+import org.apache.hudi.common.model.HoodieRecordMerger;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.plan.FileJob.Effect;
+import org.apache.hudi.dataframe.plan.Handles;
+import org.apache.hudi.dataframe.plan.Handles.Handle;
+import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.plan.Promotion;
+import org.apache.hudi.dataframe.reasons.HudiHandle;
+import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.AvroRecords;
+import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
+
+/** Plans how the files of a write are made. */
+record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
+    FileJob job(Layout layout) {
+        HoodieWriteConfig config = settings.config();
+        Schema schema = settings.fileSchema();
+        PageFormat format = PageFormats.of(config, schema);
+        Handles handles = handles(format);
+        boolean hasBinary = Arrays.stream(format.dataType().fields())
+                .anyMatch(field -> field.dataType().equals(DataTypes.BinaryType));
+        return new FileJob(
+                settings.operation(),
+                effect(),
+                rules,
+                schema,
+                settings.storedSchema(),
+                table.config().populateMetaFields() ? null : settings.keySettings(),
+                layout.grouping(),
+                layout.maxFileBytes(),
+                config.shouldAutoTuneInsertSplits()
+                        ? Long.MAX_VALUE
+                        : Math.max(1, config.getCopyOnWriteInsertSplitSize()),
+                format,
+                handles,
+                conversion(handles.lastResort()),
+                !settings.deletes() && (rules.usesPayload() || hasBinary) ? rules.unavailableValue() : null);
+    }
+
+    private Effect effect() {
+        if (settings.deletes()) {
+            return settings.replacesExactly() ? Effect.DELETE_ROW : Effect.DELETE;
+        }
+        if (!settings.changesRows()) {
+            return settings.config().allowDuplicateInserts() ? Effect.APPEND : Effect.UPSERT;
+        }
+        if (settings.form() == Input.Form.MERGED) {
+            return Effect.MERGE;
+        }
+        return settings.replacesExactly() ? Effect.UPDATE_ROW : Effect.UPSERT;
+    }
+
+    private Handles handles(PageFormat format) {
+        HoodieWriteConfig config = settings.config();
+        Optional<Reason> obstacle = PageObstacles.of(
+                config,
+                table.config(),
+                format,
+                settings.request().spark().sparkContext().hadoopConfiguration());
+        Optional<Reason> payload = obstacle.or(() -> when(
+                rules.usesPayload(),
+                HudiHandle.PAYLOAD,
+                HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key(),
+                config.getPayloadClass()));
+        // A statement's rows are final, so no merge rule stands in their way.
+        Optional<Reason> lastResort = effect().isExact()
+                ? obstacle
+                : payload.or(() -> when(
+                        rules.folds() && !settings.deletes(),
+                        HudiHandle.PARTIAL_UPDATE,
+                        HoodieTableConfig.PARTIAL_UPDATE_MODE.key(),
+                        table.config().getString(HoodieTableConfig.PARTIAL_UPDATE_MODE)));
+        Optional<Reason> merges = effect() == Effect.APPEND ? payload : lastResort.or(this::hudisMergeIsAskedFor);
+        AvroRecords.Kind avro = takesRows() ? null : settings.avroRecords(rules);
+        return new Handles(
+                handle(payload),
+                handle(merges),
+                handle(lastResort),
+                avro,
+                handleOptions(avro),
+                config.getLogFileDataBlockMaxSize(),
+                toleratesSpareMarkers(config) ? config.getMarkersType() : null);
+    }
+
+    private Optional<Reason> hudisMergeIsAskedFor() {
+        HoodieWriteConfig config = settings.config();
+        if (!settings.changesRows()) {
+            return when(
+                    true,
+                    HudiHandle.REPEATED_KEYS,
+                    HoodieWriteConfig.MERGE_ALLOW_DUPLICATE_ON_INSERTS_ENABLE.key(),
+                    "false");
+        }
+        ConfigProperty<String> combine =
+                settings.deletes() ? HoodieWriteConfig.COMBINE_BEFORE_DELETE : HoodieWriteConfig.COMBINE_BEFORE_UPSERT;
+        return when(
+                        !settings.deduplicates() && settings.form() == Input.Form.NEW,
+                        HudiHandle.REPEATED_KEYS,
+                        combine.key(),
+                        "false")
+                .or(() -> when(
+                        !config.isFileGroupReaderBasedMergeHandle(),
+                        HudiHandle.OLD_MERGE_HANDLE,
+                        HoodieWriteConfig.MERGE_HANDLE_CLASS_NAME.key(),
+                        config.getMergeHandleClassName()));
+    }
+
+    /** Payload classes, ORC and Avro write supports take no rows, and rows lose a nested ordering value on a delete. */
+    private boolean takesRows() {
+        HoodieWriteConfig config = settings.config();
+        return !rules.usesPayload()
+                && table.config().getBaseFileFormat() == HoodieFileFormat.PARQUET
+                && (PageObstacles.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
+                && rules.orderingFields().stream().noneMatch(field -> field.contains("."));
+    }
+
+    /** Handles take their type of record from the merger. */
+    private Map<String, String> handleOptions(AvroRecords.@Nullable Kind avro) {
+        Map<String, String> options = new HashMap<>();
+        // Otherwise a row's failure is only logged, and the commit refused without a cause.
+        options.put(HoodieWriteConfig.IGNORE_FAILED.key(), "false");
+        options.put(HoodieWriteConfig.RECORD_MERGE_IMPL_CLASSES.key(), "");
+        if (avro == null) {
+            options.put(
+                    HoodieWriteConfig.RECORD_MERGE_IMPL_CLASSES.key(),
+                    DefaultSparkRecordMerger.class.getName() + ","
+                            + OverwriteWithLatestSparkRecordMerger.class.getName());
+            options.put(
+                    HoodieWriteConfig.RECORD_MERGE_STRATEGY_ID.key(),
+                    rules.orderingFields().isEmpty()
+                            ? HoodieRecordMerger.COMMIT_TIME_BASED_MERGE_STRATEGY_UUID
+                            : HoodieRecordMerger.EVENT_TIME_BASED_MERGE_STRATEGY_UUID);
+        }
+        return Map.copyOf(options);
+    }
+
+    /**
+     * A handle asks for its marker again, which early conflict detection takes for a conflict. A failed task leaves
+     * markers without files, for which the consistency check would wait and which would count as duplicates.
+     */
+    private static boolean toleratesSpareMarkers(HoodieWriteConfig config) {
+        return !config.isEarlyConflictDetectionEnable()
+                && !config.getConsistencyGuardConfig().isConsistencyCheckEnabled()
+                && !config.shouldFailOnDuplicateDataFileDetection();
+    }
+
+    private @Nullable Promotion conversion(Handle converter) {
+        Optional<Promotion> conversion = Promotions.conversion(settings.promotions(), table);
+        if (conversion.isPresent() && converter instanceof Handles.Hudi hudi) {
+            throw conversion
+                    .get()
+                    .refusal("the stored values must be converted, which is not possible with "
+                            + hudi.reason().subject());
+        }
+        return conversion.orElse(null);
+    }
+
+    private static Handle handle(Optional<Reason> obstacle) {
+        return obstacle.<Handle>map(Handles.Hudi::new).orElseGet(Handles.Pages::new);
+    }
+
+    private static Optional<Reason> when(boolean holds, HudiHandle code, String option, String value) {
+        return holds ? Optional.of(code.of(option + "=" + value)) : Optional.empty();
+    }
+}

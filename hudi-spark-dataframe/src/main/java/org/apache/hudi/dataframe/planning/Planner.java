@@ -1,0 +1,116 @@
+package org.apache.hudi.dataframe.planning;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.config.HoodieInternalConfig;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.plan.Matches;
+import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Handover;
+import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.spark.sql.SaveMode;
+
+/** Turns a request into a {@link Decision}. This package is the only reader of Hudi's options, and runs no job. */
+public final class Planner {
+    private Planner() {}
+
+    /** Refuses options and schemas that conflict with the table, in Hudi's words. */
+    public static Decision decide(WriteRequest request) {
+        WriteTarget target = new WriteTarget(request);
+        if (target.exists() && (request.mode() == SaveMode.Ignore || request.mode() == SaveMode.ErrorIfExists)) {
+            return new Decision.HandedOver(
+                    Handover.WRITES_NOTHING.of("save mode " + request.mode() + " on a table that exists"));
+        }
+        String operation = DataSourceWriteOptions.OPERATION().key() + "="
+                + target.operation().value();
+        return switch (target.operation()) {
+            case UPSERT, INSERT, DELETE, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> {
+                WriteSettings settings = WriteSettings.of(target);
+                List<Reason> reasons = Fallbacks.of(settings);
+                yield reasons.isEmpty() ? new Decision.Native(settings) : new Decision.FallsBack(reasons);
+            }
+            case BULK_INSERT, DELETE_PARTITION, BOOTSTRAP -> {
+                BulkLoads.requireSameTypes(target);
+                yield new Decision.HandedOver(Handover.NO_RECORD_RDD.of(operation));
+            }
+            default -> new Decision.FallsBack(List.of(Fallback.OPERATION.of(operation)));
+        };
+    }
+
+    /** The plan that a request would have if nothing made it fall back. */
+    public static WritePlan draft(WriteRequest request) {
+        return new Decision.Native(WriteSettings.of(new WriteTarget(request))).plan();
+    }
+
+    static WritePlan plan(WriteSettings settings, TableState table) {
+        MergeRules rules = MergeModes.of(settings.config(), table.config());
+        Indexes index = new Indexes(settings, table);
+        Layout layout = layout(settings, table);
+        return new WritePlan(
+                settings.config().getTableName(),
+                settings.operation(),
+                new Input(settings.writerSchema(), settings.keySettings(), settings.form()),
+                index.scope(),
+                dedup(settings, rules),
+                index.locator(rules),
+                index.matches(rules),
+                layout,
+                new FileJobs(settings, table, rules).job(layout),
+                commit(settings));
+    }
+
+    private static WritePlan.Dedup dedup(WriteSettings settings, MergeRules rules) {
+        if (!settings.deduplicates()) {
+            return WritePlan.Dedup.NONE;
+        }
+        if (!rules.folds() || settings.deletes()) {
+            return WritePlan.Dedup.LATEST;
+        }
+        return rules.unavailableValue() == null ? WritePlan.Dedup.FOLD : WritePlan.Dedup.FOLD_BY_ORDERING;
+    }
+
+    private static Layout layout(WriteSettings settings, TableState table) {
+        HoodieWriteConfig config = settings.config();
+        String named = config.getStringOrDefault(HoodieInternalConfig.STATIC_OVERWRITE_PARTITION_PATHS);
+        return new Layout(
+                table.mergeOnRead() ? Layout.Updates.LOGS : Layout.Updates.BASE_FILES,
+                settings.bucketed() ? Layout.Grouping.BY_BUCKET : Layout.Grouping.BY_SIZE,
+                config.getParquetMaxFileSize(),
+                config.getParquetSmallFileLimit(),
+                table.mergeOnRead() ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE,
+                settings.request().dataFrameOptions().profiler(),
+                config.getRecordSizeEstimatorMaxCommits(),
+                config.getCopyOnWriteRecordSizeEstimate(),
+                StringUtils.nonEmpty(named) ? List.of(named.split(",", -1)) : List.of(),
+                config.isMetadataTableEnabled() ? Layout.Listing.METADATA_TABLE : Layout.Listing.STORAGE);
+    }
+
+    private static WritePlan.Commit commit(WriteSettings settings) {
+        // Hudi's own retry would use the client again after closing it.
+        Map<String, String> options = Retries.without(settings.request().hudiOptions());
+        if (settings.knownKeys() != Matches.KnownKeys.KEEP) {
+            // The plan applies the policy. Hudi's own look-up fails under a global index, even for no rows.
+            options.put(
+                    DataSourceWriteOptions.OPERATION().key(),
+                    settings.operation().value());
+            options.put(DataSourceWriteOptions.INSERT_DROP_DUPS().key(), "false");
+            options.put(
+                    DataSourceWriteOptions.INSERT_DUP_POLICY().key(), DataSourceWriteOptions.NONE_INSERT_DUP_POLICY());
+        }
+        HoodieWriteConfig config = settings.config();
+        return new WritePlan.Commit(
+                config,
+                Collections.unmodifiableMap(options),
+                config.getWriteConcurrencyMode().supportsMultiWriter()
+                        ? Retries.asked(settings.request().options())
+                        : 0,
+                config.isMergeDataValidationCheckEnabled());
+    }
+}

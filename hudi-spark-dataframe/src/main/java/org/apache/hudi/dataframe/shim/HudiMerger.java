@@ -1,0 +1,118 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.io.IOException;
+import java.io.Serializable;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.IndexedRecord;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.avro.HoodieAvroReaderContext;
+import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.engine.HoodieReaderContext;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.read.BufferedRecord;
+import org.apache.hudi.common.table.read.BufferedRecordMerger;
+import org.apache.hudi.common.table.read.BufferedRecordMergerFactory;
+import org.apache.hudi.common.table.read.BufferedRecords;
+import org.apache.hudi.common.table.read.DeleteContext;
+import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.common.util.HoodieRecordUtils;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieIOException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Hudi's own merge of two versions of a row, for the merge modes that combine columns. Used by one task. */
+public final class HudiMerger {
+    /** A table's merge rules in Hudi's terms. */
+    public record Settings(HoodieTableConfig table, TypedProperties props) implements Serializable {
+        public static Settings of(HoodieWriteConfig config, HoodieTableConfig table) {
+            return new Settings(table, TypedProperties.copy(ConfigUtils.getMergeProps(config.getProps(), table)));
+        }
+
+        /** A write may name another payload class than its table, so Hudi is asked, not the table's config. */
+        public RecordMergeMode mode() {
+            return context().getMergeMode();
+        }
+
+        /** The column and text that mark a delete, if the table has such a marker. */
+        public @Nullable Pair<String, String> deleteMarker() {
+            return new DeleteContext(props, HoodieSchema.NULL_SCHEMA)
+                    .getCustomDeleteMarkerKeyValue()
+                    .orElse(null);
+        }
+
+        private HoodieReaderContext<IndexedRecord> context() {
+            HoodieReaderContext<IndexedRecord> context = new HoodieAvroReaderContext(
+                    HadoopFSUtils.getStorageConf(new Configuration(false)),
+                    table,
+                    Option.empty(),
+                    Option.empty(),
+                    props);
+            context.initRecordMergerForIngestion(props);
+            return context;
+        }
+    }
+
+    /** What a merge leaves. */
+    public sealed interface Result {}
+
+    public record Earlier() implements Result {}
+
+    public record Deleted() implements Result {}
+
+    public record Combined(InternalRow data) implements Result {}
+
+    private final TypedProperties props;
+    private final AvroRecords records;
+    private final HoodieReaderContext<IndexedRecord> context;
+    private final BufferedRecordMerger<IndexedRecord> merger;
+
+    public HudiMerger(Settings settings, AvroRecords records) {
+        this.props = settings.props();
+        this.records = records;
+        this.context = settings.context();
+        this.merger = BufferedRecordMergerFactory.create(
+                context,
+                context.getMergeMode(),
+                false,
+                context.getRecordMerger().map(HoodieRecordUtils::mergerToPreCombineMode),
+                Option.ofNullable(records.payloadClass()),
+                records.schema(),
+                props,
+                settings.table().getPartialUpdateMode());
+    }
+
+    /** The records must be those of the {@link AvroRecords} that this merger was given. */
+    @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
+    public Result merge(HoodieRecord<?> earlier, HoodieRecord<?> later) {
+        BufferedRecord<IndexedRecord> first = buffered(earlier);
+        try {
+            BufferedRecord<IndexedRecord> merged =
+                    merger.deltaMerge(buffered(later), first).orElse(first);
+            if (merged == first) {
+                return new Earlier();
+            }
+            return merged.isDelete() || merged.getRecord() == null
+                    ? new Deleted()
+                    : new Combined(records.toRow((GenericRecord) merged.getRecord()));
+        } catch (IOException e) {
+            throw new HoodieIOException("Cannot merge two rows with key " + later.getRecordKey(), e);
+        }
+    }
+
+    private BufferedRecord<IndexedRecord> buffered(HoodieRecord<?> record) {
+        return BufferedRecords.fromHoodieRecord(
+                record,
+                records.schema(),
+                context.getRecordContext(),
+                props,
+                records.orderingFields().toArray(String[]::new),
+                DeleteContext.fromRecordSchema(props, records.schema()));
+    }
+}

@@ -1,0 +1,59 @@
+package org.apache.hudi.dataframe.stages.dedup;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.stages.RowStage;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.stages.input.BatchColumn;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.types.StructType;
+
+/** Reduces the batch to one row for each record. Takes rows shuffled by key, and gives them sorted by key. */
+public final class Deduplicate {
+    private Deduplicate() {}
+
+    public static SparkPlan of(WriteContext write, SparkPlan rows) {
+        WritePlan plan = write.plan();
+        List<BatchColumn> identity = new ArrayList<>(BatchColumn.identity(plan.scope()));
+        if (plan.files().effect().namesRows()) {
+            identity.add(BatchColumn.SEQUENCE_NUMBER);
+        }
+        List<BatchColumn> order = new ArrayList<>(identity);
+        if (plan.dedup() == WritePlan.Dedup.FOLD_BY_ORDERING) {
+            order.add(BatchColumn.ORDERING);
+        }
+        order.add(BatchColumn.INPUT_POSITION);
+        SparkPlan sorted = Catalyst.sort(
+                order.stream()
+                        .map(column -> Catalyst.ascending(column.in(rows)))
+                        .toList(),
+                rows);
+
+        HoodieWriteConfig config = plan.commit().config();
+        MergeRules rules = plan.rules();
+        StructType type = rows.schema();
+        return switch (plan.dedup()) {
+            case NONE -> sorted;
+            case LATEST ->
+                new RowStage(
+                        "HoodieKeepLatest",
+                        sorted,
+                        new Reduction(
+                                identity,
+                                () -> new LatestWins(rules, type),
+                                write.ledger().open()));
+            case FOLD, FOLD_BY_ORDERING ->
+                new RowStage(
+                        "HoodieFold",
+                        sorted,
+                        new Reduction(
+                                identity,
+                                () -> new Fold(config, rules, type),
+                                write.ledger().open()));
+        };
+    }
+}
