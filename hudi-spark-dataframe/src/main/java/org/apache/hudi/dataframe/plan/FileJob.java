@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * How tasks write the files of a plan. It holds no session and no DataFrame.
  *
  * @param schema of the files, without the meta columns
- * @param stored the table's schema before the write
+ * @param stored the table's schema before the write, in which its files are read
+ * @param storedHistory under schema-on-read, the same with column ids, as JSON
  * @param virtualKeys how keys are built from stored rows, in a table without meta columns
  * @param maxNewRows in one new file
  * @param conversion the promotion for which every stored file is written anew, if there is one
@@ -22,7 +23,8 @@ public record FileJob(
         Effect effect,
         MergeRules rules,
         Schema schema,
-        StoredSchema stored,
+        Schema stored,
+        @Nullable String storedHistory,
         @Nullable KeySettings virtualKeys,
         Layout.Grouping grouping,
         long maxFileBytes,

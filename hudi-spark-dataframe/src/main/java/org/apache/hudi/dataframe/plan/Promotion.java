@@ -2,8 +2,11 @@ package org.apache.hudi.dataframe.plan;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
@@ -18,7 +21,11 @@ import org.apache.spark.sql.types.StructType;
  * @param column with dots between the names on the way to it
  */
 public record Promotion(String column, DataType from, DataType to) implements Serializable {
-    static Stream<Promotion> between(String path, DataType from, DataType to) {
+    public static List<Promotion> between(Schema stored, Schema written) {
+        return between("", Schemas.sparkRow(stored), Schemas.sparkRow(written)).toList();
+    }
+
+    private static Stream<Promotion> between(String path, DataType from, DataType to) {
         if (from instanceof StructType stored && to instanceof StructType written) {
             return Arrays.stream(written.fields())
                     .filter(field -> stored.getFieldIndex(field.name()).isDefined())

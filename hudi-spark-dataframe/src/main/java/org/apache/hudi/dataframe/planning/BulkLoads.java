@@ -10,7 +10,6 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.plan.Promotion;
-import org.apache.hudi.dataframe.plan.StoredSchema;
 import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.SchemaEvolution;
@@ -94,7 +93,7 @@ public final class BulkLoads {
         }
         SchemaEvolution schemas = target.schemas();
         List<Promotion> promotions = schemas.before()
-                .map(before -> new StoredSchema(before, null).promotionsTo(schemas.evolved()))
+                .map(before -> Promotion.between(before, schemas.evolved()))
                 .orElse(List.of());
         Promotions.requireSameKeys(promotions, target.state().config());
         Promotions.conversion(promotions, target.state()).ifPresent(promotion -> {

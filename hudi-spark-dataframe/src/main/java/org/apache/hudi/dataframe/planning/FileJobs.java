@@ -42,6 +42,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 rules,
                 schema,
                 settings.storedSchema(),
+                settings.storedHistory(),
                 table.config().populateMetaFields() ? null : settings.keySettings(),
                 layout.grouping(),
                 layout.maxFileBytes(),

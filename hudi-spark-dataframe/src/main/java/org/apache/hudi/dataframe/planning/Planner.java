@@ -32,7 +32,7 @@ public final class Planner {
                 + target.operation().value();
         return switch (target.operation()) {
             case UPSERT, INSERT, DELETE, INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> {
-                WriteSettings settings = WriteSettings.of(target);
+                WriteSettings settings = new WriteSettings(target);
                 List<Reason> reasons = Fallbacks.of(settings);
                 yield reasons.isEmpty() ? new Decision.Native(settings) : new Decision.FallsBack(reasons);
             }
@@ -46,7 +46,7 @@ public final class Planner {
 
     /** The plan that a request would have if nothing made it fall back. */
     public static WritePlan draft(WriteRequest request) {
-        return new Decision.Native(WriteSettings.of(new WriteTarget(request))).plan();
+        return new Decision.Native(new WriteSettings(new WriteTarget(request))).plan();
     }
 
     static WritePlan plan(WriteSettings settings, TableState table) {

@@ -2,7 +2,6 @@ package org.apache.hudi.dataframe.planning;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.DataSourceWriteOptions;
@@ -17,7 +16,6 @@ import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.hudi.dataframe.plan.Promotion;
-import org.apache.hudi.dataframe.plan.StoredSchema;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.shim.AvroRecords;
 import org.apache.hudi.dataframe.shim.Scala;
@@ -26,6 +24,7 @@ import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.util.Lazy;
+import org.jspecify.annotations.Nullable;
 
 /** A request with its schema evolved and its write config built, as Hudi's own writer would have them. */
 final class WriteSettings {
@@ -37,7 +36,8 @@ final class WriteSettings {
     private final boolean carriesFiles;
     private final List<Promotion> promotions;
 
-    private WriteSettings(WriteTarget target) {
+    /** Refuses a schema that the table cannot evolve to. */
+    WriteSettings(WriteTarget target) {
         this.target = target;
         HoodieConfig options = target.hoodieConfig();
         // A table without a key has no index to find a merged row's file.
@@ -61,14 +61,8 @@ final class WriteSettings {
         this.config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), target.tableName(), all);
         this.promotions = deletes() || operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
                 ? List.of()
-                : storedSchema().promotionsTo(writerSchema);
-    }
-
-    /** Refuses a schema that the table cannot evolve to. */
-    static WriteSettings of(WriteTarget target) {
-        WriteSettings settings = new WriteSettings(target);
-        Promotions.requireSameKeys(settings.promotions, target.state().config());
-        return settings;
+                : Promotion.between(storedSchema(), writerSchema);
+        Promotions.requireSameKeys(promotions, target.state().config());
     }
 
     WriteTarget target() {
@@ -103,10 +97,15 @@ final class WriteSettings {
                 : schemas.before().orElse(writerSchema);
     }
 
-    StoredSchema storedSchema() {
-        Optional<Schema> before =
-                schemas.before().filter(schema -> target.table().isPresent() && !deletes());
-        return new StoredSchema(before.orElseGet(this::fileSchema), schemas.history());
+    Schema storedSchema() {
+        return schemas.before()
+                .filter(schema -> target.table().isPresent() && !deletes())
+                .orElseGet(this::fileSchema);
+    }
+
+    @Nullable
+    String storedHistory() {
+        return schemas.history();
     }
 
     List<Promotion> promotions() {

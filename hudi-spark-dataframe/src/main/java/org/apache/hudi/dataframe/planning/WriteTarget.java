@@ -48,7 +48,7 @@ public final class WriteTarget {
         if (path.isEmpty()) {
             throw new HoodieException(Refusal.BAD_OPTION.message("Cannot write without a table: 'path' must be set"));
         }
-        this.existing = open(request.spark(), path);
+        this.existing = openTable(request.spark(), path).orElse(null);
 
         boolean overwrite = request.mode() == SaveMode.Overwrite;
         HoodieTableConfig stored = existing == null || overwrite ? null : existing.getTableConfig();
@@ -68,23 +68,19 @@ public final class WriteTarget {
 
     /** The table as it is now, if there is one. */
     public static Optional<HoodieTableMetaClient> openTable(SparkSession spark, String path) {
-        return Optional.ofNullable(open(spark, path));
-    }
-
-    private static @Nullable HoodieTableMetaClient open(SparkSession spark, String path) {
         Configuration hadoop = spark.sparkContext().hadoopConfiguration();
         Path metaFolder = new Path(path, HoodieTableMetaClient.METAFOLDER_NAME);
         try {
             if (!holdsProperties(metaFolder.getFileSystem(hadoop), metaFolder)) {
-                return null;
+                return Optional.empty();
             }
         } catch (IOException e) {
             throw new HoodieIOException("Cannot look for a table at " + path, e);
         }
-        return HoodieTableMetaClient.builder()
+        return Optional.of(HoodieTableMetaClient.builder()
                 .setConf(HadoopFSUtils.getStorageConfWithCopy(hadoop))
                 .setBasePath(path)
-                .build();
+                .build());
     }
 
     /** Without them a table is half created or half replaced, and Hudi neither reads it nor appends to it. */

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.apache.commons.io.output.ProxyOutputStream;
 import org.apache.hudi.callback.HoodieClientInitCallback;
 import org.apache.hudi.client.BaseHoodieClient;
 import org.apache.hudi.common.config.HoodieStorageConfig;
@@ -77,7 +78,16 @@ public final class CheckedStorage extends HoodieHadoopStorage {
     @Override
     public OutputStream create(StoragePath path, boolean overwrite) throws IOException {
         OutputStream file = super.create(path, overwrite);
-        return TEMPORARY_NAME.matcher(path.getName()).matches() ? new WatchedFile(path, file) : file;
+        if (!TEMPORARY_NAME.matcher(path.getName()).matches()) {
+            return file;
+        }
+        return new ProxyOutputStream(file) {
+            @Override
+            protected void handleIOException(IOException failure) throws IOException {
+                failedWrites.putIfAbsent(path, failure);
+                throw failure;
+            }
+        };
     }
 
     @Override
@@ -92,48 +102,5 @@ public final class CheckedStorage extends HoodieHadoopStorage {
             throw new IOException("Storage refused to rename " + from + " to " + to);
         }
         return renamed;
-    }
-
-    private interface Output {
-        void run() throws IOException;
-    }
-
-    private final class WatchedFile extends OutputStream {
-        private final StoragePath path;
-        private final OutputStream file;
-
-        WatchedFile(StoragePath path, OutputStream file) {
-            this.path = path;
-            this.file = file;
-        }
-
-        @Override
-        public void write(int value) throws IOException {
-            watch(() -> file.write(value));
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) throws IOException {
-            watch(() -> file.write(bytes, offset, length));
-        }
-
-        @Override
-        public void flush() throws IOException {
-            watch(file::flush);
-        }
-
-        @Override
-        public void close() throws IOException {
-            watch(file::close);
-        }
-
-        private void watch(Output output) throws IOException {
-            try {
-                output.run();
-            } catch (IOException e) {
-                failedWrites.putIfAbsent(path, e);
-                throw e;
-            }
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.common.util.collection.MappingIterator;
 import scala.Predef;
 import scala.collection.JavaConverters;
 import scala.collection.Seq;
@@ -53,6 +54,10 @@ public final class Scala {
 
     public static <T> java.util.Iterator<T> javaIterator(scala.collection.Iterator<T> items) {
         return JavaConverters.asJavaIterator(items);
+    }
+
+    public static <T> java.util.Iterator<List<T>> grouped(java.util.Iterator<T> items, int size) {
+        return new MappingIterator<>(javaIterator(iterator(items).<T>grouped(size)), Scala::list);
     }
 
     /** Throws a checked exception undeclared, as the Scala code that raised it would have. */

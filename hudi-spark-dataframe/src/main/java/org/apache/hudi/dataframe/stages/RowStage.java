@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.stages;
 import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.hudi.dataframe.shim.PlanNode;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.rdd.RDD;
@@ -18,24 +19,37 @@ public final class RowStage extends PlanNode {
         Iterator<InternalRow> apply(Iterator<InternalRow> rows);
     }
 
-    private final transient Step step;
+    private final transient Supplier<RDD<InternalRow>> rows;
+
+    private RowStage(String name, List<Attribute> output, SparkPlan input, Supplier<RDD<InternalRow>> rows) {
+        super(name, output, List.of(input));
+        this.rows = rows;
+    }
+
+    public RowStage(String name, List<Attribute> output, SparkPlan input, Step step) {
+        this(
+                name,
+                output,
+                input,
+                () -> input.execute()
+                        .toJavaRDD()
+                        .mapPartitions(step::apply)
+                        .setName(name)
+                        .rdd());
+    }
 
     /** For a step that keeps the columns. */
     public RowStage(String name, SparkPlan input, Step step) {
         this(name, Scala.list(input.output()), input, step);
     }
 
-    public RowStage(String name, List<Attribute> output, SparkPlan input, Step step) {
-        super(name, output, List.of(input));
-        this.step = step;
+    /** For an input that is read in another way than by running it. */
+    public static RowStage reading(String name, SparkPlan input, Supplier<RDD<InternalRow>> rows) {
+        return new RowStage(name, Scala.list(input.output()), input, rows);
     }
 
     @Override
     public RDD<InternalRow> doExecute() {
-        return input().execute()
-                .toJavaRDD()
-                .mapPartitions(step::apply)
-                .setName(nodeName())
-                .rdd();
+        return rows.get();
     }
 }

@@ -21,9 +21,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 public record SliceReader(FileJob job, HudiReaders hudi, String lastCommit) implements Serializable {
     static SliceReader of(FileJob job, TableSnapshot snapshot) {
         return new SliceReader(
-                job,
-                new HudiReaders(snapshot.table().getMetaClient(), job.stored().history()),
-                snapshot.lastCommit());
+                job, new HudiReaders(snapshot.table().getMetaClient(), job.storedHistory()), snapshot.lastCommit());
     }
 
     /** The meta columns, and then those of the write. Each row holds until the next is taken. */
@@ -32,8 +30,7 @@ public record SliceReader(FileJob job, HudiReaders hudi, String lastCommit) impl
     }
 
     ClosableIterator<InternalRow> read(FileSlice slice, Schema wanted) {
-        Schema table = only(
-                Schemas.withMetaColumns(job.stored().columns()), job.format().schema());
+        Schema table = only(Schemas.withMetaColumns(job.stored()), job.format().schema());
         Schema read = only(table, wanted);
         UnsafeProjection converted = WriterSchemaProjection.ofStoredRows(read, wanted);
         return new CloseableMappingIterator<>(

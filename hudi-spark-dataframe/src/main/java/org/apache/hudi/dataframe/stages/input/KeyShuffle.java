@@ -7,10 +7,8 @@ import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Shuffles;
 import org.apache.hudi.dataframe.shim.SparkUi;
-import org.apache.hudi.dataframe.stages.RowSource;
 import org.apache.hudi.dataframe.stages.RowStage;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.util.Lazy;
@@ -115,11 +113,7 @@ public final class KeyShuffle {
     }
 
     private SparkPlan coalesced(ShuffleExchangeExec exchange) {
-        return new RowSource(
-                "HoodieShuffleRead",
-                Scala.list(exchange.output()),
-                List.of(exchange),
-                () -> exchange.getShuffleRDD(ranges(tasks.get())));
+        return RowStage.reading("HoodieShuffleRead", exchange, () -> exchange.getShuffleRDD(ranges(tasks.get())));
     }
 
     private int tasksFor(long shuffleBytes) {

@@ -9,7 +9,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
@@ -18,6 +17,7 @@ import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
@@ -112,8 +112,9 @@ final class RecordIndexLookup implements Serializable {
                 .orElseThrow()
                 .getKey();
         UnsafeProjection toUnsafe = UnsafeProjection.create(type);
-        Iterator<Pair<String, HoodieRecordGlobalLocation>> found =
-                RowIterator.concat(chunks(keys), chunk -> lookUp(chunk, partition));
+        Iterator<Pair<String, HoodieRecordGlobalLocation>> found = RowIterator.concat(
+                Scala.grouped(keys, KEYS_PER_LOOKUP),
+                chunk -> lookUp(new ArrayList<>(new HashSet<>(chunk)), partition));
         return new MappingIterator<>(found, entry -> {
             UTF8String key = UTF8String.fromString(entry.getKey());
             HoodieRecordGlobalLocation location = entry.getValue();
@@ -127,19 +128,6 @@ final class RecordIndexLookup implements Serializable {
                 StoredColumn.INDEXED
             }));
         });
-    }
-
-    private static Iterator<List<String>> chunks(Iterator<String> keys) {
-        return new RowIterator<List<String>>() {
-            @Override
-            protected @Nullable List<String> advance() {
-                Set<String> chunk = new HashSet<>();
-                while (keys.hasNext() && chunk.size() < KEYS_PER_LOOKUP) {
-                    chunk.add(keys.next());
-                }
-                return chunk.isEmpty() ? null : new ArrayList<>(chunk);
-            }
-        };
     }
 
     private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, String partition) {
