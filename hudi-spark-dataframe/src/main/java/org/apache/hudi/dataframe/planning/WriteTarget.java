@@ -170,6 +170,9 @@ public final class WriteTarget {
                 HoodieTableConfig.PARTITION_FIELDS,
                 parameters.getOrDefault(
                         DataSourceWriteOptions.PARTITIONPATH_FIELD().key(), ""));
+        config.setValue(
+                HoodieTableConfig.RECORDKEY_FIELDS,
+                parameters.getOrDefault(DataSourceWriteOptions.RECORDKEY_FIELD().key(), ""));
         if (ordering != null) {
             config.setValue(HoodieTableConfig.ORDERING_FIELDS, ordering);
         }
