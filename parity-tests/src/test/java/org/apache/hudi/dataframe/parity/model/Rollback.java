@@ -1,7 +1,11 @@
 package org.apache.hudi.dataframe.parity.model;
 
 import java.util.List;
+import org.apache.hudi.HoodieCLIUtils;
+import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import scala.Option;
+import scala.collection.immutable.Map$;
 
 /** Rolls back what the step before it committed. */
 record Rollback() implements Step {
@@ -13,9 +17,12 @@ record Rollback() implements Step {
     @Override
     public void run(Client client) {
         List<HoodieInstant> instants = client.table().instantsOfPreviousStep();
-        for (int i = instants.size() - 1; i >= 0; i--) {
-            client.sql("CALL rollback_to_instant(table => '$table', instant_time => '"
-                    + instants.get(i).requestedTime() + "')");
+        // The SQL procedure for this cannot open a table of version 6.
+        try (SparkRDDWriteClient<?> hudi = HoodieCLIUtils.createHoodieWriteClient(
+                client.spark(), client.table().path(), Map$.MODULE$.empty(), Option.empty())) {
+            for (int i = instants.size() - 1; i >= 0; i--) {
+                hudi.rollback(instants.get(i).requestedTime());
+            }
         }
     }
 
