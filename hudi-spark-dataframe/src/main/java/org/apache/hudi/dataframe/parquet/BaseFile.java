@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -220,13 +221,16 @@ public final class BaseFile implements Closeable {
         return bytes.read(offset, (int) size);
     }
 
-    InputStream index(IndexReference reference) throws IOException {
+    @Nullable
+    InputStream index(@Nullable IndexReference reference) throws IOException {
+        if (reference == null) {
+            return null;
+        }
         if (indexes == null) {
             List<IndexReference> all = footer.getBlocks().stream()
                     .flatMap(group -> group.getColumns().stream())
-                    .flatMap(chunk -> Stream.concat(
-                            Stream.ofNullable(chunk.getColumnIndexReference()),
-                            Stream.ofNullable(chunk.getOffsetIndexReference())))
+                    .flatMap(chunk -> Stream.of(chunk.getColumnIndexReference(), chunk.getOffsetIndexReference()))
+                    .filter(Objects::nonNull)
                     .toList();
             long start = all.stream().mapToLong(IndexReference::getOffset).min().orElseThrow();
             long end = all.stream()

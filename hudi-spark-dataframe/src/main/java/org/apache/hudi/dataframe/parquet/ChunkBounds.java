@@ -1,17 +1,17 @@
 package org.apache.hudi.dataframe.parquet;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.internal.column.columnindex.ColumnIndex;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -48,6 +48,10 @@ public final class ChunkBounds {
                 || type.getPrimitiveTypeName() == PrimitiveTypeName.DOUBLE;
     }
 
+    static byte[] bytesOf(ByteBuffer bound) {
+        return Binary.fromConstantByteBuffer(bound).getBytes();
+    }
+
     private static Statistics<?> anyNumber(PrimitiveType type, long nulls) {
         Statistics<?> bounds = Statistics.createStats(type);
         bounds.incrementNumNulls(nulls);
@@ -67,12 +71,8 @@ public final class ChunkBounds {
             Statistics.Builder ofPage = Statistics.getBuilderForReading(type)
                     .withNumNulls(index.getNullCounts().get(page));
             if (!index.getNullPages().get(page)) {
-                ofPage.withMin(
-                        Binary.fromConstantByteBuffer(index.getMinValues().get(page))
-                                .getBytes());
-                ofPage.withMax(
-                        Binary.fromConstantByteBuffer(index.getMaxValues().get(page))
-                                .getBytes());
+                ofPage.withMin(bytesOf(index.getMinValues().get(page)));
+                ofPage.withMax(bytesOf(index.getMaxValues().get(page)));
             }
             bounds.mergeStatistics(ofPage.build());
         }
@@ -81,17 +81,13 @@ public final class ChunkBounds {
 
     private static Statistics<?> ofValues(ParquetFileReader file, int group, ColumnChunkMetaData chunk)
             throws IOException {
-        FileMetaData about = file.getFileMetaData();
-        ColumnDescriptor column =
-                about.getSchema().getColumnDescription(chunk.getPath().toArray());
-        file.setRequestedSchema(new MessageType("", about.getSchema().getType(column.getPath()[0])));
-        PageReadStore pages = file.readRowGroup(group);
-        ColumnReader values = new ColumnReadStoreImpl(
-                        pages,
-                        new DummyRecordConverter(about.getSchema()).getRootConverter(),
-                        about.getSchema(),
-                        about.getCreatedBy())
-                .getColumnReader(column);
+        MessageType schema = file.getFileMetaData().getSchema();
+        ColumnDescriptor column = schema.getColumnDescription(chunk.getPath().toArray());
+        file.setRequestedSchema(new MessageType("", schema.getType(column.getPath()[0])));
+        GroupConverter unused = new DummyRecordConverter(schema).getRootConverter();
+        String createdBy = file.getFileMetaData().getCreatedBy();
+        ColumnReader values =
+                new ColumnReadStoreImpl(file.readRowGroup(group), unused, schema, createdBy).getColumnReader(column);
         Statistics<?> bounds = Statistics.createStats(chunk.getPrimitiveType());
         for (long i = 0; i < chunk.getValueCount(); i++, values.consume()) {
             if (values.getCurrentDefinitionLevel() < column.getMaxDefinitionLevel()) {

@@ -5,7 +5,6 @@ import static org.apache.hudi.dataframe.parquet.DamagedFileException.check;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32;
@@ -20,9 +19,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.internal.hadoop.metadata.IndexReference;
 import org.apache.parquet.io.ParquetDecodingException;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
@@ -60,8 +57,8 @@ final class ChunkReader {
     }
 
     private List<Page> read(BaseFile file, Span bytes, @Nullable PrimitiveType copiedAs) throws IOException {
-        InputStream offsetIndex = index(file, chunk.getOffsetIndexReference());
-        InputStream columnIndex = index(file, chunk.getColumnIndexReference());
+        InputStream offsetIndex = file.index(chunk.getOffsetIndexReference());
+        InputStream columnIndex = file.index(chunk.getColumnIndexReference());
         Page dictionaryPage;
         try {
             dictionaryPage = split(bytes);
@@ -81,23 +78,19 @@ final class ChunkReader {
         return pages;
     }
 
-    private static @Nullable InputStream index(BaseFile file, @Nullable IndexReference reference) throws IOException {
-        return reference == null ? null : file.index(reference);
-    }
-
     /** Fills {@link #pages} and returns the dictionary page. */
     private @Nullable Page split(Span bytes) throws IOException {
         ByteArrayInputStream in = bytes.stream();
         Page dictionaryPage = null;
         long uncompressedSize = 0;
         while (in.available() > 0) {
-            int headerStart = bytes.end - in.available();
+            int headerStart = bytes.end() - in.available();
             PageHeader header = Util.readPageHeader(in);
-            Page page = verifiedPage(header, bytes, bytes.end - in.available());
+            Page page = verifiedPage(header, bytes, bytes.end() - in.available());
             check(in.skip(page.length) == page.length, "a page runs past the end of the chunk");
             uncompressedSize += (long) page.offset - headerStart + page.uncompressedLength;
             if (header.isSetDictionary_page_header()) {
-                check(headerStart == bytes.start, "its dictionary is not its first page");
+                check(headerStart == bytes.start(), "its dictionary is not its first page");
                 dictionaryPage = page;
             } else {
                 addDataPage(header, page, dictionaryPage);
@@ -117,19 +110,19 @@ final class ChunkReader {
     private Page verifiedPage(PageHeader header, Span bytes, int offset) {
         int length = header.getCompressed_page_size();
         check(
-                length >= 0 && length <= bytes.end - offset && header.getUncompressed_page_size() >= 0,
+                length >= 0 && length <= bytes.end() - offset && header.getUncompressed_page_size() >= 0,
                 "a page runs past the end of the chunk");
         check(header.isSetDictionary_page_header() != header.isSetData_page_header(), "a page is of no known kind");
         if (header.isSetCrc()) {
             CRC32 crc = new CRC32();
-            crc.update(bytes.array, offset, length);
+            crc.update(bytes.array(), offset, length);
             check((int) crc.getValue() == header.getCrc(), "a page fails its CRC check");
         }
         int entries = header.isSetData_page_header()
                 ? header.getData_page_header().getNum_values()
                 : header.getDictionary_page_header().getNum_values();
         Page page =
-                new Page(chunk.getCodec(), bytes.array, offset, length, header.getUncompressed_page_size(), entries);
+                new Page(chunk.getCodec(), bytes.array(), offset, length, header.getUncompressed_page_size(), entries);
         page.origin = place;
         return page;
     }
@@ -188,8 +181,8 @@ final class ChunkReader {
             Statistics.Builder statistics =
                     Statistics.getBuilderForReading(type).withNumNulls(nulls);
             if (nulls < page.entries) {
-                statistics.withMin(bytesOf(index.getMin_values().get(i)));
-                statistics.withMax(bytesOf(index.getMax_values().get(i)));
+                statistics.withMin(ChunkBounds.bytesOf(index.getMin_values().get(i)));
+                statistics.withMax(ChunkBounds.bytesOf(index.getMax_values().get(i)));
             }
             Statistics<?> built = statistics.build();
             // Bounds that Parquet refuses, as it does NaN, are computed from the page instead.
@@ -227,9 +220,5 @@ final class ChunkReader {
                 .withNumNulls(0)
                 .build());
         return both.equals(indexed);
-    }
-
-    private static byte[] bytesOf(ByteBuffer buffer) {
-        return Binary.fromConstantByteBuffer(buffer).getBytes();
     }
 }

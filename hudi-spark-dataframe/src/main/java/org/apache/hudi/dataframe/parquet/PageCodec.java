@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.parquet;
 
 import static org.apache.hudi.dataframe.parquet.DamagedFileException.check;
+import static org.apache.parquet.bytes.BytesUtils.getWidthFromMaxInt;
 
 import java.io.IOException;
 import java.util.Arrays;
@@ -67,7 +68,7 @@ final class PageCodec implements AutoCloseable {
 
     private void encodeLevels(byte[] levels, int count, int maxLevel, boolean allHighest) {
         int lengthAt = buffer.extend(Integer.BYTES);
-        int bitWidth = RunLengths.bitWidth(maxLevel);
+        int bitWidth = getWidthFromMaxInt(maxLevel);
         if (allHighest) {
             RunLengths.encodeRun(maxLevel, count, bitWidth, buffer);
         } else {
@@ -81,7 +82,7 @@ final class PageCodec implements AutoCloseable {
     }
 
     private void encodeIds(ColumnRows rows, Dictionary dictionary) {
-        int bitWidth = RunLengths.bitWidth(Math.max(dictionary.size() - 1, 0));
+        int bitWidth = getWidthFromMaxInt(Math.max(dictionary.size() - 1, 0));
         buffer.addByte(bitWidth);
         RunLengths.encode(rows.ids, rows.idCount, bitWidth, buffer);
     }
@@ -157,7 +158,7 @@ final class PageCodec implements AutoCloseable {
         int from = lengthAt + Integer.BYTES;
         int length = Bytes.intAt(buffer.array, lengthAt);
         check(length >= 0 && length <= buffer.size - from, "its levels run past its end");
-        RunLengths.decode(buffer, from, from + length, RunLengths.bitWidth(maxLevel), maxLevel, numbers(count), count);
+        RunLengths.decode(buffer, from, from + length, getWidthFromMaxInt(maxLevel), maxLevel, numbers(count), count);
         return from + length;
     }
 

@@ -1,10 +1,13 @@
 package org.apache.hudi.dataframe.parquet;
 
+import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Map;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.schema.MessageType;
@@ -14,12 +17,15 @@ final class RowGroups implements Closeable {
     /** A column chunk's entry in the footer, roughly. */
     private static final int CHUNK_OVERHEAD = 160;
 
+    /** Headers and footers are written a few bytes at a time. */
+    private static final int WRITE_BUFFER = 64 * 1024;
+
     /** Longer bounds are shortened in the footer. Parquet would leave them out, and the count of nulls with them. */
     static final int LONGEST_BOUND = 1024;
 
     final ColumnMerger[] mergers;
     private final FileSettings settings;
-    private final StreamFile out;
+    private final FSDataOutputStream out;
     private final ParquetFileWriter file;
     private int groupsWritten;
     private long pagesCopied;
@@ -30,9 +36,9 @@ final class RowGroups implements Closeable {
         this.mergers = schema.getColumns().stream()
                 .map(column -> new ColumnMerger(new LeafColumn(column), settings, codec))
                 .toArray(ColumnMerger[]::new);
-        this.out = new StreamFile(stream);
+        this.out = new FSDataOutputStream(new BufferedOutputStream(stream, WRITE_BUFFER), null);
         this.file = new ParquetFileWriter(
-                out,
+                new OutputStreamBackedOutputFile(out),
                 schema,
                 ParquetFileWriter.Mode.CREATE,
                 settings.rowGroupBytes(),
@@ -82,6 +88,8 @@ final class RowGroups implements Closeable {
     void finish(Map<String, String> metadata) throws IOException {
         endGroup();
         file.end(metadata);
+        // Hudi's adapter leaves the stream open.
+        out.close();
     }
 
     long pagesCopied() {

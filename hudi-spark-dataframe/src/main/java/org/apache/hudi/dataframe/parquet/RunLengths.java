@@ -13,10 +13,6 @@ final class RunLengths {
 
     private RunLengths() {}
 
-    static int bitWidth(int maxValue) {
-        return Integer.SIZE - Integer.numberOfLeadingZeros(maxValue);
-    }
-
     static void encode(int[] values, int count, int bitWidth, Bytes out) {
         int unwritten = 0;
         int at = 0;

@@ -134,20 +134,13 @@ public final class SchemaMatch {
         return LogicalTypeAnnotation.enumType().equals(annotation) ? LogicalTypeAnnotation.stringType() : annotation;
     }
 
-    /** The levels on the way from the root to a field, in both schemas. */
-    private static final class Levels {
-        /** For each stored definition level that ends above the field, the output's. */
-        final int[] definitions;
-
-        final int outputDefinition;
-        final int repetition;
-
-        Levels(int[] definitions, int outputDefinition, int repetition) {
-            this.definitions = definitions;
-            this.outputDefinition = outputDefinition;
-            this.repetition = repetition;
-        }
-
+    /**
+     * The levels on the way from the root to a field, in both schemas.
+     *
+     * @param definitions for each stored definition level that ends above the field, the output's
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Levels are never compared.
+    private record Levels(int[] definitions, int outputDefinition, int repetition) {
         Levels below(boolean storedMayBeAbsent, boolean outputMayBeAbsent) {
             int[] extended = definitions;
             if (storedMayBeAbsent) {

@@ -3,20 +3,8 @@ package org.apache.hudi.dataframe.parquet;
 import java.io.ByteArrayInputStream;
 
 /** A stretch of a file, held in part of an array that others share and nobody changes. */
-final class Span {
-
-    final byte[] array;
-    final int start;
-    final int end;
-    private final long fileOffset;
-
-    Span(long fileOffset, byte[] array, int start, int end) {
-        this.fileOffset = fileOffset;
-        this.array = array;
-        this.start = start;
-        this.end = end;
-    }
-
+@SuppressWarnings("ArrayRecordComponent") // Spans are never compared.
+record Span(long fileOffset, byte[] array, int start, int end) {
     boolean holds(long offset, int size) {
         return offset >= fileOffset && offset + size <= fileOffset + end - start;
     }

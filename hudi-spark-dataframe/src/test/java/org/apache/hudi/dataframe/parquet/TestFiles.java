@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parquet;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -14,16 +15,20 @@ import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
+import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -205,7 +210,14 @@ final class TestFiles {
     }
 
     private static OutputFile output(Path file) throws IOException {
-        return new StreamFile(Files.newOutputStream(file));
+        FSDataOutputStream out = new FSDataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)), null);
+        return new OutputStreamBackedOutputFile(out) {
+            /** Unlike Hudi's, this stream closes the file. */
+            @Override
+            public PositionOutputStream create(long blockSizeHint) {
+                return HadoopStreams.wrap(out);
+            }
+        };
     }
 
     private static final class Builder<T> extends ParquetWriter.Builder<T, Builder<T>> {

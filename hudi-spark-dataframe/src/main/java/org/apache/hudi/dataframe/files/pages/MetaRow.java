@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.files.pages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -48,12 +49,10 @@ final class MetaRow {
     }
 
     static StructType typeOf(StructType dataType) {
-        StructField[] meta = HoodieRecord.HOODIE_META_COLUMNS.stream()
-                .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true))
-                .toArray(StructField[]::new);
-        StructField[] all = Arrays.copyOf(meta, meta.length + dataType.size());
-        System.arraycopy(dataType.fields(), 0, all, meta.length, dataType.size());
-        return new StructType(all);
+        Stream<StructField> meta = HoodieRecord.HOODIE_META_COLUMNS.stream()
+                .map(name -> DataTypes.createStructField(name, DataTypes.StringType, true));
+        return new StructType(
+                Stream.concat(meta, Arrays.stream(dataType.fields())).toArray(StructField[]::new));
     }
 
     /** @param position where the row will be in the new file, from which its sequence number follows */

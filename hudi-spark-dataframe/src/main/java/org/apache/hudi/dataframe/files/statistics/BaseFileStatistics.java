@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
@@ -46,16 +47,10 @@ final class BaseFileStatistics extends ParquetUtils {
             for (Map.Entry<String, List<ColumnChunkMetaData>> column :
                     chunks(file, columns).entrySet()) {
                 List<ColumnChunkMetaData> chunks = column.getValue();
-                entries.add(range(file, column.getKey(), chunks, withUuids)
-                        .entry(
-                                path.getName(),
-                                version,
-                                chunks.stream()
-                                        .mapToLong(ColumnChunkMetaData::getTotalSize)
-                                        .sum(),
-                                chunks.stream()
-                                        .mapToLong(ColumnChunkMetaData::getTotalUncompressedSize)
-                                        .sum()));
+                long bytes = sum(chunks, ColumnChunkMetaData::getTotalSize);
+                long uncompressedBytes = sum(chunks, ColumnChunkMetaData::getTotalUncompressedSize);
+                ColumnRange range = range(file, column.getKey(), chunks, withUuids);
+                entries.add(range.entry(path.getName(), version, bytes, uncompressedBytes));
             }
             return entries;
         } catch (IOException e) {
@@ -97,7 +92,11 @@ final class BaseFileStatistics extends ParquetUtils {
                 bounds.hasNonNullValue() ? plain(bounds.genericGetMin()) : null,
                 bounds.hasNonNullValue() ? plain(bounds.genericGetMax()) : null,
                 bounds.getNumNulls(),
-                chunks.stream().mapToLong(ColumnChunkMetaData::getValueCount).sum());
+                sum(chunks, ColumnChunkMetaData::getValueCount));
+    }
+
+    private static long sum(List<ColumnChunkMetaData> chunks, ToLongFunction<ColumnChunkMetaData> figure) {
+        return chunks.stream().mapToLong(figure).sum();
     }
 
     private static Object plain(Object bound) {

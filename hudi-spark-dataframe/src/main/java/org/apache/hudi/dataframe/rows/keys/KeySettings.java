@@ -44,12 +44,9 @@ public final class KeySettings implements Serializable {
     public KeySettings(TypedProperties props) {
         this.props = TypedProperties.copy(props);
         this.outerClass = HoodieSparkKeyGeneratorFactory.getKeyGeneratorClassName(props);
-        this.rowBased = !deletes(props) && recordType(props) == HoodieRecordType.SPARK;
-    }
-
-    private static boolean deletes(TypedProperties props) {
         String operation = props.getString(DataSourceWriteOptions.OPERATION().key(), "");
-        return WriteOperationType.DELETE.value().equalsIgnoreCase(operation);
+        boolean deletes = WriteOperationType.DELETE.value().equalsIgnoreCase(operation);
+        this.rowBased = !deletes && recordType(props) == HoodieRecordType.SPARK;
     }
 
     private static HoodieRecordType recordType(TypedProperties props) {
@@ -64,13 +61,9 @@ public final class KeySettings implements Serializable {
 
     /** What rules out native keys. */
     public Optional<Reason> unsupported() {
-        return foreignGenerator()
-                .map(Fallback.KEY_GENERATOR::of)
-                .or(() -> needsAvroRecords().map(Fallback.AVRO_ONLY_KEYS::of));
-    }
-
-    private Optional<String> foreignGenerator() {
-        return knownGenerator().isEmpty() ? Optional.of(generatorOption()) : Optional.empty();
+        return knownGenerator().isEmpty()
+                ? Optional.of(Fallback.KEY_GENERATOR.of(generatorOption()))
+                : needsAvroRecords().map(Fallback.AVRO_ONLY_KEYS::of);
     }
 
     private String generatorOption() {
@@ -82,15 +75,14 @@ public final class KeySettings implements Serializable {
 
     /** Legacy fails on these two, and is left to say so: Avro-only classes, and slashes in a Spark row's path. */
     private Optional<String> needsAvroRecords() {
-        Optional<Generator> generator = knownGenerator();
-        if (!rowBased || generator.isEmpty()) {
+        if (!rowBased) {
             return Optional.empty();
         }
         if (!viaSql() && outerClass.contains("Avro")) {
             return Optional.of(generatorOption());
         }
         boolean plainFields =
-                switch (generator.get()) {
+                switch (generator()) {
                     case SIMPLE, COMPLEX, CUSTOM -> true;
                     case TIMESTAMP, NON_PARTITIONED, GLOBAL_DELETE -> false;
                 };
