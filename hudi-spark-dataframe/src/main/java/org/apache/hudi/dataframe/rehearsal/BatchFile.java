@@ -73,9 +73,8 @@ public record BatchFile(SparkSession spark, StructType table) {
                 respell(rows, name, type, path);
             }
             asRead = asRead.add(name, viaText ? DataTypes.StringType : type);
-            columns.put(
-                    position,
-                    Catalyst.column(UnresolvedAttribute.quoted(name)).cast(type).as(known.get(position)));
+            Column given = Catalyst.column(UnresolvedAttribute.quoted(name));
+            columns.put(position, given.cast(type).as(known.get(position)));
         }
         Dataset<Row> read =
                 spark.read().schema(asRead).option("mode", "FAILFAST").json(lines(rows));

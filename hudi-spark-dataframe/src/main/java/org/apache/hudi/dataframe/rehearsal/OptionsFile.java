@@ -30,10 +30,8 @@ final class OptionsFile extends DFSPropertiesConfiguration {
         Path path = new Path(file.toUri());
         TextFile.require(open.add(path), path, "the files include each other.");
         StringBuilder lines = new StringBuilder();
-        for (String line : TextFile.read(path, conf)
-                .text()
-                .replaceAll("(?m)^\\h*([#!].*)?$", "")
-                .split("\n", -1)) {
+        String withoutComments = TextFile.read(path, conf).text().replaceAll("(?m)^\\h*([#!].*)?$", "");
+        for (String line : withoutComments.split("\n", -1)) {
             Matcher option = OPTION.matcher(line);
             String cause = "'%s' is not key=value on one line, without quotes or a comment.";
             TextFile.require(line.isEmpty() || option.matches(), path, cause, line);

@@ -68,8 +68,8 @@ public final class Rehearsal {
     }
 
     public static void main(String[] arguments) {
-        boolean verbose = List.of(arguments).contains("--verbose");
-        System.exit(new Rehearsal(System.out, System.err).run(() -> startSpark(verbose), arguments));
+
+        System.exit(new Rehearsal(System.out, System.err).run(() -> startSpark(arguments), arguments));
     }
 
     int run(Supplier<SparkSession> session, String... arguments) {
@@ -130,10 +130,13 @@ public final class Rehearsal {
         SparkSession spark = session.get();
         Trial trial = new Trial(spark, table, options(spark, flags), err::println);
         err.println("Reading " + batchFile);
-        Dataset<Row> batch = new BatchFile(spark, Tables.schema(Tables.open(spark, table))).read(batchFile);
+        Dataset<Row> batch = new BatchFile(spark, Tables.schema(spark, table)).read(batchFile);
         Decision decision = Writes.decide(trial.request(batch));
         if (!(decision instanceof Decision.Native accepted)) {
-            out.println(whyNot(decision));
+            out.println(
+                    decision instanceof Decision.HandedOver handedOver
+                            ? "This write would be left to Hudi, which is no fallback: " + handedOver.reason()
+                            : fallsBack(((Decision.FallsBack) decision).reasons()));
             return NOT_NATIVE;
         }
         if (!compare) {
@@ -146,13 +149,6 @@ public final class Rehearsal {
         Trial.Outcome outcome = trial.run(batch, scratch(spark, flags), extent, rounds);
         out.println(outcome.report());
         return outcome.comparison().agrees() ? SUCCESS : DIFFERENT;
-    }
-
-    private static String whyNot(Decision decision) {
-        if (decision instanceof Decision.HandedOver handedOver) {
-            return "This write would be left to Hudi, which is no fallback: " + handedOver.reason();
-        }
-        return fallsBack(((Decision.FallsBack) decision).reasons());
     }
 
     private static String fallsBack(List<Reason> reasons) {
@@ -184,7 +180,7 @@ public final class Rehearsal {
     }
 
     /** Adds what Hudi and the native writer need to the user's Spark settings. */
-    private static SparkSession startSpark(boolean verbose) {
+    private static SparkSession startSpark(String... arguments) {
         SparkConf conf = new SparkConf()
                 .setIfMissing("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .setIfMissing("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar");
@@ -193,7 +189,7 @@ public final class Rehearsal {
         extensions.remove("");
         extensions.addAll(EXTENSIONS);
         conf.set("spark.sql.extensions", String.join(",", extensions));
-        if (!verbose) {
+        if (!List.of(arguments).contains("--verbose")) {
             conf.set("spark.log.level", "ERROR");
         }
         return SparkSession.builder().config(conf).getOrCreate();

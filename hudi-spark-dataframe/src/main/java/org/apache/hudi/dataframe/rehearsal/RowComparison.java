@@ -64,14 +64,6 @@ public final class RowComparison {
         return List.copyOf(schemaDifferences);
     }
 
-    public long expectedRows() {
-        return totals.expectedRows;
-    }
-
-    public long actualRows() {
-        return totals.actualRows;
-    }
-
     /** The rows without a partner on the other side. A changed row counts twice: once missing, once unexpected. */
     public long differingRows() {
         return totals.differingRows;
@@ -81,11 +73,11 @@ public final class RowComparison {
     public String describe(String expectedName, String actualName) {
         if (agrees()) {
             return "%s and %s agree: the same schema and the same %d rows"
-                    .formatted(expectedName, actualName, expectedRows());
+                    .formatted(expectedName, actualName, totals.expectedRows);
         }
         StringJoiner report = new StringJoiner("\n  ");
         report.add("%s has %d rows and %s has %d; %d rows are in only one of them"
-                .formatted(expectedName, expectedRows(), actualName, actualRows(), differingRows()));
+                .formatted(expectedName, totals.expectedRows, actualName, totals.actualRows, differingRows()));
         schemaDifferences.forEach(difference -> report.add("in " + actualName + ", " + difference));
         long listed = 0;
         for (Map.Entry<String, Copies> row : totals.firstDifferences.entrySet()) {

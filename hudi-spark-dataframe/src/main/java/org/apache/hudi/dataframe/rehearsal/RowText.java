@@ -1,10 +1,11 @@
 package org.apache.hudi.dataframe.rehearsal;
 
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
@@ -41,11 +42,7 @@ final class RowText implements Serializable {
     }
 
     String of(InternalRow row) {
-        StringJoiner text = new StringJoiner(", ", "{", "}");
-        for (int ordinal : ordinals) {
-            text.add(fields[ordinal].name() + "=" + value(row, ordinal, fields[ordinal].dataType()));
-        }
-        return text.toString();
+        return struct(row, fields, Arrays.stream(ordinals));
     }
 
     private static String value(SpecializedGetters holder, int ordinal, DataType type) {
@@ -66,7 +63,7 @@ final class RowText implements Serializable {
         } else if (type instanceof TimestampNTZType) {
             return DateTimeUtils.microsToLocalDateTime(holder.getLong(ordinal)).toString();
         } else if (type instanceof StructType struct) {
-            return struct(holder.getStruct(ordinal, struct.size()), struct);
+            return struct(holder.getStruct(ordinal, struct.size()), struct.fields(), IntStream.range(0, struct.size()));
         } else if (type instanceof ArrayType array) {
             return array(holder.getArray(ordinal), array);
         } else if (type instanceof MapType map) {
@@ -91,30 +88,22 @@ final class RowText implements Serializable {
         return "0x" + HexFormat.of().formatHex(bytes);
     }
 
-    private static String struct(InternalRow row, StructType type) {
-        StringJoiner text = new StringJoiner(", ", "{", "}");
-        StructField[] members = type.fields();
-        for (int i = 0; i < members.length; i++) {
-            text.add(members[i].name() + "=" + value(row, i, members[i].dataType()));
-        }
-        return text.toString();
+    private static String struct(InternalRow row, StructField[] fields, IntStream ordinals) {
+        return ordinals.mapToObj(i -> fields[i].name() + "=" + value(row, i, fields[i].dataType()))
+                .collect(Collectors.joining(", ", "{", "}"));
     }
 
     private static String array(ArrayData elements, ArrayType type) {
-        StringJoiner text = new StringJoiner(", ", "[", "]");
-        for (int i = 0; i < elements.numElements(); i++) {
-            text.add(value(elements, i, type.elementType()));
-        }
-        return text.toString();
+        return IntStream.range(0, elements.numElements())
+                .mapToObj(i -> value(elements, i, type.elementType()))
+                .collect(Collectors.joining(", ", "[", "]"));
     }
 
     private static String map(MapData map, MapType type) {
-        List<String> entries = new ArrayList<>();
-        for (int i = 0; i < map.numElements(); i++) {
-            entries.add(
-                    value(map.keyArray(), i, type.keyType()) + " -> " + value(map.valueArray(), i, type.valueType()));
-        }
-        entries.sort(String::compareTo);
-        return "{" + String.join(", ", entries) + "}";
+        return IntStream.range(0, map.numElements())
+                .mapToObj(i -> value(map.keyArray(), i, type.keyType()) + " -> "
+                        + value(map.valueArray(), i, type.valueType()))
+                .sorted()
+                .collect(Collectors.joining(", ", "{", "}"));
     }
 }

@@ -29,7 +29,7 @@ final class Tables {
     }
 
     /** The columns without Hudi's own; none for a table that has never been written. */
-    static StructType schema(HoodieTableMetaClient table) {
-        return Schemas.latest(table).map(Schemas::sparkRow).orElseGet(StructType::new);
+    static StructType schema(SparkSession spark, String path) {
+        return Schemas.latest(open(spark, path)).map(Schemas::sparkRow).orElseGet(StructType::new);
     }
 }

@@ -91,13 +91,8 @@ record TextFile(Path path, String text) {
             List<String> header = List.of(parsed.get(0));
             List<String> cells = List.of(parsed.get(number));
             require(!cells.equals(header), path, "row %d repeats the header.", number);
-            require(
-                    cells.size() == header.size(),
-                    path,
-                    "row %d, %s, does not fit the header %s.",
-                    number,
-                    cells,
-                    header);
+            String misfit = "row %d, %s, does not fit the header %s.";
+            require(cells.size() == header.size(), path, misfit, number, cells, header);
             ObjectNode row = JSON.createObjectNode();
             for (int i = 0; i < cells.size(); i++) {
                 require(!row.has(header.get(i)), path, "two columns are named '%s'.", header.get(i));

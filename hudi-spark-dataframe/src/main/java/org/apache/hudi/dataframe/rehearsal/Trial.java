@@ -160,14 +160,13 @@ public final class Trial {
     /** The copy's rows, without what differs between any two commits. */
     private Dataset<Row> read(Path copy, String lastCommit, KeyExpressions keys) {
         Column commitTime = col(COMMIT_TIME_METADATA_FIELD);
+        Column writtenBy = when(commitTime.gt(lastCommit), lit("this write")).otherwise(commitTime);
         Dataset<Row> rows = spark.read()
                 .format("hudi")
                 // The metadata table also lists the partitions that were not copied.
                 .option("hoodie.metadata.enable", "false")
                 .load(copy.toString())
-                .withColumn(
-                        COMMIT_TIME_METADATA_FIELD,
-                        when(commitTime.gt(lastCommit), lit("this write")).otherwise(commitTime))
+                .withColumn(COMMIT_TIME_METADATA_FIELD, writtenBy)
                 .drop(COMMIT_SEQNO_METADATA_FIELD, FILENAME_METADATA_FIELD);
         return keys.generatesKeys() ? rows.drop(RECORD_KEY_METADATA_FIELD) : rows;
     }

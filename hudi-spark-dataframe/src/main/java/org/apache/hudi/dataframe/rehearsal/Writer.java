@@ -13,21 +13,14 @@ import org.apache.spark.sql.SparkSession;
 
 /** The two writers of a Hudi table, and how to tell afterwards which one wrote. */
 public enum Writer {
-    LEGACY(Map.of(DataFrameOptions.ENABLE, "false")),
-    NATIVE(Map.of(
-            DataFrameOptions.ENABLE, "true",
-            DataFrameOptions.FALLBACK, "fail"));
-
-    @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable
-    private final Map<String, String> options;
-
-    Writer(Map<String, String> options) {
-        this.options = options;
-    }
+    LEGACY,
+    NATIVE;
 
     /** The write options that choose this writer and allow no other. */
     public Map<String, String> options() {
-        return options;
+        return this == NATIVE
+                ? Map.of(DataFrameOptions.ENABLE, "true", DataFrameOptions.FALLBACK, "fail")
+                : Map.of(DataFrameOptions.ENABLE, "false");
     }
 
     /** The JSON summary of the table's last commit, if the native writer made that commit. */

@@ -5,10 +5,8 @@ import static org.apache.hudi.common.table.HoodieTableMetaClient.METAFOLDER_NAME
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -78,26 +76,25 @@ record Folder(FileSystem storage, Path root) {
 
     /** With all that is in it. */
     void delete(String relative) throws IOException {
-        delete(relative, true);
+        if (!storage.delete(path(relative), /* recursive= */ true)) {
+            requireGone(relative);
+        }
     }
 
-    private void delete(String relative, boolean recursive) throws IOException {
-        if (!storage.delete(path(relative), recursive) && has(relative)) {
+    private void requireGone(String relative) throws IOException {
+        if (has(relative)) {
             throw new IOException("Storage refused to delete " + path(relative));
         }
     }
 
     /** The deepest first, so that a folder of empty folders goes too. */
     void deleteIfEmpty(Collection<String> folders) throws IOException {
-        Map<Integer, Set<String>> byDepth = folders.stream()
-                .collect(Collectors.groupingBy(
-                        folder -> path(folder).depth(),
-                        () -> new TreeMap<Integer, Set<String>>(Comparator.reverseOrder()),
-                        Collectors.toSet()));
-        for (Set<String> level : byDepth.values()) {
+        TreeMap<Integer, Set<String>> byDepth = folders.stream()
+                .collect(Collectors.groupingBy(folder -> path(folder).depth(), TreeMap::new, Collectors.toSet()));
+        for (Set<String> level : byDepth.descendingMap().values()) {
             Parallel.forEach(level, folder -> {
-                if (entries(folder).isEmpty()) {
-                    delete(folder, false);
+                if (entries(folder).isEmpty() && !storage.delete(path(folder), /* recursive= */ false)) {
+                    requireGone(folder);
                 }
             });
         }

@@ -3,7 +3,9 @@ package org.apache.hudi.dataframe.entry.folder;
 import static org.apache.hudi.common.table.HoodieTableMetaClient.METAFOLDER_NAME;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
+import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.spark.sql.SparkSession;
 
@@ -32,14 +34,9 @@ public final class NewTable {
         try {
             Contents after = folder.contents();
             folder.delete(METAFOLDER_NAME);
-            Parallel.forEach(
-                    after.tableFiles(after.folders()).stream()
-                            .filter(file -> !before.files().contains(file))
-                            .toList(),
-                    folder::delete);
-            folder.deleteIfEmpty(after.folders().stream()
-                    .filter(made -> !before.folders().contains(made))
-                    .toList());
+            List<String> tableFiles = after.tableFiles(after.folders());
+            Parallel.forEach(CollectionUtils.diffSet(tableFiles, before.files()), folder::delete);
+            folder.deleteIfEmpty(CollectionUtils.diffSet(after.folders(), before.folders()));
         } catch (IOException e) {
             throw new HoodieIOException("Cannot remove the unfinished table at " + folder.root(), e);
         }

@@ -23,6 +23,8 @@ import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.sql.InsertMode;
 import org.apache.parquet.avro.AvroWriteSupport;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -36,7 +38,7 @@ import scala.Option;
  * {@code CREATE TABLE AS SELECT} and {@code saveAsTable}. Hudi loads these by {@code bulk_insert} unless the user names
  * an operation. Here that default becomes a native {@code insert} wherever the two leave the same rows.
  */
-final class CreateStatement implements Statement {
+record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) implements Statement {
     private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
     private static final String INSERT_OPERATION =
             DataSourceWriteOptions.SPARK_SQL_INSERT_INTO_OPERATION().key();
@@ -44,22 +46,11 @@ final class CreateStatement implements Statement {
     private static final Map<String, String> AS_INSERT =
             Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
 
-    private final CreateHoodieTableAsSelectCommand stock;
-    private final SqlTable table;
-
-    CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) {
-        this.table = table;
-        this.stock = stock;
-    }
-
     /** The table as it will stand in the catalog. */
     static SqlTable tableOf(SparkSession spark, CreateHoodieTableAsSelectCommand command) {
+        String database = spark.sessionState().catalog().getCurrentDatabase();
         return SqlTable.of(
-                spark,
-                CatalogTables.created(
-                        command.table(),
-                        command.query().schema(),
-                        spark.sessionState().catalog().getCurrentDatabase()));
+                spark, CatalogTables.created(command.table(), command.query().schema(), database));
     }
 
     @Override
@@ -90,7 +81,8 @@ final class CreateStatement implements Statement {
     @Override
     public void run() {
         if (writesNothing().isPresent()) {
-            table.runStock(stock);
+            Dataset<Row> query = Datasets.of(table.spark(), stock.query());
+            stock.run(table.spark(), query.queryExecution().executedPlan());
             return;
         }
         Map<String, String> settings = table.settings();
@@ -123,11 +115,11 @@ final class CreateStatement implements Statement {
         if (!named && staysBulkInsert(settings).isEmpty()) {
             Map<String, String> asInsert = new HashMap<>(options);
             asInsert.putAll(AS_INSERT);
-            if (Writes.decide(request(asInsert, false)) instanceof Decision.Native accepted) {
+            if (Writes.decide(request(asInsert, SaveMode.Append)) instanceof Decision.Native accepted) {
                 return Writes.write(accepted);
             }
         }
-        WriteRequest request = request(options, stock.mode() == SaveMode.Overwrite);
+        WriteRequest request = request(options, stock.mode());
         if (WriteTarget.startsAnew(request)) {
             // An empty table is not worth keeping until its replacement is whole.
             created.ifPresent(NewTable::remove);
@@ -135,10 +127,10 @@ final class CreateStatement implements Statement {
         return named ? Writes.write(request) : Writes.handOver(request);
     }
 
-    private WriteRequest request(Map<String, String> options, boolean overwrite) {
+    private WriteRequest request(Map<String, String> options, SaveMode mode) {
         Map<String, Option<String>> partitions = new HashMap<>();
         Scala.list(stock.table().partitionColumnNames()).forEach(column -> partitions.put(column, Option.empty()));
-        return QueryStatement.insertRequest(table, stock.query(), partitions, overwrite, options);
+        return QueryStatement.insertRequest(table, stock.query(), partitions, mode, options);
     }
 
     private Optional<Reason> writesNothing() {
@@ -165,21 +157,18 @@ final class CreateStatement implements Statement {
 
     private Map<String, String> creationOptions() {
         HoodieCatalogTable catalog = table.catalog();
-        return Map.of(
-                "path",
-                catalog.tableLocation(),
-                HiveSyncConfigHolder.HIVE_CREATE_MANAGED_TABLE.key(),
-                String.valueOf(stock.table().tableType().equals(CatalogTableType.MANAGED())),
-                HiveSyncConfigHolder.HIVE_TABLE_SERDE_PROPERTIES.key(),
-                ConfigUtils.configToString(Scala.javaMap(catalog.catalogProperties())),
-                HiveSyncConfigHolder.HIVE_TABLE_PROPERTIES.key(),
-                ConfigUtils.configToString(Scala.javaMap(catalog.table().properties())),
-                HoodieWriteConfig.COMBINE_BEFORE_INSERT.key(),
-                "false",
-                "hoodie.sql.insert.mode",
-                InsertMode.NON_STRICT.value(),
-                "hoodie.sql.bulk.insert.enable",
-                "true");
+        boolean managed = stock.table().tableType().equals(CatalogTableType.MANAGED());
+        String serdeProperties = ConfigUtils.configToString(Scala.javaMap(catalog.catalogProperties()));
+        String properties =
+                ConfigUtils.configToString(Scala.javaMap(catalog.table().properties()));
+        return Map.ofEntries(
+                Map.entry("path", catalog.tableLocation()),
+                Map.entry(HiveSyncConfigHolder.HIVE_CREATE_MANAGED_TABLE.key(), String.valueOf(managed)),
+                Map.entry(HiveSyncConfigHolder.HIVE_TABLE_SERDE_PROPERTIES.key(), serdeProperties),
+                Map.entry(HiveSyncConfigHolder.HIVE_TABLE_PROPERTIES.key(), properties),
+                Map.entry(HoodieWriteConfig.COMBINE_BEFORE_INSERT.key(), "false"),
+                Map.entry("hoodie.sql.insert.mode", InsertMode.NON_STRICT.value()),
+                Map.entry("hoodie.sql.bulk.insert.enable", "true"));
     }
 
     private TableIdentifier name() {

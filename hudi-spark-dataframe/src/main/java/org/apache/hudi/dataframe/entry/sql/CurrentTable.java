@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * Points a statement at its table as it is now. Spark analyzed it against a relation that the session remembers, whose
@@ -48,7 +50,7 @@ final class CurrentTable {
             return request;
         }
         Map<String, String> options = new HashMap<>(request.options());
-        HoodieTableVersion version = table.catalog().tableConfig().getTableVersion();
+        HoodieTableVersion version = table.config().getTableVersion();
         if (version.greaterThanOrEquals(HoodieTableVersion.SIX)) {
             // An upgrade at the start of the write would move the timeline and compact the files under the scan.
             options.put(HoodieWriteConfig.WRITE_TABLE_VERSION.key(), Integer.toString(version.versionCode()));
@@ -68,7 +70,7 @@ final class CurrentTable {
         // A table without meta columns shows them only through the catalog.
         analyzed.stream()
                 .filter(old -> HoodieSqlCommonUtils.isMetaField(old.name())
-                        && find(now, old.name()).isEmpty())
+                        && table.find(now, old.name()).isEmpty())
                 .forEach(old -> columns.add(LogicalPlans.as(old, new Literal(null, old.dataType()))));
         for (Attribute column : Scala.list(now.output())) {
             Attribute identity = analyzed.stream()
@@ -92,18 +94,17 @@ final class CurrentTable {
 
     /** The column of {@code now} that an assignment names, whatever its type has become. */
     Attribute assigned(Attribute old, LogicalPlan now) {
-        return find(now, old.name()).orElseThrow(() -> new HoodieException(outdated(old)));
+        return table.find(now, old.name()).orElseThrow(() -> new HoodieException(outdated(old)));
     }
 
     /** The query, reading the table anew wherever it names it, unless it asks for another state there. */
     LogicalPlan rebind(LogicalPlan query) {
         if (query instanceof LogicalRelation leaf && readsTable(leaf)) {
             LogicalPlan now = newPlan();
-            return new Project(
-                    Scala.seq(Scala.list(query.output()).stream()
-                            .map(old -> LogicalPlans.as(old, valueOf(old, now)))
-                            .toList()),
-                    now);
+            List<NamedExpression> columns = Scala.list(query.output()).stream()
+                    .map(old -> LogicalPlans.as(old, valueOf(old, now)))
+                    .toList();
+            return new Project(Scala.seq(columns), now);
         }
         LogicalPlan rebound = query.mapChildren(this::rebind);
         return rebound.mapExpressions(expression -> rebind(expression, List.of(), rebound));
@@ -122,11 +123,10 @@ final class CurrentTable {
         boolean showsRows = leaf.relation() instanceof EmptyRelation
                 || (leaf.relation() instanceof HadoopFsRelation files && files.location() instanceof HoodieFileIndex);
         Map<String, String> state = chosenState(leaf);
+        Option<URI> location = table.catalog().table().storage().locationUri();
         return showsRows
                 && leaf.catalogTable()
-                        .exists(named -> named.storage()
-                                .locationUri()
-                                .equals(table.catalog().table().storage().locationUri()))
+                        .exists(named -> location.equals(named.storage().locationUri()))
                 && (state.isEmpty() || state.equals(sessionState));
     }
 
@@ -144,14 +144,8 @@ final class CurrentTable {
     }
 
     private Optional<Attribute> counterpart(LogicalPlan now, Attribute old) {
-        return find(now, old.name())
+        return table.find(now, old.name())
                 .filter(column -> DataType.equalsIgnoreNullability(column.dataType(), old.dataType()));
-    }
-
-    private Optional<Attribute> find(LogicalPlan now, String name) {
-        return Scala.list(now.output()).stream()
-                .filter(column -> (Boolean) table.conf().resolver().apply(column.name(), name))
-                .findFirst();
     }
 
     private String outdated(Attribute old) {

@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.shim.Catalyst;
@@ -16,7 +15,6 @@ import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
@@ -42,28 +40,21 @@ record Merge(
         List<StockMerge.Pair> identity,
         List<StockMerge.Pair> ordering) {
     static Merge of(MergeIntoTable plan, StockMerge stock, SqlTable table, WritePlan write) {
-        return new Merge(
-                plan,
-                table,
-                write,
-                stock.matchedColumns(),
-                stock.orderingColumns().stream()
-                        .map(pair -> new StockMerge.Pair(pair.column(), cast(pair.value(), pair.column())))
-                        .toList());
+        List<StockMerge.Pair> identity = stock.matchedColumns();
+        List<StockMerge.Pair> ordering =
+                stock.orderingColumns().stream().map(Merge::withColumnType).toList();
+        return new Merge(plan, table, write, identity, ordering);
     }
 
-    private static Expression cast(Expression value, Attribute column) {
-        return HoodieSqlCommonUtils.castIfNeeded(value, column.dataType());
+    private static StockMerge.Pair withColumnType(StockMerge.Pair pair) {
+        Attribute column = pair.column();
+        return new StockMerge.Pair(column, HoodieSqlCommonUtils.castIfNeeded(pair.value(), column.dataType()));
     }
 
     static List<Attribute> columns(MergeIntoTable plan) {
         return Scala.list(plan.targetTable().output()).stream()
                 .filter(column -> !HoodieSqlCommonUtils.isMetaField(column.name()))
                 .toList();
-    }
-
-    SparkSession spark() {
-        return table.spark();
     }
 
     boolean globalIndex() {
@@ -79,11 +70,11 @@ record Merge(
     }
 
     Dataset<Row> source() {
-        return Datasets.of(spark(), plan.sourceTable());
+        return Datasets.of(table.spark(), plan.sourceTable());
     }
 
     Dataset<Row> target() {
-        return Datasets.of(spark(), plan.targetTable());
+        return Datasets.of(table.spark(), plan.targetTable());
     }
 
     /** The target's columns, without the meta columns. */
@@ -92,23 +83,19 @@ record Merge(
     }
 
     Optional<Attribute> column(String name) {
-        return find(plan.targetTable(), name);
-    }
-
-    HoodieTableConfig tableConfig() {
-        return table.catalog().tableConfig();
+        return table.find(plan.targetTable(), name);
     }
 
     boolean hasKey() {
-        return tableConfig().getRecordKeyFields().isPresent();
+        return table.config().getRecordKeyFields().isPresent();
     }
 
     List<String> keyFields() {
-        return List.of(tableConfig().getRecordKeyFields().orElse(new String[0]));
+        return List.of(table.config().getRecordKeyFields().orElse(new String[0]));
     }
 
     List<String> partitionFields() {
-        return List.of(tableConfig().getPartitionFields().orElse(new String[0]));
+        return List.of(table.config().getPartitionFields().orElse(new String[0]));
     }
 
     List<Attribute> keyColumns() {
@@ -149,8 +136,7 @@ record Merge(
     /** Whether {@code ON} names the one partition in which a source row meets stored rows. */
     boolean matchesPartition() {
         return !globalIndex()
-                && partitionColumns().stream()
-                        .allMatch(column -> sourceValue(column).isPresent());
+                && partitionColumns().stream().map(this::sourceValue).allMatch(Optional::isPresent);
     }
 
     /** The terms of {@code ON} besides those that give the {@link #identity} of a table with a key. */
@@ -193,20 +179,18 @@ record Merge(
     /** The partition that a source row names, by {@code ON} or by columns of its own. Empty if it lacks a part. */
     Optional<Column> sourcePath() {
         Function<Attribute, Optional<Expression>> values = column -> sourceValue(column)
-                .or(() -> find(plan.sourceTable(), column.name())
+                .or(() -> table.find(plan.sourceTable(), column.name())
                         .filter(value -> DataType.equalsIgnoreNullability(value.dataType(), column.dataType())));
-        return partitionColumns().stream()
-                        .allMatch(column -> values.apply(column).isPresent())
-                ? Optional.of(path(values))
-                : Optional.empty();
+        boolean whole = partitionColumns().stream().map(values).allMatch(Optional::isPresent);
+        return whole ? Optional.of(path(values)) : Optional.empty();
     }
 
     Column storedKey() {
-        return tableConfig().populateMetaFields() ? meta(HoodieRecord.RECORD_KEY_METADATA_FIELD) : key(Optional::of);
+        return table.config().populateMetaFields() ? meta(HoodieRecord.RECORD_KEY_METADATA_FIELD) : key(Optional::of);
     }
 
     Column storedPath() {
-        return tableConfig().populateMetaFields()
+        return table.config().populateMetaFields()
                 ? meta(HoodieRecord.PARTITION_PATH_METADATA_FIELD)
                 : path(Optional::of);
     }
@@ -215,30 +199,26 @@ record Merge(
         return Catalyst.column(column(name).orElseThrow());
     }
 
+    /** The partition path of the row that the clause leaves. */
+    Column pathAfter(MergeClause clause) {
+        return path(column -> Optional.of(clause.value(column)));
+    }
+
     /** The partition path of a row with these values in the target's columns. */
-    Column path(Function<Attribute, Optional<Expression>> values) {
-        return Catalyst.column(keys().partitionPath(name -> column(name).flatMap(values)));
+    private Column path(Function<Attribute, Optional<Expression>> values) {
+        return Catalyst.column(
+                write.input().keys().partitionPath(name -> column(name).flatMap(values)));
     }
 
     private Column key(Function<Attribute, Optional<Expression>> values) {
+        KeyExpressions keys = write.input().keys();
         return Catalyst.column(
-                keys().recordKey(name -> column(name).flatMap(values).orElseThrow()));
-    }
-
-    private KeyExpressions keys() {
-        return write.input().keys();
+                keys.recordKey(name -> column(name).flatMap(values).orElseThrow()));
     }
 
     private static Stream<Expression> conjuncts(Expression condition) {
         return condition instanceof And both
                 ? Stream.concat(conjuncts(both.left()), conjuncts(both.right()))
                 : Stream.of(condition);
-    }
-
-    private Optional<Attribute> find(LogicalPlan side, String name) {
-        return Scala.list(side.output()).stream()
-                .filter(column ->
-                        (Boolean) spark().sessionState().conf().resolver().apply(column.name(), name))
-                .findFirst();
     }
 }

@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import static org.apache.hudi.dataframe.entry.sql.SourceKeys.KEY;
+import static org.apache.hudi.dataframe.entry.sql.SourceKeys.PATH;
 import static org.apache.spark.sql.functions.col;
 
 import java.util.List;
@@ -21,16 +23,10 @@ import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
  * an upsert, so the table's index does the matching and the target is not joined.
  */
 record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
-    private static final String KEY = "_hoodie_merge_key";
-    private static final String PATH = "_hoodie_merge_path";
-
     static Optional<MergeAsUpsert> of(Merge merge) {
         List<MergeClause> clauses = MergeClause.of(merge.plan());
-        if (!merge.hasKey()
-                || !clauses.stream()
-                        .map(MergeClause::kind)
-                        .toList()
-                        .equals(List.of(MergeClause.Kind.UPDATE, MergeClause.Kind.INSERT))) {
+        List<MergeClause.Kind> kinds = clauses.stream().map(MergeClause::kind).toList();
+        if (!merge.hasKey() || !kinds.equals(List.of(MergeClause.Kind.UPDATE, MergeClause.Kind.INSERT))) {
             return Optional.empty();
         }
         MergeClause update = clauses.get(0);
@@ -43,9 +39,7 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
                 && rules.orderingFields().size() == merge.ordering().size()
                 && merge.ordering().stream()
                         .allMatch(pair -> insert.value(pair.column()).semanticEquals(pair.value()))
-                && update.condition()
-                        .map(condition -> writerChecks(condition, merge, rules))
-                        .orElse(true);
+                && update.condition().stream().allMatch(condition -> writerChecks(condition, merge, rules));
         RowForm form = update.condition().isPresent() ? RowForm.STRICTLY_ORDERED : RowForm.PLAIN;
         return upserts ? Optional.of(new MergeAsUpsert(merge, insert, form)) : Optional.empty();
     }
@@ -64,21 +58,16 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
 
     /** Says for each stored row with a source row's key, but in another partition, where it is. Reads keys only. */
     Dataset<Row> missed(Dataset<Row> source) {
-        Dataset<Row> keys = source.select(
-                merge.sourceKey().as(KEY),
-                merge.path(column -> Optional.of(insert.value(column))).as(PATH));
+        Dataset<Row> keys =
+                source.select(merge.sourceKey().as(KEY), merge.pathAfter(insert).as(PATH));
         List<Row> partitions = keys.groupBy(PATH).count().collectAsList();
         Dataset<Row> stored = merge.target();
         if (partitions.size() == 1) {
             stored = stored.where(merge.storedPath().notEqual(partitions.get(0).getString(0)));
         }
-        long rows = partitions.stream().mapToLong(row -> row.getLong(1)).sum();
-        return SourceKeys.narrow(stored, merge.storedKey(), keys, col(KEY), rows)
-                .join(
-                        keys,
-                        merge.storedKey()
-                                .equalTo(col(KEY))
-                                .and(merge.storedPath().notEqual(col(PATH))))
+        Column sameKey = merge.storedKey().equalTo(col(KEY));
+        return SourceKeys.narrow(stored, merge.storedKey(), keys, partitions)
+                .join(keys, sameKey.and(merge.storedPath().notEqual(col(PATH))))
                 .select(new MergeConflicts(merge).elsewhere(col(PATH)));
     }
 
@@ -88,7 +77,7 @@ record MergeAsUpsert(Merge merge, MergeClause insert, RowForm form) {
                 || (!merge.globalIndex()
                         && merge.partitionColumns().contains(column)
                         && merge.partitionFields().contains(column.name())
-                        && !PartitionPruning.formatsTime(merge.tableConfig(), column.name()));
+                        && !PartitionPruning.formatsTime(merge.table().config(), column.name()));
         return update.value(column).semanticEquals(insert.value(column)) || (matchedBy && update.keeps(column));
     }
 

@@ -36,7 +36,7 @@ final class MergeAttempt {
     MergeAttempt(SqlTable table, MergeIntoHoodieTableCommand stock) {
         this.table = table;
         this.stock = stock;
-        MergeIntoTable analyzed = SelfMerge.repaired(stock).mergeInto();
+        MergeIntoTable analyzed = SelfMerge.repaired(stock.mergeInto());
         MergeLimits.requireSupportedSyntax(analyzed);
         this.current = CurrentMerge.of(table, analyzed);
         MergeIntoTable plan = current.command().mergeInto();
@@ -71,7 +71,9 @@ final class MergeAttempt {
             if (decision instanceof Decision.FallsBack fallback) {
                 Writes.admit(fallback, table.spark(), table.dataFrameOptions());
             }
-            runLegacy();
+            current.command().run(table.spark());
+            Scala.javaMap(current.command().metrics())
+                    .forEach((name, metric) -> stock.metrics().apply(name).set(metric.value()));
         }
     }
 
@@ -124,12 +126,6 @@ final class MergeAttempt {
         return table.request(SaveMode.Append, options, rows, form);
     }
 
-    private void runLegacy() {
-        current.command().run(table.spark());
-        Scala.javaMap(current.command().metrics())
-                .forEach((name, metric) -> stock.metrics().apply(name).set(metric.value()));
-    }
-
     /** The clauses are applied before the write, so rows merge by the table's own rules. */
     private static Map<String, String> withoutPayload(Map<String, String> legacy, SqlTable table, MergeIntoTable plan) {
         Map<String, String> options = new HashMap<>(legacy);
@@ -143,9 +139,8 @@ final class MergeAttempt {
         options.put(DataSourceWriteOptions.INSERT_DROP_DUPS().key(), "false");
         boolean inserts = plan.matchedActions().isEmpty()
                 && table.catalog().orderingFields().isEmpty();
-        options.put(
-                DataSourceWriteOptions.OPERATION().key(),
-                (inserts ? WriteOperationType.INSERT : WriteOperationType.UPSERT).value());
+        WriteOperationType operation = inserts ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
+        options.put(DataSourceWriteOptions.OPERATION().key(), operation.value());
         options.put(DataSourceWriteOptions.TABLE_TYPE().key(), table.catalog().tableTypeName());
         return options;
     }

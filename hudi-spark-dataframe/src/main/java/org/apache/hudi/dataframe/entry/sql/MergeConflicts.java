@@ -7,7 +7,6 @@ import static org.apache.spark.sql.functions.when;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.exception.HoodieException;
@@ -22,36 +21,24 @@ record MergeConflicts(Merge merge) {
     /** Each is null, or says why the clause cannot be applied to the row. None if the statement alone rules that out. */
     List<Column> of(MergeClause clause) {
         List<Column> conflicts = new ArrayList<>();
-        Column storedKey = merge.storedKey();
         for (Attribute column : merge.reassigned(clause)) {
+            Column named = Catalyst.column(merge.sourceValue(column).orElseThrow());
+            String cause = ": " + column.name() + " is assigned another value than ON names for it. Assign that"
+                    + " value, or delete the row and insert it again";
             conflicts.add(when(
-                    not(Catalyst.column(clause.value(column))
-                            .eqNullSafe(
-                                    Catalyst.column(merge.sourceValue(column).orElseThrow()))),
-                    concat(
-                            lit("Cannot merge key "),
-                            merge.sourceKey(),
-                            ending(
-                                    Refusal.IDENTITY_ASSIGNED,
-                                    ": " + column.name()
-                                            + " is assigned another value than ON names for it. Assign that"
-                                            + " value, or delete the row and insert it again"))));
+                    not(Catalyst.column(clause.value(column)).eqNullSafe(named)),
+                    concat(lit("Cannot merge key "), merge.sourceKey(), ending(Refusal.IDENTITY_ASSIGNED, cause))));
         }
         if (clause.kind() == MergeClause.Kind.UPDATE && mayLeavePartition(clause)) {
-            Column path = merge.path(column -> Optional.of(clause.value(column)));
+            Column path = merge.pathAfter(clause);
             conflicts.add(when(path.notEqual(merge.storedPath()), elsewhere(path)));
         }
         if (clause.kind() == MergeClause.Kind.INSERT && !merge.unmatchingTerms().isEmpty()) {
-            conflicts.add(concat(
-                    lit("Cannot insert key "),
-                    storedKey,
-                    ending(
-                            Refusal.DUPLICATE_KEY,
-                            ": the table holds it, in a row that fails "
-                                    + merge.unmatchingTerms().stream()
-                                            .map(Expression::sql)
-                                            .toList()
-                                    + " in ON. Move that term into the WHEN clauses")));
+            List<String> terms =
+                    merge.unmatchingTerms().stream().map(Expression::sql).toList();
+            String cause = ": the table holds it, in a row that fails " + terms
+                    + " in ON. Move that term into the WHEN clauses";
+            conflicts.add(concat(lit("Cannot insert key "), merge.storedKey(), ending(Refusal.DUPLICATE_KEY, cause)));
         }
         return conflicts;
     }

@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import static org.apache.hudi.dataframe.entry.sql.SourceKeys.KEY;
+import static org.apache.hudi.dataframe.entry.sql.SourceKeys.PATH;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 
@@ -13,6 +15,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.functions;
 
 /**
@@ -20,8 +23,6 @@ import org.apache.spark.sql.functions;
  * record key, within the partitions that {@code ON} names.
  */
 final class MergeJoin {
-    private static final String KEY = "_hoodie_merge_key";
-    private static final String PATH = "_hoodie_merge_path";
     private static final String POSITION = "_hoodie_merge_position";
     private static final String VERSION = "_hoodie_merge_version";
 
@@ -88,33 +89,25 @@ final class MergeJoin {
     }
 
     private Dataset<Row> candidates(Dataset<Row> source) {
-        List<Attribute> partitionColumns = merge.matchesPartition() ? merge.partitionColumns() : List.of();
-        Column[] groups = Stream.concat(
-                        Stream.of(col(PATH)),
-                        partitionColumns.stream()
-                                .map(column -> Catalyst.column(
-                                        merge.sourceValue(column).orElseThrow())))
-                .toArray(Column[]::new);
-        boolean byValue = PartitionPruning.supports(merge);
-        List<Row> partitions = source.groupBy(byValue ? groups : new Column[] {col(PATH)})
-                .count()
-                .collectAsList();
-
+        boolean byValue = merge.matchesPartition() && PartitionPruning.supports(merge);
+        List<Attribute> partitionColumns = byValue ? merge.partitionColumns() : List.of();
+        Stream<Column> values = partitionColumns.stream()
+                .map(column -> merge.sourceValue(column).orElseThrow())
+                .map(Catalyst::column);
+        Column[] groups = Stream.concat(Stream.of(col(PATH)), values).toArray(Column[]::new);
+        List<Row> partitions = source.groupBy(groups).count().collectAsList();
         Dataset<Row> stored = merge.target();
         if (merge.matchesPartition()) {
-            stored = stored.where(storedPath.isin(
-                    partitions.stream().map(row -> row.get(0)).distinct().toArray()));
+            stored = stored.where(storedPath.isin(distinct(partitions, 0).toArray()));
         }
-        for (int i = 0; byValue && i < partitionColumns.size(); i++) {
-            int field = i + 1;
-            stored = stored.where(PartitionPruning.filter(
-                    partitionColumns.get(i),
-                    partitions.stream().map(row -> row.get(field)).distinct().toList()));
+        for (int i = 0; i < partitionColumns.size(); i++) {
+            stored = stored.where(PartitionPruning.filter(partitionColumns.get(i), distinct(partitions, i + 1)));
         }
-        long rows = partitions.stream()
-                .mapToLong(row -> row.getLong(row.size() - 1))
-                .sum();
-        return SourceKeys.narrow(stored, storedKey, source, col(KEY), rows);
+        return SourceKeys.narrow(stored, storedKey, source, partitions);
+    }
+
+    private static List<Object> distinct(List<Row> rows, int field) {
+        return rows.stream().map(row -> row.get(field)).distinct().toList();
     }
 
     private Dataset<Row> join(Dataset<Row> source, Dataset<Row> stored) {
@@ -132,25 +125,18 @@ final class MergeJoin {
 
     /** Every row that meets no stored row is inserted. Of those that a clause takes for one stored row, one wins. */
     private Dataset<Row> latestForEachStoredRow(Dataset<Row> accepted, Stream<Column> key) {
-        return latest(
-                accepted,
-                Stream.concat(
-                        key,
-                        Stream.of(
-                                storedPath,
-                                projection.sequenceNumber(),
-                                functions.when(storedKey.isNull(), col(POSITION)))));
+        Column unmatched = functions.when(storedKey.isNull(), col(POSITION));
+        return latest(accepted, Stream.concat(key, Stream.of(storedPath, projection.sequenceNumber(), unmatched)));
     }
 
     /** The row of each group with the highest ordering value, and of equals the last. */
     private Dataset<Row> latest(Dataset<Row> rows, Stream<Column> group) {
-        Column[] latestFirst = Stream.concat(
-                        merge.ordering().stream().map(pair -> Catalyst.column(pair.value())), Stream.of(col(POSITION)))
-                .map(Column::desc)
-                .toArray(Column[]::new);
-        Column version = functions
-                .row_number()
-                .over(Window.partitionBy(group.toArray(Column[]::new)).orderBy(latestFirst));
-        return rows.withColumn(VERSION, version).where(col(VERSION).equalTo(1));
+        Stream<Column> ordering = merge.ordering().stream().map(pair -> Catalyst.column(pair.value()));
+        Stream<Column> latestFirst =
+                Stream.concat(ordering, Stream.of(col(POSITION))).map(Column::desc);
+        WindowSpec versions =
+                Window.partitionBy(group.toArray(Column[]::new)).orderBy(latestFirst.toArray(Column[]::new));
+        return rows.withColumn(VERSION, functions.row_number().over(versions))
+                .where(col(VERSION).equalTo(1));
     }
 }

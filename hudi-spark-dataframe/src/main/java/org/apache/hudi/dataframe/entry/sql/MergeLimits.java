@@ -69,7 +69,7 @@ final class MergeLimits {
 
     static List<Reason> of(Merge merge) {
         List<Reason> reasons = new ArrayList<>();
-        HoodieTableConfig table = merge.tableConfig();
+        HoodieTableConfig table = merge.table().config();
         table.getPartialUpdateMode()
                 .ifPresent(mode -> reasons.add(
                         Fallback.MERGE_INTO_PAYLOAD.of(HoodieTableConfig.PARTIAL_UPDATE_MODE.key() + "=" + mode)));
@@ -83,7 +83,7 @@ final class MergeLimits {
 
     /** These hold only for a statement that has to join its target. */
     static List<Reason> ofJoin(Merge merge) {
-        return merge.tableConfig().populateMetaFields()
+        return merge.table().config().populateMetaFields()
                 ? List.of()
                 : List.of(Fallback.MERGE_INTO_META_COLUMNS.of(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false"));
     }

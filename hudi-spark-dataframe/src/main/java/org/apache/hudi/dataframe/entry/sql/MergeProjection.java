@@ -30,6 +30,9 @@ final class MergeProjection {
     private static final String CLAUSE = "_hoodie_merge_clause";
     private static final String CONFLICT = "_hoodie_merge_conflict";
 
+    private static final List<String> KEY_AND_PATH =
+            List.of(HoodieRecord.RECORD_KEY_METADATA_FIELD, HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+
     private final Merge merge;
     private final List<MergeClause> clauses;
     private final MergeConflicts conflicts;
@@ -42,9 +45,7 @@ final class MergeProjection {
 
     /** All that a keyed table's join has to read of the target. */
     Column[] storedColumns() {
-        Stream<String> meta = readsStoredValues()
-                ? HoodieRecord.HOODIE_META_COLUMNS.stream()
-                : Stream.of(HoodieRecord.RECORD_KEY_METADATA_FIELD, HoodieRecord.PARTITION_PATH_METADATA_FIELD);
+        Stream<String> meta = (readsStoredValues() ? HoodieRecord.HOODIE_META_COLUMNS : KEY_AND_PATH).stream();
         return Stream.concat(meta.map(name -> merge.column(name).orElseThrow()), storedValues().stream())
                 .distinct()
                 .map(Catalyst::column)
@@ -53,11 +54,11 @@ final class MergeProjection {
 
     /** The stored row that a joined row stands for. Null if it stands for every copy of its key, or for none. */
     Column sequenceNumber() {
-        return namesCopies() ? merge.meta(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD) : noText();
+        return ofCopy(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD);
     }
 
-    private boolean namesCopies() {
-        return !merge.hasKey() || readsStoredValues();
+    private Column ofCopy(String metaColumn) {
+        return !merge.hasKey() || readsStoredValues() ? merge.meta(metaColumn) : noText();
     }
 
     /** The rows of {@link #apply}, as they will be written. */
@@ -104,9 +105,7 @@ final class MergeProjection {
         marks.put(
                 HoodieRecord.PARTITION_PATH_METADATA_FIELD,
                 byClause(clause -> mayMove(clause) ? noText() : merge.storedPath()));
-        marks.put(
-                HoodieRecord.FILENAME_METADATA_FIELD,
-                namesCopies() ? merge.meta(HoodieRecord.FILENAME_METADATA_FIELD) : noText());
+        marks.put(HoodieRecord.FILENAME_METADATA_FIELD, ofCopy(HoodieRecord.FILENAME_METADATA_FIELD));
         marks.put(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD, sequenceNumber());
         marks.put(CONFLICT, byClause(this::conflict));
         for (Map.Entry<String, Column> mark : marks.entrySet()) {
@@ -115,11 +114,11 @@ final class MergeProjection {
         }
         columns.add(byClause(clause -> lit(clause.kind() == MergeClause.Kind.DELETE))
                 .as(Input.DELETE_COLUMN));
+        Dataset<Row> accepted =
+                joined.select(col("*"), first.as(CLAUSE)).where(col(CLAUSE).isNotNull());
         return Retyping.to(
                 type.add(Input.DELETE_COLUMN, DataTypes.BooleanType, false),
-                reduce.apply(joined.select(col("*"), first.as(CLAUSE))
-                                .where(col(CLAUSE).isNotNull()))
-                        .select(columns.toArray(Column[]::new)));
+                reduce.apply(accepted).select(columns.toArray(Column[]::new)));
     }
 
     private Column conflict(MergeClause clause) {
@@ -168,8 +167,7 @@ final class MergeProjection {
             merge.columns().forEach(column -> used.add(value(clause, column)));
         }
         return Scala.list(merge.plan().targetTable().output()).stream()
-                .filter(column -> !column.name().equals(HoodieRecord.RECORD_KEY_METADATA_FIELD)
-                        && !column.name().equals(HoodieRecord.PARTITION_PATH_METADATA_FIELD))
+                .filter(column -> !KEY_AND_PATH.contains(column.name()))
                 .filter(column ->
                         used.stream().anyMatch(value -> value.references().contains(column)))
                 .toList();

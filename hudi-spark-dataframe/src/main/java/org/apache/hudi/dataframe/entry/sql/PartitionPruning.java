@@ -21,7 +21,7 @@ final class PartitionPruning {
     private PartitionPruning() {}
 
     static boolean supports(Merge merge) {
-        HoodieTableConfig table = merge.tableConfig();
+        HoodieTableConfig table = merge.table().config();
         return String.valueOf(table.getKeyGeneratorClassName())
                         .matches("org\\.apache\\.hudi\\.keygen\\.(Simple|Complex)(Avro)?KeyGenerator")
                 && !table.getSlashSeparatedDatePartitioning()

@@ -11,10 +11,8 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
-import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand$;
-import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
 import scala.Option;
 import scala.Tuple4;
 
@@ -26,32 +24,21 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
     static QueryStatement insert(SqlTable table, InsertIntoHoodieTableCommand insert) {
         return new QueryStatement(table, insert, now -> {
             CurrentTable current = new CurrentTable(now, insert.logicalRelation());
-            WriteRequest write = insertRequest(
-                    now,
-                    current.rebind(insert.query()),
-                    Scala.javaMap(insert.partitionSpec()),
-                    insert.overwrite(),
-                    Map.of());
+            SaveMode mode = insert.overwrite() ? SaveMode.Overwrite : SaveMode.Append;
+            LogicalPlan query = current.rebind(insert.query());
+            WriteRequest write = insertRequest(now, query, Scala.javaMap(insert.partitionSpec()), mode, Map.of());
             return current.guard(write.withOptions(Attempts.optionsOfOne(write.options())));
         });
-    }
-
-    static QueryStatement update(SqlTable table, UpdateHoodieTableCommand update) {
-        return new QueryStatement(table, update, now -> RowChanges.update(now, update));
-    }
-
-    static QueryStatement delete(SqlTable table, DeleteHoodieTableCommand delete) {
-        return new QueryStatement(table, delete, now -> RowChanges.delete(now, delete));
     }
 
     static WriteRequest insertRequest(
             SqlTable table,
             LogicalPlan query,
             Map<String, Option<String>> partitions,
-            boolean overwrite,
+            SaveMode mode,
             Map<String, String> extraOptions) {
         ProvidesHoodieConfig hudi = InsertIntoHoodieTableCommand$.MODULE$;
-        Tuple4<SaveMode, Object, Object, Option<String>> scope = overwrite
+        Tuple4<SaveMode, Object, Object, Option<String>> scope = mode == SaveMode.Overwrite
                 ? hudi.deduceOverwriteConfig(
                         table.spark(), table.catalog(), Scala.map(partitions), Scala.map(extraOptions))
                 : new Tuple4<>(SaveMode.Append, false, false, Option.empty());

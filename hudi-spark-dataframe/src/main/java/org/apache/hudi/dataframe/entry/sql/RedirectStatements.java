@@ -1,10 +1,12 @@
 package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hudi.dataframe.shim.CommandNode;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -13,6 +15,7 @@ import org.apache.spark.sql.execution.CommandExecutionMode;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
 import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
@@ -42,16 +45,12 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
     }
 
     private static LogicalPlan command(LogicalPlan stock, Statement statement) {
-        return new CommandNode(
-                stock,
-                Scala.javaMap(
-                        stock instanceof RunnableCommand leaf
-                                ? leaf.metrics()
-                                : ((DataWritingCommand) stock).metrics()),
-                () -> {
-                    statement.run();
-                    return List.of();
-                });
+        Map<String, SQLMetric> metrics = Scala.javaMap(
+                stock instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) stock).metrics());
+        return new CommandNode(stock, metrics, () -> {
+            statement.run();
+            return List.of();
+        });
     }
 
     private Optional<LogicalPlan> analyzed(LogicalPlan parsed) {
@@ -71,15 +70,16 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
     private Optional<Statement> statement(LogicalPlan plan) {
         if (plan instanceof InsertIntoHoodieTableCommand insert
                 && insert.logicalRelation().catalogTable().isDefined()) {
-            return enabled(SqlTable.of(
-                            spark, insert.logicalRelation().catalogTable().get()))
-                    .map(table -> QueryStatement.insert(table, insert));
+            CatalogTable named = insert.logicalRelation().catalogTable().get();
+            return enabled(SqlTable.of(spark, named)).map(table -> QueryStatement.insert(table, insert));
         }
         if (plan instanceof UpdateHoodieTableCommand update) {
-            return enabled(SqlTable.of(spark, update.ut().table())).map(table -> QueryStatement.update(table, update));
+            return enabled(SqlTable.of(spark, update.ut().table()))
+                    .map(table -> new QueryStatement(table, update, now -> RowChanges.update(now, update)));
         }
         if (plan instanceof DeleteHoodieTableCommand delete) {
-            return enabled(new SqlTable(delete.catalogTable())).map(table -> QueryStatement.delete(table, delete));
+            return enabled(new SqlTable(delete.catalogTable()))
+                    .map(table -> new QueryStatement(table, delete, now -> RowChanges.delete(now, delete)));
         }
         if (plan instanceof MergeIntoHoodieTableCommand merge) {
             return enabled(SqlTable.of(spark, merge.mergeInto().targetTable()))

@@ -67,11 +67,10 @@ final class RowChanges {
             values.putIfAbsent(column.exprId(), keepingIdentity(column, value));
         }
         Option<Expression> condition = command.ut().condition();
-        Dataset<Row> rows = matching(condition.isDefined() ? condition.get() : Literal.TrueLiteral())
-                .select(columns()
-                        .map(column -> Catalyst.column(values.getOrDefault(column.exprId(), column))
-                                .as(column.name()))
-                        .toArray(Column[]::new));
+        Stream<Column> updated = columns()
+                .map(column -> Catalyst.column(values.getOrDefault(column.exprId(), column))
+                        .as(column.name()));
+        Dataset<Row> rows = matching(condition.getOrElse(Literal::TrueLiteral), updated);
         return request(
                 Scala.javaMap(command.buildHoodieConfig(table.catalog())),
                 table.aligned(rows.queryExecution().analyzed()));
@@ -79,16 +78,12 @@ final class RowChanges {
 
     private WriteRequest delete(DeleteHoodieTableCommand command, Expression condition) {
         List<String> key = List.of(table.catalog().primaryKeys());
-        return request(
-                Scala.javaMap(command.config()),
-                matching(condition)
-                        .select(columns()
-                                .filter(column -> !hasMetaColumns()
-                                        || HoodieSqlCommonUtils.isMetaField(column.name())
-                                        || key.contains(column.name())
-                                        || condition.references().contains(column))
-                                .map(Catalyst::column)
-                                .toArray(Column[]::new)));
+        Stream<Attribute> needed = columns()
+                .filter(column -> !hasMetaColumns()
+                        || HoodieSqlCommonUtils.isMetaField(column.name())
+                        || key.contains(column.name())
+                        || condition.references().contains(column));
+        return request(Scala.javaMap(command.config()), matching(condition, needed.map(Catalyst::column)));
     }
 
     /** Hudi refuses an assignment to a key or partition column, but not one to the struct that holds such a field. */
@@ -107,16 +102,15 @@ final class RowChanges {
             }
             String refusal = "Cannot change " + field + ", a key or partition field, by UPDATE. Delete the row and"
                     + " insert it again. Nothing was written.";
-            checked = functions
-                    .when(after.eqNullSafe(before), checked)
-                    .otherwise(Catalyst.column(
-                            LogicalPlans.failure(Refusal.IDENTITY_ASSIGNED.message(refusal), value.dataType())));
+            Expression failure = LogicalPlans.failure(Refusal.IDENTITY_ASSIGNED.message(refusal), value.dataType());
+            checked = functions.when(after.eqNullSafe(before), checked).otherwise(Catalyst.column(failure));
         }
         return Catalyst.expression(checked);
     }
 
-    private Dataset<Row> matching(Expression condition) {
-        return Datasets.of(table.spark(), new Filter(current.rebind(condition, analyzed, target), target));
+    private Dataset<Row> matching(Expression condition, Stream<Column> columns) {
+        Filter rows = new Filter(current.rebind(condition, analyzed, target), target);
+        return Datasets.of(table.spark(), rows).select(columns.toArray(Column[]::new));
     }
 
     private Stream<Attribute> columns() {
@@ -125,7 +119,7 @@ final class RowChanges {
     }
 
     private boolean hasMetaColumns() {
-        return table.catalog().tableConfig().populateMetaFields();
+        return table.config().populateMetaFields();
     }
 
     /** Without meta columns the index finds each row by its key. */

@@ -3,9 +3,7 @@ package org.apache.hudi.dataframe.entry.sql;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 
 /**
  * Repairs a {@code MERGE INTO} whose source reads the target's table. Hudi resolves the clauses before Spark gives the
@@ -14,10 +12,8 @@ import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 final class SelfMerge {
     private SelfMerge() {}
 
-    static MergeIntoHoodieTableCommand repaired(MergeIntoHoodieTableCommand command) {
-        MergeIntoTable plan = command.mergeInto();
-        LogicalPlan repaired = plan.mapExpressions(expression -> repaired(expression, plan));
-        return new MergeIntoHoodieTableCommand((MergeIntoTable) repaired);
+    static MergeIntoTable repaired(MergeIntoTable plan) {
+        return (MergeIntoTable) plan.mapExpressions(expression -> repaired(expression, plan));
     }
 
     private static Expression repaired(Expression expression, MergeIntoTable plan) {

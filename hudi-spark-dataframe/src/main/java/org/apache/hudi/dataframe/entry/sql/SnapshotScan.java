@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import static org.apache.hudi.DataSourceReadOptions.FILE_INDEX_LISTING_PARTITION_PATH_PREFIX_ANALYSIS_ENABLED;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +25,9 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.LogicalRelation$;
 import org.apache.spark.sql.sources.BaseRelation;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
 
 /**
  * A read of the table's latest rows and columns that no statistics can cut short. It has a relation and options of its
@@ -31,19 +35,15 @@ import org.apache.spark.sql.types.DataTypes;
  */
 final class SnapshotScan {
     /** The options that choose which state of a table is read, with their values for the latest. */
-    private static final Map<String, String> LATEST = Map.of(
-            DataSourceReadOptions.QUERY_TYPE().key(),
-            DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL(),
-            DataSourceReadOptions.REALTIME_MERGE().key(),
-            DataSourceReadOptions.REALTIME_PAYLOAD_COMBINE_OPT_VAL(),
-            DataSourceReadOptions.TIME_TRAVEL_AS_OF_INSTANT().key(),
-            "",
-            DataSourceReadOptions.START_COMMIT().key(),
-            "",
-            DataSourceReadOptions.END_COMMIT().key(),
-            "",
-            ConfigUtils.IS_QUERY_AS_RO_TABLE,
-            "false");
+    private static final Map<String, String> LATEST = Map.ofEntries(
+            Map.entry(DataSourceReadOptions.QUERY_TYPE().key(), DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL()),
+            Map.entry(
+                    DataSourceReadOptions.REALTIME_MERGE().key(),
+                    DataSourceReadOptions.REALTIME_PAYLOAD_COMBINE_OPT_VAL()),
+            Map.entry(DataSourceReadOptions.TIME_TRAVEL_AS_OF_INSTANT().key(), ""),
+            Map.entry(DataSourceReadOptions.START_COMMIT().key(), ""),
+            Map.entry(DataSourceReadOptions.END_COMMIT().key(), ""),
+            Map.entry(ConfigUtils.IS_QUERY_AS_RO_TABLE, "false"));
 
     private final SqlTable table;
     private final HoodieTimeline commits;
@@ -56,11 +56,9 @@ final class SnapshotScan {
                 HoodieTableMetaClient.reload(table.catalog().metaClient());
         this.commits = meta.getCommitsTimeline().filterCompletedInstants();
         // Without a schema Hudi takes the table's own, which a write to the path may have taken past the catalog's.
+        StructType schema = commits.empty() ? table.catalog().tableSchema() : null;
         this.relation = DefaultSource$.MODULE$.createRelation(
-                table.spark().sqlContext(),
-                meta,
-                commits.empty() ? table.catalog().tableSchema() : null,
-                Scala.map(readOptions()));
+                table.spark().sqlContext(), meta, schema, Scala.map(readOptions()));
         // Hudi's analyzer moves the partition columns from the end to their places.
         this.columnOrder = List.of(Datasets.of(table.spark(), newLeaf()).columns());
     }
@@ -88,14 +86,12 @@ final class SnapshotScan {
     /** Each call gives the columns new identities. */
     LogicalPlan newPlan() {
         LogicalPlan leaf = newLeaf();
-        return new Project(
-                Scala.seq(Scala.list(leaf.output()).stream()
-                        .sorted(Comparator.comparing(column -> columnOrder.indexOf(column.name())))
-                        .map(column -> prunesSafely(column)
-                                ? column
-                                : hiddenFromPruning(column, leaf.output().head()))
-                        .toList()),
-                leaf);
+        Attribute first = leaf.output().head();
+        List<NamedExpression> columns = Scala.list(leaf.output()).stream()
+                .sorted(Comparator.comparing(column -> columnOrder.indexOf(column.name())))
+                .map(column -> prunesSafely(column) ? column : hiddenFromPruning(column, first))
+                .toList();
+        return new Project(Scala.seq(columns), leaf);
     }
 
     private LogicalPlan newLeaf() {
@@ -109,10 +105,7 @@ final class SnapshotScan {
         // Other writers' statistics may not bound their values, and Hudi translates some filters wrongly.
         options.put(DataSourceReadOptions.ENABLE_DATA_SKIPPING().key(), "false");
         // Partitions are pruned by their values, not by the one path that Hudi would guess from a filter.
-        options.put(
-                DataSourceReadOptions.FILE_INDEX_LISTING_PARTITION_PATH_PREFIX_ANALYSIS_ENABLED()
-                        .key(),
-                "false");
+        options.put(FILE_INDEX_LISTING_PARTITION_PATH_PREFIX_ANALYSIS_ENABLED().key(), "false");
         return options;
     }
 
@@ -122,12 +115,10 @@ final class SnapshotScan {
      */
     private boolean prunesSafely(Attribute column) {
         if (isPartition(column)) {
-            return !PartitionPruning.formatsTime(table.catalog().tableConfig(), column.name());
+            return !PartitionPruning.formatsTime(table.config(), column.name());
         }
-        return !column.dataType()
-                .existsRecursively(type -> type.equals(DataTypes.FloatType)
-                        || type.equals(DataTypes.DoubleType)
-                        || type.equals(DataTypes.TimestampType));
+        List<DataType> unsafe = List.of(DataTypes.FloatType, DataTypes.DoubleType, DataTypes.TimestampType);
+        return !column.dataType().existsRecursively(unsafe::contains);
     }
 
     /**

@@ -21,12 +21,13 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SQLExecution;
-import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
+import org.apache.spark.sql.hudi.SparkAdapter;
 import org.apache.spark.sql.hudi.command.HoodieCommandMetrics;
 import org.apache.spark.sql.internal.SQLConf;
 
@@ -37,12 +38,8 @@ record SqlTable(HoodieCatalogTable catalog) {
     }
 
     static SqlTable of(SparkSession spark, LogicalPlan relation) {
-        return of(
-                spark,
-                SparkAdapterSupport$.MODULE$
-                        .sparkAdapter()
-                        .resolveHoodieTable(relation)
-                        .get());
+        SparkAdapter hudi = SparkAdapterSupport$.MODULE$.sparkAdapter();
+        return of(spark, hudi.resolveHoodieTable(relation).get());
     }
 
     SparkSession spark() {
@@ -53,11 +50,22 @@ record SqlTable(HoodieCatalogTable catalog) {
         return spark().sessionState().conf();
     }
 
+    HoodieTableConfig config() {
+        return catalog.tableConfig();
+    }
+
+    /** The plan's column of this name, as the session compares names. */
+    Optional<Attribute> find(LogicalPlan plan, String name) {
+        return Scala.list(plan.output()).stream()
+                .filter(column -> (Boolean) conf().resolver().apply(column.name(), name))
+                .findFirst();
+    }
+
     /** The session's settings over the table's properties, as Hudi combines them for SQL. */
     Map<String, String> settings() {
         return Scala.javaMap(ProvidesHoodieConfig.combineOptions(
                 catalog,
-                catalog.hoodieTableExists() ? catalog.tableConfig() : new HoodieTableConfig(),
+                catalog.hoodieTableExists() ? config() : new HoodieTableConfig(),
                 conf(),
                 Scala.map(Map.of()),
                 Scala.map(Map.of("path", catalog.tableLocation()))));
@@ -95,10 +103,5 @@ record SqlTable(HoodieCatalogTable catalog) {
 
     void refresh() {
         spark().catalog().refreshTable(catalog.table().identifier().quotedString());
-    }
-
-    void runStock(DataWritingCommand command) {
-        command.run(
-                spark(), Datasets.of(spark(), command.query()).queryExecution().executedPlan());
     }
 }

@@ -16,6 +16,7 @@ import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.exception.HoodieIOException;
 
 /**
@@ -46,13 +47,10 @@ final class BatchCheckpoint {
 
     /** The write options that put both entries into the batch's commit. */
     Map<String, String> options(MicroBatch batch) {
-        return Map.of(
-                HoodieSparkSqlWriter.SPARK_STREAMING_BATCH_ID(),
-                String.valueOf(batch.batchId()),
-                DataSourceWriteOptions.COMMIT_METADATA_KEYPREFIX().key(),
-                prefix,
-                prefix + KEY,
-                batch.toJson());
+        return Map.ofEntries(
+                Map.entry(HoodieSparkSqlWriter.SPARK_STREAMING_BATCH_ID(), String.valueOf(batch.batchId())),
+                Map.entry(DataSourceWriteOptions.COMMIT_METADATA_KEYPREFIX().key(), prefix),
+                Map.entry(prefix + KEY, batch.toJson()));
     }
 
     boolean isCommitted(MicroBatch batch, HoodieTableMetaClient table) {
@@ -81,10 +79,8 @@ final class BatchCheckpoint {
 
     private boolean hasNumber(Map<String, String> entries, MicroBatch batch) {
         String numbers = entries.get(HoodieStreamingSink.SINK_CHECKPOINT_KEY());
-        return numbers != null
-                && String.valueOf(batch.batchId())
-                        .equals(CommitUtils.readCheckpointValue(numbers, identifier)
-                                .orElse(null));
+        Option<String> number = numbers == null ? Option.empty() : CommitUtils.readCheckpointValue(numbers, identifier);
+        return String.valueOf(batch.batchId()).equals(number.orElse(null));
     }
 
     private static Map<String, String> extraMetadata(HoodieTimeline commits, HoodieInstant commit) {

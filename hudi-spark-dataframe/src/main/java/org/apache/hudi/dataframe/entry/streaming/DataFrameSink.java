@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hudi.DataSourceWriteOptions;
-import org.apache.hudi.HoodieSparkSqlWriter;
+import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieStreamingSink;
 import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.common.table.marker.MarkerType;
@@ -115,12 +115,8 @@ public final class DataFrameSink implements Sink {
                 if (failure instanceof HoodieNotSupportedException || (attempt >= attempts && !ignoresFailures)) {
                     throw failure;
                 }
-                LOG.warn(
-                        "Micro-batch {} for {} failed and is {}.",
-                        batchId,
-                        path,
-                        ignoresFailures ? "skipped" : "tried again",
-                        failure);
+                String fate = ignoresFailures ? "skipped" : "tried again";
+                LOG.warn("Micro-batch {} for {} failed and is {}.", batchId, path, fate, failure);
                 if (ignoresFailures) {
                     return;
                 }
@@ -141,18 +137,14 @@ public final class DataFrameSink implements Sink {
         Map<String, String> batchOptions = new HashMap<>(options);
         batchOptions.putAll(checkpoint.options(id));
         try (TableServices.Batch hooks = services.nextBatch()) {
-            HoodieSparkSqlWriter.StreamingWriteParams streaming = new HoodieSparkSqlWriter.StreamingWriteParams(
+            StreamingWriteParams streaming = new StreamingWriteParams(
                     Option.empty(),
                     compacts ? Option.apply(hooks.hook(TableServices.Kind.COMPACTION)) : Option.empty(),
                     Option.apply(hooks.hook(TableServices.Kind.CLUSTERING)),
                     Option.empty());
+            Dataset<Row> rows = Datasets.planned(batch);
             WriteOutcome outcome = Writes.write(new WriteRequest(
-                    mode,
-                    batchOptions,
-                    Datasets.planned(batch),
-                    Optional.empty(),
-                    Optional.of(streaming),
-                    RowForm.PLAIN));
+                    mode, batchOptions, rows, Optional.empty(), Optional.of(streaming), RowForm.PLAIN));
             hooks.finished(outcome);
             if (!outcome.succeeded()) {
                 throw new HoodieCorruptedDataException("Micro batch id=" + id.batchId() + " ended up with errors");

@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +21,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.ClusteringUtils;
 import org.apache.hudi.common.util.CompactionUtils;
+import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.commit.StatisticsHook;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
@@ -102,17 +102,14 @@ final class TableServices {
                 return;
             }
             for (Kind kind : enabled) {
-                Optional<String> scheduled = (kind == Kind.COMPACTION
-                                ? outcome.compactionInstant()
-                                : outcome.clusteringInstant())
-                        .toJavaOptional();
+                Option<String> scheduled =
+                        kind == Kind.COMPACTION ? outcome.compactionInstant() : outcome.clusteringInstant();
                 // The first batch also takes up what an earlier run of the stream left pending.
                 boolean first = resumed.add(kind);
                 if (first || scheduled.isPresent()) {
-                    queue(
-                            kind,
-                            TypedProperties.copy(used.getConfig().getProps()),
-                            instant -> first || scheduled.get().equals(instant));
+                    TypedProperties props =
+                            TypedProperties.copy(used.getConfig().getProps());
+                    queue(kind, props, instant -> first || scheduled.get().equals(instant));
                 }
             }
         }
@@ -129,20 +126,19 @@ final class TableServices {
         Lane lane = new Lane(new StoragePath(path).toString(), kind);
         CompletableFuture<Void> done = new CompletableFuture<>();
         CompletableFuture<Void> before = QUEUED.put(lane, done);
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        runPending(kind, props, wanted);
-                    } catch (Exception | LinkageError e) {
-                        failure = new HoodieException(
-                                "Asynchronous " + kind.name().toLowerCase(Locale.ROOT) + " of " + path + " failed", e);
-                        LOG.error("A table service failed.", failure);
-                    } finally {
-                        QUEUED.remove(lane, done);
-                        done.complete(null);
-                    }
-                },
-                "hoodie-dataframe-" + kind.name().toLowerCase(Locale.ROOT));
+        String name = kind.name().toLowerCase(Locale.ROOT);
+        Runnable work = () -> {
+            try {
+                runPending(kind, props, wanted);
+            } catch (Exception | LinkageError e) {
+                failure = new HoodieException("Asynchronous " + name + " of " + path + " failed", e);
+                LOG.error("A table service failed.", failure);
+            } finally {
+                QUEUED.remove(lane, done);
+                done.complete(null);
+            }
+        };
+        Thread thread = new Thread(work, "hoodie-dataframe-" + name);
         thread.setDaemon(true);
         CompletableFuture<Void> unused =
                 (before == null ? CompletableFuture.<Void>completedFuture(null) : before).thenRun(thread::start);
