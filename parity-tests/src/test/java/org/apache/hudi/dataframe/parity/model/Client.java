@@ -4,6 +4,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hudi.DataSourceUtils;
+import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -58,6 +62,18 @@ record Client(RealTable table, Actor actor, SparkSession spark, Settings setting
         return Stream.of(spark.table(table.name()).columns())
                 .filter(schema.names()::contains)
                 .toList();
+    }
+
+    /** The caller closes it. */
+    SparkRDDWriteClient<?> hudisClient() throws Exception {
+        return DataSourceUtils.createHoodieClient(
+                JavaSparkContext.fromSparkContext(spark.sparkContext()),
+                new TableSchemaResolver(table.metaClient())
+                        .getTableSchema(false)
+                        .toString(),
+                table.path(),
+                table.name(),
+                options());
     }
 
     /** A folder beside the table. */

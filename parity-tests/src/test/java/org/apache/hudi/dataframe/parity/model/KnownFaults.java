@@ -24,6 +24,7 @@ record KnownFaults(List<History.Event> earlier) {
 
     private static final int LONGEST_TEXT_WITH_STATISTICS = 2000;
     private static final int CALENDAR_REFORM = 1582;
+    private static final int STEPS_BEFORE_METADATA_COMPACTION = 5;
 
     /** Whether the step may come next. */
     boolean allows(History.Event event) {
@@ -52,6 +53,11 @@ record KnownFaults(List<History.Event> earlier) {
             if (zero || needsNan) {
                 return false;
             }
+        }
+        // In a table made before version 9, Hudi's reader throws on bounds that still have a promoted column's old
+        // type.
+        if (earlier.get(0).after().settings().version() < 9 && wasPromoted(term.column())) {
+            return false;
         }
         // Spark hands a date to Parquet's filter in the Julian calendar, which lacks ten days of this year.
         if (term.literal() instanceof LocalDate day && day.getYear() == CALENDAR_REFORM) {
@@ -87,6 +93,11 @@ record KnownFaults(List<History.Event> earlier) {
                         .anyMatch(event -> event.step().rows().stream().anyMatch(row -> isLate(event.before(), row)))) {
             return false;
         }
+        // At version 6 it refuses to read past an unfinished commit, which a refused write may leave until the next
+        // write.
+        if (model.settings().version() == 6 && hasServiceSinceRefusal()) {
+            return false;
+        }
         // It also needs the files of its commits, which cleaning deletes.
         return earlier.stream().skip(step).noneMatch(event -> event.step() == Service.CLEANING);
     }
@@ -117,7 +128,11 @@ record KnownFaults(List<History.Event> earlier) {
         Step step = event.step();
         Model before = event.before();
         Settings settings = before.settings();
-        if (step instanceof Rollback || step == Service.CLEANING || step instanceof AddColumn) {
+        // At version 6 it refuses to roll back a commit once the metadata table has compacted it.
+        if (step instanceof Rollback) {
+            return settings.version() == 6 && before.step() > STEPS_BEFORE_METADATA_COMPACTION;
+        }
+        if (step == Service.CLEANING || step instanceof AddColumn) {
             return false;
         }
         // Its overwrite deletes the table first, its sink ends the JVM on a failure, and its promotions change values.
@@ -187,6 +202,26 @@ record KnownFaults(List<History.Event> earlier) {
                         || (value instanceof LocalDate day && day.getYear() == CALENDAR_REFORM)
                         || (value instanceof Instant time
                                 && time.atZone(ZoneOffset.UTC).getYear() <= CALENDAR_REFORM));
+    }
+
+    private boolean hasServiceSinceRefusal() {
+        boolean refused = false;
+        boolean served = false;
+        for (History.Event event : earlier) {
+            boolean service = event.step() instanceof Service || event.step() instanceof AddColumn;
+            refused = event.refusal().isPresent() || (refused && service);
+            served = refused && (served || service);
+        }
+        return served;
+    }
+
+    private boolean wasPromoted(String column) {
+        return earlier.stream()
+                        .map(event -> event.after().schema().types().get(column))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     private Model latest() {

@@ -1,11 +1,8 @@
 package org.apache.hudi.dataframe.parity.model;
 
 import java.util.List;
-import org.apache.hudi.HoodieCLIUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import scala.Option;
-import scala.collection.immutable.Map$;
 
 /** Rolls back what the step before it committed. */
 record Rollback() implements Step {
@@ -15,11 +12,10 @@ record Rollback() implements Step {
     }
 
     @Override
-    public void run(Client client) {
+    public void run(Client client) throws Exception {
         List<HoodieInstant> instants = client.table().instantsOfPreviousStep();
         // The SQL procedure for this cannot open a table of version 6.
-        try (SparkRDDWriteClient<?> hudi = HoodieCLIUtils.createHoodieWriteClient(
-                client.spark(), client.table().path(), Map$.MODULE$.empty(), Option.empty())) {
+        try (SparkRDDWriteClient<?> hudi = client.hudisClient()) {
             for (int i = instants.size() - 1; i >= 0; i--) {
                 hudi.rollback(instants.get(i).requestedTime());
             }
