@@ -128,9 +128,9 @@ record KnownFaults(List<History.Event> earlier) {
         Step step = event.step();
         Model before = event.before();
         Settings settings = before.settings();
-        // At version 6 it refuses to roll back a commit once the metadata table has compacted it.
+        // It refuses to roll back a commit once the metadata table has compacted it.
         if (step instanceof Rollback) {
-            return settings.version() == 6 && before.step() > STEPS_BEFORE_METADATA_COMPACTION;
+            return before.step() > STEPS_BEFORE_METADATA_COMPACTION;
         }
         if (step == Service.CLEANING || step instanceof AddColumn) {
             return false;

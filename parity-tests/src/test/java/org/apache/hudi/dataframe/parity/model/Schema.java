@@ -15,23 +15,26 @@ record Schema(Map<String, Type> types) {
     static final String PARTITION = "p";
     static final String MARKER = "_hoodie_is_deleted";
 
+    private static final List<Map.Entry<String, Type>> PAYLOAD = List.of(
+            Map.entry("n", Type.INT),
+            Map.entry("order", Type.LONG),
+            Map.entry("f", Type.FLOAT),
+            Map.entry("x", Type.DOUBLE),
+            Map.entry("Note", Type.STRING),
+            Map.entry("_body", Type.BINARY),
+            Map.entry("d", Type.DECIMAL_10_2),
+            Map.entry("größe", Type.DECIMAL_38_10),
+            Map.entry("date", Type.DATE),
+            Map.entry("at", Type.TIMESTAMP),
+            Map.entry("s", Type.STRUCT),
+            Map.entry("ranges", Type.LIST),
+            Map.entry("m", Type.MAP));
+
     static Schema initial(Settings settings) {
         Map<String, Type> types = new LinkedHashMap<>();
         types.put(KEY, settings.key());
         types.put(ORDERING, settings.ordering() == Settings.Ordering.BY_INT ? Type.INT : Type.LONG);
-        types.put("n", Type.INT);
-        types.put("order", Type.LONG);
-        types.put("f", Type.FLOAT);
-        types.put("x", Type.DOUBLE);
-        types.put("Note", Type.STRING);
-        types.put("_body", Type.BINARY);
-        types.put("d", Type.DECIMAL_10_2);
-        types.put("größe", Type.DECIMAL_38_10);
-        types.put("date", Type.DATE);
-        types.put("at", Type.TIMESTAMP);
-        types.put("s", Type.STRUCT);
-        types.put("ranges", Type.LIST);
-        types.put("m", Type.MAP);
+        PAYLOAD.forEach(column -> types.put(column.getKey(), column.getValue()));
         if (settings.has(Settings.Trait.DELETE_MARKERS)) {
             types.put(MARKER, Type.BOOLEAN);
         }
