@@ -79,7 +79,9 @@ final class Report {
                         result.workload(),
                         engine.label(),
                         format("%.2f", result.seconds(engine)),
-                        String.format(Locale.ROOT, "%.2f–%.2f", seconds.getMin(), seconds.getMax()),
+                        seconds.getCount() == 1
+                                ? ""
+                                : String.format(Locale.ROOT, "%.2f–%.2f", seconds.getMin(), seconds.getMax()),
                         format("%.2fx", result.speedUp(engine, LEGACY)),
                         format("%.2fx", result.speedUp(engine, DELTA, ICEBERG)),
                         format(

@@ -82,6 +82,9 @@ public final class Writes {
 
     private static WriteOutcome byHudi(WriteRequest request) {
         return StockWriter.write(
-                request, StatisticsHook.addedTo(Safeguards.addedTo(request.hudiOptions())), request.rows(), null);
+                request,
+                StatisticsHook.addedTo(Safeguards.addedTo(request.hudiOptions())),
+                Safeguards.rows(request),
+                null);
     }
 }

@@ -12,6 +12,7 @@ import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.hudi.dataframe.files.pages.SliceCopy;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
 import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieUpsertException;
@@ -80,6 +81,15 @@ record FileGroupWriter(
 
     /** Makes a new base file of all the slice's rows, with its logs folded in and its types converted. */
     private List<WriteStatus> rewrite(Iterator<Change> changes) {
+        // Hudi would take each key that the base file loses out of the index, even one that now lives in another file.
+        if (files.job().indexesByBaseFiles()
+                && !files.keys().deletedKeys(piece.slice(), key -> true).isEmpty()) {
+            throw new HoodieUpsertException(
+                    Refusal.COMPACTION_NEEDED.message(
+                            "Cannot rewrite file group " + piece.slice().getFileId() + " in partition '"
+                                    + piece.partition()
+                                    + "': its logs hold deletes, and Hudi's record index would lose keys. Compact the table first."));
+        }
         try (SliceCopy copy = SliceCopy.of(destination, files.keys().slices(), piece.slice());
                 PieceWriter writer = new PieceWriter(files, destination, piece, copy.merge(), counts)) {
             return apply(writer, placed(changes, () -> files.keys().file(copy.file())));

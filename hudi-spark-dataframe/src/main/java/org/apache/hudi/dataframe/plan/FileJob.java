@@ -4,6 +4,7 @@ import java.io.Serializable;
 import org.apache.avro.Schema;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param virtualKeys how keys are built from stored rows, in a table without meta columns
  * @param maxNewRows in one new file
  * @param conversion the promotion for which every stored file is written anew, if there is one
+ * @param indexesByBaseFiles whether Hudi updates a record index by comparing each base file with its last version
  * @param unavailableValue the placeholder for an unchanged value, where Hudi cannot be left to replace it
  */
 public record FileJob(
@@ -32,8 +34,16 @@ public record FileJob(
         PageFormat format,
         Handles handles,
         @Nullable Promotion conversion,
+        boolean indexesByBaseFiles,
         @Nullable String unavailableValue)
         implements Serializable {
+
+    private static final long serialVersionUID = 1L;
+
+    static {
+        // On an executor this runs before the fields are read.
+        Schemas.registerTypes();
+    }
 
     /** What a change does to the stored rows of its key. */
     public enum Effect {

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.planning;
 
 import java.util.List;
+import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Reason;
@@ -17,11 +18,13 @@ public sealed interface Decision {
     final class Native implements Decision {
         private final WriteSettings settings;
         private final TableState table;
+        private final TypedProperties options;
         private final WritePlan plan;
 
         Native(WriteSettings settings) {
             this.settings = settings;
             this.table = settings.target().state();
+            this.options = TypedProperties.copy(settings.config().getProps());
             this.plan = Planner.plan(settings, table);
         }
 
@@ -35,11 +38,13 @@ public sealed interface Decision {
 
         /**
          * The plan for the table as the commit finds it. Starting the commit may have created or upgraded the table,
-         * or built an index, and only then does Hudi give a delete its schema.
+         * built an index, or changed the config: to the table's version, and for a delete to its schema.
          */
         public WritePlan planFor(HoodieTableMetaClient started) {
             TableState now = TableState.of(started);
-            return now.isLike(table) && !plan.deletes() ? plan : Planner.plan(settings, now);
+            return now.isLike(table) && options.equals(settings.config().getProps())
+                    ? plan
+                    : Planner.plan(settings, now);
         }
     }
 }

@@ -52,6 +52,9 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 format,
                 handles,
                 conversion(handles.lastResort()),
+                new Indexes(settings, table).hasRecordIndex()
+                        && !config.isMetadataStreamingWritesEnabled(
+                                table.config().getTableVersion()),
                 !settings.deletes() && (rules.usesPayload() || hasBinary) ? rules.unavailableValue() : null);
     }
 
@@ -103,11 +106,8 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
     private Optional<Reason> hudisMergeIsAskedFor() {
         HoodieWriteConfig config = settings.config();
         if (!settings.changesRows()) {
-            return when(
-                    true,
-                    HudiHandle.REPEATED_KEYS,
-                    HoodieWriteConfig.MERGE_ALLOW_DUPLICATE_ON_INSERTS_ENABLE.key(),
-                    "false");
+            return Optional.of(HudiHandle.REPEATED_KEYS.of(
+                    HoodieWriteConfig.MERGE_ALLOW_DUPLICATE_ON_INSERTS_ENABLE.key() + "=false"));
         }
         ConfigProperty<String> combine =
                 settings.deletes() ? HoodieWriteConfig.COMBINE_BEFORE_DELETE : HoodieWriteConfig.COMBINE_BEFORE_UPSERT;

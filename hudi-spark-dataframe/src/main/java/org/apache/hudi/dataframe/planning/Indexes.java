@@ -114,7 +114,7 @@ record Indexes(WriteSettings settings, TableState table) {
         return named == IndexType.RECORD_LEVEL_INDEX ? IndexType.SIMPLE : IndexType.GLOBAL_SIMPLE;
     }
 
-    private boolean hasRecordIndex() {
+    boolean hasRecordIndex() {
         return config().isMetadataTableEnabled()
                 && table.config().isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX);
     }

@@ -17,7 +17,7 @@ import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.spark.sql.SaveMode;
 
-/** Turns a request into a {@link Decision}. This package is the only reader of Hudi's options, and runs no job. */
+/** Turns a request into a {@link Decision}. It runs no job, and nothing after it reads an option. */
 public final class Planner {
     private Planner() {}
 

@@ -5,11 +5,21 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.ConfigProperty;
+import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.rows.keys.KeySettings;
+import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.shim.CheckedStorage;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
+import org.apache.hudi.storage.HoodieStorageUtils;
+import org.apache.hudi.storage.StorageConfiguration;
+import org.apache.hudi.storage.StoragePath;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
-/** The options with which Hudi's write client returns if it has committed, and throws if it has not. */
+/** What makes Hudi's write client return if it has committed rows that read back, and throw if it has not. */
 public final class Safeguards {
     private Safeguards() {}
 
@@ -18,6 +28,24 @@ public final class Safeguards {
         Map<String, String> all = new HashMap<>(options);
         all.putAll(optionsFor(Scala.javaMap(HoodieWriterUtils.parametersWithWriteDefaults(Scala.map(options)))));
         return all;
+    }
+
+    /** For the same: the request's rows, checked as they pass for partitions that would not read back. */
+    public static Dataset<Row> rows(WriteRequest request) {
+        WriteTarget target = new WriteTarget(request);
+        if (WriteOperationType.isDelete(target.operation())
+                || target.operation() == WriteOperationType.DELETE_PARTITION) {
+            return request.rows();
+        }
+        String table = target.path();
+        StorageConfiguration<?> conf =
+                HadoopFSUtils.getStorageConf(request.spark().sparkContext().hadoopConfiguration());
+        return PartitionGuard.ofHudisWrite(
+                request.rows(), new KeySettings(target.hoodieConfig().getProps()), partition -> {
+                    StoragePath folder = new StoragePath(table, partition);
+                    return HoodiePartitionMetadata.hasPartitionMetadata(
+                            HoodieStorageUtils.getStorage(folder, conf), folder);
+                });
     }
 
     /** What to set over a write's options, as Hudi has merged them with its defaults. */

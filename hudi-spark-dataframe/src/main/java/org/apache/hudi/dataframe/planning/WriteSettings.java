@@ -23,7 +23,6 @@ import org.apache.hudi.dataframe.shim.SchemaEvolution;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.index.HoodieIndex;
 import org.apache.hudi.keygen.KeyGenUtils;
-import org.apache.hudi.util.Lazy;
 import org.jspecify.annotations.Nullable;
 
 /** A request with its schema evolved and its write config built, as Hudi's own writer would have them. */
@@ -32,7 +31,7 @@ final class WriteSettings {
     private final SchemaEvolution schemas;
     private final Schema writerSchema;
     private final HoodieWriteConfig config;
-    private final Lazy<KeySettings> keySettings = Lazy.lazily(() -> new KeySettings(config().getProps()));
+
     private final boolean carriesFiles;
     private final List<Promotion> promotions;
 
@@ -78,7 +77,7 @@ final class WriteSettings {
     }
 
     KeySettings keySettings() {
-        return keySettings.get();
+        return new KeySettings(config.getProps());
     }
 
     WriteOperationType operation() {

@@ -32,6 +32,11 @@ import scala.Tuple2;
 public final class Schemas {
     private Schemas() {}
 
+    /** Hudi registers its logical types with Avro when it first uses a schema. One parsed earlier would lack them. */
+    public static void registerTypes() {
+        hudi(Schema.create(Schema.Type.NULL));
+    }
+
     /** In the form that this release's methods take. */
     public static HoodieSchema hudi(Schema schema) {
         return HoodieSchema.fromAvroSchema(schema);

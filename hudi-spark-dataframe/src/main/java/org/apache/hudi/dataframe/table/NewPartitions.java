@@ -11,7 +11,6 @@ import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.WritePlan;
-import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames.Fault;
 import org.apache.hudi.exception.HoodieIOException;
@@ -56,7 +55,7 @@ public final class NewPartitions {
     }
 
     private void requireGoodName(String partition) {
-        Optional<Fault> fault = names.fault(partition);
+        Optional<Fault> fault = names.fault(partition).or(() -> names.faultOfType(partition));
         if (fault.isPresent() && (fault.get().misplaced() || !stored().contains(partition))) {
             throw refusal(partition, fault.get());
         }
@@ -122,12 +121,9 @@ public final class NewPartitions {
 
     private HoodieKeyException refusal(String partition, Fault fault) {
         // Hudi has stored a table's options by now, even if this is its first write, and does not let them change.
-        String newTable = snapshot.isEmpty() ? "a new table, as save mode overwrite starts one," : "a new table";
-        String cure = fault.tableOptions().isEmpty()
-                ? "Change the value: no option helps, URL encoding included."
-                : "Change the value, or write to " + newTable + " with " + String.join(" and ", fault.tableOptions())
-                        + ".";
-        return new HoodieKeyException(Refusal.UNREADABLE_PARTITION.message("Cannot write the partition '" + partition
-                + "' of " + names.fields() + ": " + fault.problem() + ". " + cure));
+        return names.refusal(
+                partition,
+                fault,
+                snapshot.isEmpty() ? "a new table, as save mode overwrite starts one," : "a new table");
     }
 }

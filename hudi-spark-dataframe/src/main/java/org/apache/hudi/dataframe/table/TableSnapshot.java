@@ -109,7 +109,9 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
     @Override
     public List<FileSlice> small(String partition) {
 
-        Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS ? groupsThatHideLogs(partition) : Set.of();
+        Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS && layout.listing() == Layout.Listing.STORAGE
+                ? groupsThatHideLogs(partition)
+                : Set.of();
         return latest(partition).stream()
                 .filter(slice -> slice.getBaseFile().isPresent() && !slice.hasLogFiles())
                 .filter(slice -> baseBytes(slice) < layout.smallFileBytes())

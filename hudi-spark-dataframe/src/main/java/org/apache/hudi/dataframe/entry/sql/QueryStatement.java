@@ -1,12 +1,16 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
@@ -42,6 +46,9 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
                 ? hudi.deduceOverwriteConfig(
                         table.spark(), table.catalog(), Scala.map(partitions), Scala.map(extraOptions))
                 : new Tuple4<>(SaveMode.Append, false, false, Option.empty());
+        if (scope._4().isDefined()) {
+            requireSeparable(table, scope._4().get());
+        }
         boolean wholeTable = (Boolean) scope._2();
         boolean somePartitions = (Boolean) scope._3();
         Map<String, String> options = Scala.javaMap(hudi.buildHoodieInsertConfig(
@@ -53,6 +60,19 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
                 Scala.map(extraOptions),
                 scope._4()));
         return table.request(scope._1(), options, table.aligned(query), RowForm.PLAIN);
+    }
+
+    /** Hudi joins the partitions to overwrite with commas, and splits them again. */
+    private static void requireSeparable(SqlTable table, String partitions) {
+        List<String> stored =
+                partitions.contains(",") ? Scala.list(table.catalog().getPartitionPaths()) : List.of();
+        for (String partition : stored) {
+            if (partition.contains(",") && ("," + partitions + ",").contains("," + partition + ",")) {
+                throw new HoodieException(Refusal.AMBIGUOUS_PARTITION.message("Cannot overwrite the partition '"
+                        + partition + "' by name, as Hudi would split the name at its comma. Set "
+                        + DataSourceWriteOptions.OVERWRITE_MODE().key() + "=DYNAMIC. Nothing was written."));
+            }
+        }
     }
 
     @Override

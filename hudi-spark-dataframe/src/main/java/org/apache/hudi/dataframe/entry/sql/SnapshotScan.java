@@ -24,6 +24,7 @@ import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.LogicalRelation$;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetOptions;
 import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -102,6 +103,8 @@ final class SnapshotScan {
         Map<String, String> options = withoutChoiceOfState(
                 Scala.javaMap(DataSourceOptionsHelper.parametersWithReadDefaults(Scala.map(table.settings()))));
         options.put(DataSourceReadOptions.QUERY_TYPE().key(), DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL());
+        // The files of Hudi's compaction do not name their calendar.
+        options.putIfAbsent(ParquetOptions.DATETIME_REBASE_MODE(), "CORRECTED");
         // Other writers' statistics may not bound their values, and Hudi translates some filters wrongly.
         options.put(DataSourceReadOptions.ENABLE_DATA_SKIPPING().key(), "false");
         // Partitions are pruned by their values, not by the one path that Hudi would guess from a filter.
@@ -111,13 +114,14 @@ final class SnapshotScan {
 
     /**
      * A folder named by a formatted time says less than its rows' values. Parquet tells -0.0 from 0.0 where Spark does
-     * not, and Spark rounds a bound to a file's milliseconds.
+     * not, and Spark rounds a bound to a file's milliseconds and moves one that the Julian calendar lacks.
      */
     private boolean prunesSafely(Attribute column) {
         if (isPartition(column)) {
             return !PartitionPruning.formatsTime(table.config(), column.name());
         }
-        List<DataType> unsafe = List.of(DataTypes.FloatType, DataTypes.DoubleType, DataTypes.TimestampType);
+        List<DataType> unsafe =
+                List.of(DataTypes.FloatType, DataTypes.DoubleType, DataTypes.TimestampType, DataTypes.DateType);
         return !column.dataType().existsRecursively(unsafe::contains);
     }
 

@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.stats.ValueMetadata;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
@@ -45,7 +45,7 @@ final class LogColumn {
         this.name = name;
         this.storedType = Schemas.statisticsType(schema);
         this.type = type;
-        this.order = TypeUtils.getInterpretedOrdering(type);
+        this.order = Catalyst.comparator(type);
         this.ordinals = ordinals;
         this.widths = widths;
     }

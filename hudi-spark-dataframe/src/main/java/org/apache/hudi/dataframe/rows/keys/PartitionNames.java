@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.rows.keys;
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.HIVE_STYLE_PARTITIONING_ENABLE;
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.URL_ENCODE_PARTITIONING;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -10,14 +11,20 @@ import org.apache.avro.Schema;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 
 /**
  * Finds the partition paths whose rows would not read back. Hudi makes a folder of a path as it is, and its reader takes
  * the partition columns' values from the folder's name, not from the files.
  */
-public final class PartitionNames {
+public final class PartitionNames implements Serializable {
+    private static final long serialVersionUID = 1L;
+
     /**
      * What is wrong with a path.
      *
@@ -49,8 +56,18 @@ public final class PartitionNames {
         this.metadataTable = metadataTable;
     }
 
-    public List<String> fields() {
+    private List<String> fields() {
         return segments.stream().map(PathSegment::field).toList();
+    }
+
+    /** The last says where else the value could go. */
+    public HoodieKeyException refusal(String path, Fault fault, String newTable) {
+        String cure = fault.tableOptions().isEmpty()
+                ? "Change the value: no option helps, URL encoding included."
+                : "Change the value, or write to " + newTable + " with " + String.join(" and ", fault.tableOptions())
+                        + ".";
+        return new HoodieKeyException(Refusal.UNREADABLE_PARTITION.message(
+                "Cannot write the partition '" + path + "' of " + fields() + ": " + fault.problem() + ". " + cure));
     }
 
     public Optional<Fault> fault(String path) {
@@ -59,6 +76,28 @@ public final class PartitionNames {
         }
         List<String> folders = List.of(path.split("/", -1));
         return ofFolders(path, folders).or(() -> ofValues(path, folders).map(Fault::curedByEncoding));
+    }
+
+    /** For a path as the legacy writer's key generators print it: a time as a number, and bytes in hexadecimal. */
+    public Optional<Fault> faultOfType(String path) {
+        String[] folders = path.split("/", -1);
+        for (int i = 0; i < folders.length && folders.length == segments.size(); i++) {
+            DataType type = Schemas.nested(schema, segments.get(i).field())
+                    .map(Schemas::sparkType)
+                    .orElse(DataTypes.NullType);
+            boolean time = type.equals(DataTypes.TimestampType) || type.equals(DataTypes.TimestampNTZType);
+            boolean unreadable = time
+                    ? folders[i].matches("(.*=)?-?[0-9]+")
+                    : type.equals(DataTypes.BinaryType)
+                            && !folders[i].endsWith(PartitionPathEncodeUtils.DEFAULT_PARTITION_PATH);
+            if (unreadable && segments.get(i) instanceof PlainSegment) {
+                return Optional.of(new Fault(
+                        "Hudi's reader does not get a " + type.simpleString() + " back from its folder's name",
+                        List.of("a date or a string for a partition column"),
+                        false));
+            }
+        }
+        return Optional.empty();
     }
 
     private Optional<Fault> ofFolders(String path, List<String> folders) {

@@ -20,6 +20,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.BucketExpression;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
+import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.dataframe.shim.Catalyst;
@@ -72,7 +73,7 @@ public final class KeyedRows {
         Dataset<Row> rows = write.rows().select(columns.toArray(Column[]::new));
 
         Map<BatchColumn, Column> batch = new EnumMap<>(BatchColumn.class);
-        batch.putAll(form == Input.Form.STORED ? carriedKeys() : builtKeys(rows, plan.input(), write.instant()));
+        batch.putAll(form == Input.Form.STORED ? carriedKeys() : builtKeys(rows, plan, write.instant()));
         batch.putAll(plan.deletes() ? deletes() : values(rows, plan));
         batch.put(
                 BatchColumn.FILE_ID, form == Input.Form.NEW ? noText() : functions.substring_index(col(FILE), "_", 1));
@@ -89,10 +90,12 @@ public final class KeyedRows {
         return select(keyed, batch);
     }
 
-    private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, Input input, String instant) {
+    private static Map<BatchColumn, Column> builtKeys(Dataset<Row> rows, WritePlan plan, String instant) {
+        Input input = plan.input();
         KeyExpressions keys = input.keys();
         Column key = keys.recordKey(rows, instant);
-        Column partition = keys.partitionPath(rows);
+        Column path = keys.partitionPath(rows);
+        Column partition = plan.addsRows() ? PartitionGuard.withExactTimes(rows, input.keySettings(), path) : path;
         return input.form() == Input.Form.MERGED
                 ? Map.of(
                         BatchColumn.KEY,

@@ -75,6 +75,13 @@ class MemoryTest {
         expect(800, "length(v) >= 1048576 and left(v, 32) = md5(string(id * 2))");
     }
 
+    @Test
+    void threeGigabytesOfVersionsOfOneKey() throws IOException {
+        upsert("SELECT 0 id, '0' p, int(n) ts, repeat(md5(string(n)), 32768) v FROM range(3000) t(n)", Options.COW);
+        assertThat(read().selectExpr("ts", "left(v, 32) = md5('2999')").collectAsList())
+                .containsExactly(RowFactory.create(2999, true));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {Options.COW, Options.MOR})
     void aThousandColumns(String options) throws IOException {

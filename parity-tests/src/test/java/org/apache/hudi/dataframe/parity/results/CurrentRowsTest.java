@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.HashMap;
 import java.util.List;
+import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -171,6 +172,24 @@ class CurrentRowsTest {
                 .sql("UPDATE $table SET n = n + 1")
                 .sql(MERGE + "(SELECT 1 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = t.n + 1")
                 .expect("id,n,w", "1,3,kept");
+    }
+
+    @Test
+    void aDayThatTheJulianCalendarLacksIsFound() {
+        tableOf("cow", "day date", "(1,date'1582-10-10','a'), (2,date'2024-01-02','b')")
+                .sql("DELETE FROM $table WHERE day = date'1582-10-10'")
+                .expect("id", "2");
+    }
+
+    @Test
+    void anAncientDateInAFileOfHudisIsRead() {
+        UserTable table = new UserTable()
+                .write(
+                        Batch.rows("id int, p string, day date", "(1,'a',date'0001-01-01'), (2,'a',date'0001-01-02')"),
+                        UserTable.LEGACY);
+        table.register()
+                .sql("DELETE FROM $table WHERE string(day) = '0001-01-02'")
+                .expect("id,day", "1,0001-01-01");
     }
 
     @Test

@@ -18,11 +18,14 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -166,6 +169,66 @@ class PartitionValuesTest {
                 .write(rows("(1,'a=b',2,'new'), (3,'a=b',2,'new')"))
                 .write(rows("(2,'a=b',2,'')"), DELETE)
                 .expectWhere("p = 'a=b'", "id,v", "1,new", "3,new");
+    }
+
+    @Test
+    void bulkInsertIsRefusedAlike() {
+        UserTable table = new UserTable(NO_METADATA)
+                .write(rows("(1,'a=b',1,'v')"), UserTable.LEGACY)
+                .write(rows("(2,'a=b',1,'v'), (3,'c',1,'v')"), Options.BULK_INSERT);
+        for (SaveMode mode : List.of(SaveMode.Append, SaveMode.Overwrite)) {
+            for (String value : List.of("../x", "c/", "a%20b")) {
+                Dataset<Row> rows = batch(List.of("c", value), "new")
+                        .toDataFrame(table.spark())
+                        .withColumn("ts", functions.lit(1L));
+                assertThatThrownBy(() -> table.writer(rows.select("id", "p", "ts", "v"), Options.BULK_INSERT)
+                                .mode(mode)
+                                .save())
+                        .hasStackTraceContaining("partition '" + value + "'")
+                        .hasStackTraceContaining(Refusal.UNREADABLE_PARTITION.tag());
+            }
+        }
+        table.expect("id", "1", "2", "3");
+        assertThat(table.directory().resolveSibling("x")).doesNotExist();
+    }
+
+    @Test
+    void overwriteOfANameWithACommaSparesOtherPartitions() {
+        UserTable table = new UserTable(NO_METADATA)
+                .sql("create table $table (id int, p string) using hudi partitioned by (p) location '$path'")
+                .sql("insert into $table values (1, 'Paris'), (2, 'Paris, TX')");
+        String overwrite = "insert overwrite $table partition (p = 'Paris, TX') values (3)";
+
+        assertThatThrownBy(() -> table.sql(overwrite))
+                .hasMessageContainingAll("'p=Paris, TX'", "DYNAMIC", Refusal.AMBIGUOUS_PARTITION.tag());
+        table.sql("set hoodie.datasource.overwrite.mode=DYNAMIC")
+                .sql(overwrite)
+                .expect("id,p", "1,Paris", "3,Paris, TX");
+    }
+
+    @Test
+    void typeThatAFolderDoesNotGiveBackIsRefused() {
+        for (String value :
+                List.of("timestamp'2024-01-02 03:04:05'", "timestamp_ntz'2024-01-02 03:04:05'", "X'00ff'")) {
+            UserTable table = new UserTable(NO_METADATA);
+            Dataset<Row> rows = table.spark().sql("select 1 id, " + value + " p");
+            assertThatThrownBy(() -> table.writer(rows).save())
+                    .hasMessageContainingAll("of [p]", "a date or a string", Refusal.UNREADABLE_PARTITION.tag());
+        }
+    }
+
+    @Test
+    void timeThatItsFolderCannotHoldIsRefused() {
+        UserTable table = new UserTable(NO_METADATA)
+                .sql("create table $table (id int, p timestamp) using hudi partitioned by (p) location '$path'")
+                .sql("insert into $table values (1, timestamp'2024-01-02 03:04:05'), (2, null)");
+
+        assertThatThrownBy(() -> table.sql("insert into $table values (3, timestamp'2024-01-02 03:04:05.678')"))
+                .hasMessageContainingAll("03:04:05.678", "whole seconds", Refusal.UNREADABLE_PARTITION.tag());
+        table.expectWhere("p = timestamp'2024-01-02 03:04:05'", "id", "1").sql("set time zone '+05:17'");
+        assertThatThrownBy(() -> table.sql("insert into $table values (3, timestamp_seconds(1704164400))"))
+                .hasMessageContaining("spark.sql.session.timeZone");
+        table.expect("id", "1", "2");
     }
 
     private static void expectRefusal(ThrowingCallable write, String partition, String wayOut) {

@@ -14,8 +14,11 @@ import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
 import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.Test;
 
 /** No stored value changes when a write gives its column another type. */
@@ -91,5 +94,18 @@ class PromotionTest {
         assertThatThrownBy(() -> table.write(rows("id int, p string, d decimal(11,3)", "(2,'a',0.001)")))
                 .hasStackTraceContaining("Cannot change column 'd' from decimal(10,2) to decimal(11,3)");
         table.expect("id,d", "1,1.23");
+    }
+
+    @Test
+    void aRecordIndexThatHudiDerivesFromBaseFilesKeepsAMovedKey() {
+        UserTable table = new UserTable(Options.MOR, Options.VERSION_6, Options.RECORD_INDEX, Options.ROWS_MOVE);
+        String before = "id int, p string, d decimal(10,2)";
+        Batch promoted = Batch.rows("id int, p string, d decimal(11,3)", "(3,'c',3)");
+        table.write(Batch.rows(before, "(1,'a',1), (2,'a',2)")).write(Batch.rows(before, "(1,'b',1)"));
+
+        assertThatThrownBy(() -> table.write(promoted)).hasStackTraceContaining(Refusal.COMPACTION_NEEDED.tag());
+        table.write(Batch.rows(before, "(2,'a',2)"), "hoodie.compact.inline.max.delta.commits=1")
+                .write(promoted)
+                .expect("id,p,d", "1,b,1.000", "2,a,2.000", "3,c,3.000");
     }
 }

@@ -16,7 +16,9 @@ import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.Test;
 
@@ -97,6 +99,17 @@ class StoredRowsTest {
                 .expectWhere("id = 1", "v", "again")
                 .expectWhere("id = 2", "v", "logged")
                 .expectWhere("id = 4", "v", "new");
+    }
+
+    @Wide
+    @Test
+    void keysFollowTheVersionOfATableThatIsNotUpgraded() {
+        new UserTable(
+                        Options.WRITE
+                                + "keygenerator.class=org.apache.hudi.keygen.ComplexKeyGenerator;hoodie.write.complex.keygen.new.encoding=true;hoodie.write.complex.keygen.validation.enable=false")
+                .write(rows("(1,'a',1,'old')"), VERSION_8, UserTable.LEGACY)
+                .write(rows("(1,'a',2,'new')"), "hoodie.write.auto.upgrade=false")
+                .expect("_hoodie_record_key,v", "1,new");
     }
 
     @Variants({COW, MOR})
