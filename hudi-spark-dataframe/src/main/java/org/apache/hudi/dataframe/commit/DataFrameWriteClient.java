@@ -21,6 +21,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.plan.WritePlan;
@@ -101,6 +102,28 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     }
 
     private HoodieWriteResult write(WriteOperationType operation, String instant) {
+        try {
+            return run(operation, instant);
+        } catch (Exception failure) {
+            withdraw(instant, failure);
+            throw failure;
+        }
+    }
+
+    /** Once a table service has committed after a pending instant, Hudi can no longer roll that back, and so takes no write. One that is still requested has no file. */
+    private void withdraw(String instant, Exception failure) {
+        try {
+            HoodieActiveTimeline timeline = createMetaClient(true).getActiveTimeline();
+            timeline.filter(pending ->
+                            pending.isRequested() && pending.requestedTime().equals(instant))
+                    .getInstants()
+                    .forEach(timeline::deletePending);
+        } catch (RuntimeException e) {
+            failure.addSuppressed(e);
+        }
+    }
+
+    private HoodieWriteResult run(WriteOperationType operation, String instant) {
         HoodieTable<?, ?, ?, ?> table = knowingNewIndexes(initTable(operation, Option.of(instant)));
         if (!decision.plan().changesRows()) {
             table.validateInsertSchema();

@@ -26,7 +26,7 @@ public final class OptionSources {
         this.options.putAll(options);
     }
 
-    Optional<String> get(String key) {
+    public Optional<String> get(String key) {
         SQLConf session = spark.sessionState().conf();
         return Optional.ofNullable(options.get(key))
                 .or(() -> Optional.ofNullable(session.getConfString(key, null)))

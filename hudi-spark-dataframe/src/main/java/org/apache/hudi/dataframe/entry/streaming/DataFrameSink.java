@@ -10,6 +10,7 @@ import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieStreamingSink;
 import org.apache.hudi.common.config.ConfigProperty;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.table.marker.MarkerType;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
@@ -71,7 +72,8 @@ public final class DataFrameSink implements Sink {
 
     /** The flag is read once, when the stream starts. Hudi's sink must have accepted the options. */
     public static Optional<Sink> ifEnabled(SparkSession spark, Map<String, String> given, OutputMode outputMode) {
-        DataFrameOptions own = DataFrameOptions.of(new OptionSources(spark, given));
+        OptionSources sources = new OptionSources(spark, given);
+        DataFrameOptions own = DataFrameOptions.of(sources);
         if (!own.enabled()) {
             return Optional.empty();
         }
@@ -79,10 +81,15 @@ public final class DataFrameSink implements Sink {
         options.put(DataFrameOptions.ENABLE, "true");
         options.put(DataFrameOptions.FALLBACK, own.fallback().name());
         options.put(DataFrameOptions.PROFILER, own.profiler().name());
-        // What Hudi sets for every stream: no server to outlive a batch, and a lock to share with table services.
+        // What Hudi sets for every stream: no markers on a server, and a lock to share with table services.
         options.put(HoodieWriteConfig.MARKERS_TYPE.key(), MarkerType.DIRECT.name());
-        options.putIfAbsent(HoodieWriteConfig.EMBEDDED_TIMELINE_SERVER_ENABLE.key(), "false");
+
         options.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "true");
+        // Without the server, Hudi fails when it commits to a partitioned record index.
+        options.putIfAbsent(
+                HoodieWriteConfig.EMBEDDED_TIMELINE_SERVER_ENABLE.key(),
+                sources.get(HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key())
+                        .orElse("false"));
         return Optional.of(new DataFrameSink(spark, options, outputMode));
     }
 

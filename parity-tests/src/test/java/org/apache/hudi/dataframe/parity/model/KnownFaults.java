@@ -28,13 +28,17 @@ record KnownFaults(List<History.Event> earlier) {
 
     /** Whether the step may come next. */
     boolean allows(History.Event event) {
-        return !undefined(event) && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
+        return !undefined(event)
+                && !mayNeedCompaction(event)
+                && (earlier.isEmpty() || !strandsAFailedWrite(event.step()))
+                && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
 
     /** Whether a query may filter by this term now. Statements of the native writer may use any. */
     boolean allows(Condition.Term term) {
-        // Hudi's reader takes LIKE 'x%' for = 'x' when it skips files.
-        if (term.operator() == Condition.Operator.STARTS_WITH) {
+        // Hudi's reader takes LIKE 'x%' for = 'x' when it skips files by the bounds of Hudi's own writer.
+        if (term.operator() == Condition.Operator.STARTS_WITH
+                && !earlier.stream().allMatch(History.Event::isNative)) {
             return false;
         }
         // From table version 9 it throws ClassCastException on the bounds of a binary column.
@@ -91,11 +95,6 @@ record KnownFaults(List<History.Event> earlier) {
                 && earlier.stream()
                         .skip(step - 1)
                         .anyMatch(event -> event.step().rows().stream().anyMatch(row -> isLate(event.before(), row)))) {
-            return false;
-        }
-        // At version 6 it refuses to read past an unfinished commit, which a refused write may leave until the next
-        // write.
-        if (model.settings().version() == 6 && hasServiceSinceRefusal()) {
             return false;
         }
         // It also needs the files of its commits, which cleaning deletes.
@@ -204,15 +203,28 @@ record KnownFaults(List<History.Event> earlier) {
                                 && time.atZone(ZoneOffset.UTC).getYear() <= CALENDAR_REFORM));
     }
 
-    private boolean hasServiceSinceRefusal() {
-        boolean refused = false;
-        boolean served = false;
-        for (History.Event event : earlier) {
-            boolean service = event.step() instanceof Service || event.step() instanceof AddColumn;
-            refused = event.refusal().isPresent() || (refused && service);
-            served = refused && (served || service);
-        }
-        return served;
+    /** Hudi cannot roll back a write that failed among its files once a procedure has committed after it. */
+    private boolean strandsAFailedWrite(Step next) {
+        History.Event last = earlier.get(earlier.size() - 1);
+        boolean wroteFiles = last.step() instanceof Evolve
+                || (last.step() instanceof FailingWrite failing
+                        && Set.of(FailingWrite.Cause.NULL_IN_A_LIST, FailingWrite.Cause.VETO_BEFORE_THE_COMMIT)
+                                .contains(failing.cause()));
+        return last.refusal().isPresent() && wroteFiles && (next instanceof Service || next instanceof AddColumn);
+    }
+
+    /** At version 6 Hudi derives the record index from base files, so whether these are refused depends on the logs. */
+    private static boolean mayNeedCompaction(History.Event event) {
+        Settings settings = event.before().settings();
+        return settings.version() == 6
+                && settings.mergeOnRead()
+                && settings.index().isRecordIndex()
+                && ((event.step() instanceof Evolve evolve
+                                && event.before().schema().names().contains(evolve.column()))
+                        || (event.step() instanceof Update update
+                                && update.assignments().stream()
+                                        .anyMatch(assignment ->
+                                                assignment.column().equals(Schema.ORDERING))));
     }
 
     private boolean wasPromoted(String column) {

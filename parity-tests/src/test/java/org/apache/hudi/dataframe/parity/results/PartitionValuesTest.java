@@ -155,6 +155,18 @@ class PartitionValuesTest {
     }
 
     @Test
+    void refusalLeavesNoInstantPending() {
+        UserTable table = new UserTable(Options.VERSION_6).write(rows("(1,'a',1,'v')"));
+        expectRefusal(() -> table.write(rows("(2,'../x',1,'v')")), "../x", ENCODING);
+
+        assertThat(table.metaClient()
+                        .getActiveTimeline()
+                        .filterInflightsAndRequested()
+                        .getInstants())
+                .isEmpty();
+    }
+
+    @Test
     void refusedOverwriteKeepsTheTable() {
         UserTable table = new UserTable().write(rows("(1,'a',1,'v')"));
         Dataset<Row> rows = rows("(2,'../x',1,'v')").toDataFrame(table.spark());

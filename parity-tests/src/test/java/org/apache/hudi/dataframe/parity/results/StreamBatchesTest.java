@@ -144,6 +144,15 @@ class StreamBatchesTest {
         table.expect("id", "1", "2");
     }
 
+    @Wide
+    @Test
+    void partitionedRecordIndexTakesBatchAfterBatch() throws IOException {
+        UserTable table =
+                new UserTable("hoodie.index.type=RECORD_LEVEL_INDEX;hoodie.metadata.record.level.index.enable=true");
+        Query.of(table, "query").add(1).run().add(2).run().add(3).run();
+        table.expect("id", "1", "2", "3");
+    }
+
     @Test
     void replayedDeleteSparesARowThatCameAfterIt() throws IOException {
         UserTable table = new UserTable(NO_METADATA).write(rows("(1,'a',1,'old'), (2,'a',1,'old')"));
