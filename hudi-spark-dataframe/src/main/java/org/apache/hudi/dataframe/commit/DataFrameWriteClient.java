@@ -63,7 +63,6 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
                 decision.plan().commit().config());
         this.decision = decision;
         this.pipeline = pipeline;
-        StatisticsHook.install(this);
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.entry;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
-import org.apache.hudi.dataframe.commit.StatisticsHook;
 import org.apache.hudi.dataframe.commit.StockWriter;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.folder.Overwrite;
@@ -81,10 +80,6 @@ public final class Writes {
     }
 
     private static WriteOutcome byHudi(WriteRequest request) {
-        return StockWriter.write(
-                request,
-                StatisticsHook.addedTo(Safeguards.addedTo(request.hudiOptions())),
-                Safeguards.rows(request),
-                null);
+        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), Safeguards.rows(request), null);
     }
 }

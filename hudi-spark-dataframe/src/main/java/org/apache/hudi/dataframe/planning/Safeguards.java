@@ -10,7 +10,6 @@ import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
-import org.apache.hudi.dataframe.shim.CheckedStorage;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.HoodieStorageUtils;
@@ -53,7 +52,7 @@ public final class Safeguards {
         Map<String, String> options = new HashMap<>();
         String callbacks = HoodieWriteConfig.CLIENT_INIT_CALLBACK_CLASS_NAMES.key();
         String others = given.getOrDefault(callbacks, "");
-        options.put(callbacks, CheckedStorage.Installer.class.getName() + (others.isBlank() ? "" : "," + others));
+        options.put(callbacks, StatisticsHook.class.getName() + (others.isBlank() ? "" : "," + others));
 
         // A caller that is told of a failed clean or compaction would write the committed rows again.
         ConfigProperty<Boolean> ignore = HoodieWriteConfig.CAN_IGNORE_POST_COMMIT_FAILURES;

@@ -6,9 +6,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.commons.io.output.ProxyOutputStream;
-import org.apache.hudi.callback.HoodieClientInitCallback;
-import org.apache.hudi.client.BaseHoodieClient;
-import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.common.fs.ConsistencyGuard;
 import org.apache.hudi.io.storage.HoodieSparkIOFactory;
 import org.apache.hudi.storage.HoodieStorage;
@@ -36,16 +33,6 @@ public final class CheckedStorage extends HoodieHadoopStorage {
             String retriedExceptions,
             ConsistencyGuard guard) {
         super(path, conf, retries, longestPauseMillis, maxRetries, firstPauseMillis, retriedExceptions, guard);
-    }
-
-    /** Gives the storage to one write client, and so to its metadata table and its table services. */
-    public static final class Installer implements HoodieClientInitCallback {
-        @Override
-        public void call(BaseHoodieClient client) {
-            client.getEngineContext()
-                    .getStorageConf()
-                    .set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), Factory.class.getName());
-        }
     }
 
     /** Hudi asks it for the storage of each table that it opens. A client has one factory, so any other must extend it. */

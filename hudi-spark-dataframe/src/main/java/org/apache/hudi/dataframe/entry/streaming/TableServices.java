@@ -23,7 +23,6 @@ import org.apache.hudi.common.util.ClusteringUtils;
 import org.apache.hudi.common.util.CompactionUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.commit.StatisticsHook;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.exception.HoodieException;
@@ -164,7 +163,7 @@ final class TableServices {
             HoodieWriteConfig config =
                     HoodieWriteConfig.newBuilder().withProperties(props).build();
             try (SparkRDDWriteClient<T> client = new SparkRDDWriteClient<>(engine, config)) {
-                StatisticsHook.install(client);
+
                 if (kind == Kind.COMPACTION) {
                     new HoodieSparkCompactor<>(client, engine).compact(instant);
                 } else {

@@ -108,7 +108,17 @@ record KnownFaults(List<History.Event> earlier) {
         boolean onePlace = settings.index().isGlobal() || settings.index().isRecordIndex();
         // A bucket of a merge-on-read table takes inserts into its log, where they act as upserts.
         boolean logsInserts = settings.mergeOnRead() && settings.index() == Settings.Index.BUCKET;
-        return ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
+        // Logs, and the files of Hudi's row writer, can hold a null in a list, where other files refuse it.
+        boolean mayTakeNull = event.step() instanceof FailingWrite failing
+                && failing.cause() == FailingWrite.Cause.NULL_IN_A_LIST
+                && failing.write().operation() == Write.Operation.UPSERT
+                && (settings.mergeOnRead()
+                        || earlier.stream()
+                                .anyMatch(other -> !other.isNative()
+                                        || (other.step() instanceof Create create
+                                                && create.way() == Create.Way.CREATE_AS_SELECT)));
+        return mayTakeNull
+                || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
                         && event.step().rows().stream().anyMatch(row -> followsANewerMarker(event.before(), row)))
                 || (event.step() instanceof OverwriteFromItself overwrite
@@ -139,6 +149,13 @@ record KnownFaults(List<History.Event> earlier) {
                 || step instanceof OverwriteFromItself
                 || step instanceof StreamBatch
                 || (step instanceof Evolve evolve && before.schema().names().contains(evolve.column()))) {
+            return true;
+        }
+        // On merge-on-read it brings a deleted row back in place of a new one with a lower ordering value.
+        if (settings.mergeOnRead()
+                && step.rows().stream()
+                        .anyMatch(row -> before.copiesOf(row).isEmpty()
+                                && earlier.stream().anyMatch(other -> isLate(other.after(), row)))) {
             return true;
         }
         // It changes one copy of a key that is stored twice.

@@ -23,6 +23,7 @@ import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.MetadataAudit;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Rows;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -70,6 +71,15 @@ class StatisticsTest {
 
     private List<List<String>> columns = COLUMNS;
     private final SoftAssertions softly = new SoftAssertions();
+
+    @Test
+    void theWriteThatUpgradesATable() {
+        String columns = "id int, p string, x double";
+        new UserTable()
+                .write(Batch.rows(columns, "(1,'a',double('NaN'))"), Options.VERSION_6)
+                .write(Batch.rows(columns, "(2,'a',250)"))
+                .expectWhere("x = 250", "id", "2");
+    }
 
     @AfterEach
     void report() {
