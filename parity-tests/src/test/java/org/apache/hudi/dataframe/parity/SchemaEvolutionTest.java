@@ -9,9 +9,13 @@ import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
 import static org.apache.hudi.dataframe.parity.harness.Options.PARQUET_LOGS;
 import static org.apache.hudi.dataframe.parity.harness.Options.WRITE;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.parity.results.UserTable;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.junit.jupiter.api.Test;
@@ -23,14 +27,18 @@ class SchemaEvolutionTest {
 
     @Variants({COW, MOR})
     void widensColumns(String type) {
-        table(ORDERED, type)
+        Parity table = table(ORDERED, type)
                 .write(rows(
                         "id int, p string, ts int, a int, b float, c int, d string",
-                        "(1,'a',1,1,1.5,1,'x'), (2,'a',1,2,2.5,2,'y')"))
+                        "(1,'a',1,1,1.5,1,'x'), (2,'a',1,2,2.5,2,'y')"));
+        // Where legacy appends to a log, the native writer converts the base file.
+        (type.equals(MOR) ? table.comparingValuesOnly() : table)
                 .write(rows(
                         "id int, p string, ts int, a long, b double, c string, d string",
                         "(1,'a',2,5000000000,0.1,'text','z')"))
                 .expect("id,a,b,c", "1,5000000000,0.1,text", "2,2,2.5,2");
+        assertThat(UserTable.text(table.read(Options.READ_OPTIMIZED), "id,c"))
+                .containsExactlyInAnyOrder("1,text", "2,2");
     }
 
     @Variants({COW, MOR})
