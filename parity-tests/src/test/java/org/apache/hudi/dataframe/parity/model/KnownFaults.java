@@ -117,7 +117,12 @@ record KnownFaults(List<History.Event> earlier) {
                                 .anyMatch(other -> !other.isNative()
                                         || (other.step() instanceof Create create
                                                 && create.way() == Create.Way.CREATE_AS_SELECT)));
+        // Hudi's bulk insert gives a bucket a second file group, which stops every later write.
+        boolean splitsBucket = settings.index() == Settings.Index.BUCKET
+                && event.step() instanceof Write write
+                && write.operation() == Write.Operation.BULK_INSERT;
         return mayTakeNull
+                || splitsBucket
                 || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
                         && event.step().rows().stream().anyMatch(row -> followsANewerMarker(event.before(), row)))

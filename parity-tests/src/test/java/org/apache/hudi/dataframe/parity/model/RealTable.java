@@ -77,7 +77,8 @@ final class RealTable implements AutoCloseable {
     Client begin(Actor actor, Model before) {
         if (actor == Actor.SECOND_SESSION) {
             register(before.schema());
-            session(Actor.NATIVE).table(name).select(Schema.KEY).collectAsList();
+            // The first session now remembers these files, unless it knows older ones, which may have been cleaned.
+            session(Actor.NATIVE).table(name).inputFiles();
         }
         stepStarts.add(HoodieInstantTimeGenerator.getCurrentInstantTimeStr());
         SparkSession session = session(actor);
