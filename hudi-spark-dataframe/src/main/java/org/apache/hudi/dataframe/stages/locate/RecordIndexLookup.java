@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
@@ -51,6 +52,10 @@ final class RecordIndexLookup implements Serializable {
     /** For each partition, the number of its first shard and how many it has. */
     private final HashMap<String, int[]> shards = new HashMap<>();
 
+    /** For the partitioned index: the file groups of the batch's partitions, and the commits that the write sees. */
+    private final HashSet<String> fileIds = new HashSet<>();
+
+    private final TreeSet<String> commits = new TreeSet<>();
     private int shardCount;
 
     private RecordIndexLookup(HoodieTable<?, ?, ?, ?> table, WritePlan.Scope scope, StructType type) {
@@ -73,6 +78,12 @@ final class RecordIndexLookup implements Serializable {
                     .getBucketizedFileGroupsForPartitionedRLI(MetadataPartitionType.RECORD_INDEX);
             partitions.forEach(partition -> lookup.addShards(
                     partition, indexed.getOrDefault(partition, List.of()).size()));
+            snapshot.latest(partitions).forEach(slice -> lookup.fileIds.add(slice.getFileId()));
+            table.getMetaClient()
+                    .getCommitsTimeline()
+                    .filterCompletedInstants()
+                    .getInstantsAsStream()
+                    .forEach(commit -> lookup.commits.add(commit.requestedTime()));
         }
         return lookup.shardCount == 0 ? Optional.empty() : Optional.of(lookup);
     }
@@ -131,10 +142,20 @@ final class RecordIndexLookup implements Serializable {
     }
 
     private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, String partition) {
-        return table.getTableMetadata()
+        return table
+                .getTableMetadata()
                 .readRecordIndexLocationsWithKeys(
                         HoodieListData.eager(keys), global ? Option.empty() : Option.of(partition))
                 .collectAsList()
+                .stream()
+                .filter(entry -> global || !isStale(entry.getValue()))
                 .iterator();
+    }
+
+    /** An overwrite of the table leaves a key's entry behind if it writes that key to another partition. An entry of a later commit is only ahead of this write. */
+    private boolean isStale(HoodieRecordGlobalLocation entry) {
+        String written = entry.getInstantTime();
+        return !fileIds.contains(entry.getFileId())
+                && (commits.contains(written) || written.compareTo(commits.first()) < 0);
     }
 }

@@ -112,6 +112,16 @@ class StoredRowsTest {
                 .expect("_hoodie_record_key,v", "1,new");
     }
 
+    @Test
+    void aKeyThatAnOverwriteTookToAnotherPartitionIsNewInItsOldOne() {
+        new UserTable(Options.PARTITIONED_RECORD_INDEX)
+                .write(rows("(1,'a',1,'replaced')"))
+                .write(rows("(1,'b',1,'other')"), Options.INSERT_OVERWRITE_TABLE)
+                .write(rows("(1,'a',1,'new')"))
+                .write(rows("(1,'a',2,'newer')"))
+                .expect("p,v", "a,newer", "b,other");
+    }
+
     @Variants({COW, MOR})
     void whatChangeCaptureCannotRecordIsRefused(String variant) {
         UserTable table = new UserTable(ORDERED, CHANGE_CAPTURE, variant)
