@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -35,8 +36,10 @@ import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
+import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -175,7 +178,16 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             batch.seal(table, commit);
             beforeCommit.ifPresent(hook -> hook.accept(table, commit));
         };
-        return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+        // The tasks of an inline compaction would refuse to write the dates before 1582 that the table holds.
+        SparkContext spark = decision.request().spark().sparkContext();
+        String calendar = SQLConf.PARQUET_REBASE_MODE_IN_WRITE().key();
+        String chosen = spark.getLocalProperty(calendar);
+        spark.setLocalProperty(calendar, Objects.requireNonNullElse(chosen, "CORRECTED"));
+        try {
+            return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+        } finally {
+            spark.setLocalProperty(calendar, chosen);
+        }
     }
 
     /** The timeline says whether the write is committed: storage can fail in or after a rename that took effect. */

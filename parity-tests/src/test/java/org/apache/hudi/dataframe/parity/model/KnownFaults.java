@@ -186,10 +186,11 @@ record KnownFaults(List<History.Event> earlier) {
                         || merge.reversedFields())) {
             return true;
         }
-        // It throws on the policies for known keys under a global index.
+        // It throws on the policies for known keys under a global index, and misses the keys in a bucket's log.
         if (step instanceof Write write
                 && write.operation().name().endsWith("KNOWN_KEYS")
-                && settings.index().isGlobal()) {
+                && (settings.index().isGlobal()
+                        || (settings.mergeOnRead() && settings.index() == Settings.Index.BUCKET))) {
             return true;
         }
         List<Cells> rows = step.rows();

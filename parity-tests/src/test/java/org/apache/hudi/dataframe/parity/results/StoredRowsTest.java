@@ -13,6 +13,7 @@ import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
 import static org.apache.hudi.dataframe.parity.harness.Options.ROWS_STAY;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_6;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.apache.hudi.dataframe.parity.harness.Batch;
@@ -120,6 +121,17 @@ class StoredRowsTest {
                 .write(rows("(1,'a',1,'new')"))
                 .write(rows("(1,'a',2,'newer')"))
                 .expect("p,v", "a,newer", "b,other");
+    }
+
+    @Test
+    void anInlineCompactionWritesAncientDates() {
+        String columns = "id int, p string, day date";
+        UserTable table = new UserTable(MOR, VERSION_8, ONE_BUCKET)
+                .write(rows(columns, "(1,'a',date'0001-01-01'), (2,'a',date'0001-01-01')"))
+                .write(rows(columns, "(2,'a',date'0002-01-01')"), COMPACT_NOW);
+
+        assertThat(UserTable.text(table.read(Options.READ_OPTIMIZED, "datetimeRebaseMode=CORRECTED"), "id,day"))
+                .containsExactlyInAnyOrder("1,0001-01-01", "2,0002-01-01");
     }
 
     @Variants({COW, MOR})
