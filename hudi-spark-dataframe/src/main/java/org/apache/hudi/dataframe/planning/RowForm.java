@@ -6,7 +6,7 @@ public enum RowForm {
     /** A row replaces a stored one only if both have an ordering value, as in SQL's {@code s.ts >= t.ts}. */
     STRICTLY_ORDERED,
     /**
-     * Each row has {@link Input#DELETE_COLUMN} and the meta columns for key, partition, file and sequence number. Those
+     * Each row has {@code Input.DELETE_COLUMN} and the meta columns for key, partition, file and sequence number. Those
      * that are not null are used as they are.
      */
     MERGED

@@ -10,7 +10,7 @@ import org.apache.hudi.storage.StorageConfiguration;
 /**
  * Makes one of Hudi's clients commit statistics that bound every value, for files and partitions: in its writes, in its
  * table services, and when it builds the index. Other clients of the session stay as they are.
- * The same factory gives the client {@link CheckedStorage}. As an option, the hook reaches those that an upgrade makes.
+ * The same factory gives the client {@code CheckedStorage}. As an option, the hook reaches those that an upgrade makes.
  */
 public final class StatisticsHook implements HoodieClientInitCallback {
     @Override
