@@ -123,7 +123,7 @@ class PlantedDifferencesTest {
                 .hasEntrySatisfying(
                         Kind.METADATA_TABLE,
                         text -> assertThat(text)
-                                .contains("files has null", "column_stats has 1 to 1", "record_index has null"))
+                                .contains("files has null", "101 outside 1 to 1", "record_index has null"))
                 .hasEntrySatisfying(Kind.DATA_SKIPPING, text -> assertThat(text).contains("finds nothing"));
     }
 
