@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ import org.junit.platform.commons.annotation.Testable;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-/** Keeps the counts and lists of docs/parity.md true. */
+/** Keeps the counts and lists of docs/parity.md true, and the links of every page alive. */
 class DocumentationTest {
     enum Suite {
         TestCOWDataSource(49),
@@ -88,6 +89,47 @@ class DocumentationTest {
                         .filter(method -> AnnotationSupport.isAnnotated(method, Testable.class))
                         .map(Method::getName)
                         .toList());
+    }
+
+    @Test
+    void everyRelativeLinkLeadsToAFileAndItsHeading() throws IOException {
+        List<String> broken = new ArrayList<>();
+        for (Path page : pages()) {
+            for (String link : matches(prose(page), "\\]\\((?!\\w+:)([^)\\s]+)")) {
+                String[] parts = link.split("#", 2);
+                Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+                if (!Files.exists(target)
+                        || (parts.length == 2 && !anchors(target).contains(parts[1]))) {
+                    broken.add(page + ": " + link);
+                }
+            }
+        }
+
+        assertThat(broken).isEmpty();
+    }
+
+    private static List<Path> pages() throws IOException {
+        List<Path> pages = new ArrayList<>();
+        for (String folder : List.of("..", "../docs", "../rfc-114")) {
+            try (Stream<Path> files = Files.list(Path.of(folder))) {
+                files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
+            }
+        }
+        return pages;
+    }
+
+    /** As GitHub derives them from the headings. */
+    private static List<String> anchors(Path page) throws IOException {
+        return matches(prose(page), "(?m)^#+ (.+)").stream()
+                .map(heading -> heading.toLowerCase(Locale.ROOT)
+                        .replaceAll("(?U)[^\\w -]", "")
+                        .replace(' ', '-'))
+                .toList();
+    }
+
+    /** Without the blocks of code, where a comment looks like a heading. */
+    private static String prose(Path page) throws IOException {
+        return Files.readString(page).replaceAll("(?s)```.*?```", "");
     }
 
     private static List<Upstream> claims() {
