@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,44 +33,54 @@ class BadInputTest {
                 () -> table.writer(rows, "hoodie.datasource.write.operation", operation)
                         .mode(mode)
                         .save(table.path()),
-                "field: \"id\" cannot be null");
+                Refusal.BAD_KEY,
+                "field: \"id\"");
     }
 
     @ParameterizedTest
     @CsvSource({
-        "hoodie.datasource.write.recordkey.field, no_such_key",
-        "hoodie.table.ordering.fields, no_such_order",
-        "hoodie.datasource.write.dataframe.path.enable, maybe",
-        "hoodie.datasource.write.dataframe.fallback, sometimes",
-        "hoodie.datasource.write.dataframe.profiler, guess",
-        "hoodie.datasource.write.operation, upend",
-        "hoodie.index.type, NO_SUCH_INDEX"
+        "hoodie.datasource.write.recordkey.field, no_such_key, BAD_KEY",
+        "hoodie.table.ordering.fields, no_such_order, MISSING_COLUMN",
+        "hoodie.datasource.write.dataframe.path.enable, maybe, BAD_OPTION",
+        "hoodie.datasource.write.dataframe.fallback, sometimes, BAD_OPTION",
+        "hoodie.datasource.write.dataframe.profiler, guess, BAD_OPTION",
+        "hoodie.datasource.write.operation, upend, BAD_OPTION",
+        "hoodie.index.type, NO_SUCH_INDEX,"
     })
-    void aBadOptionEvenWhenOverwriting(String option, String value) {
+    void aBadOptionEvenWhenOverwriting(String option, String value, @Nullable Refusal code) {
         refused(
                 () -> table.writer(table.rows("(1,'a',6,'new')"), option, value)
                         .mode(SaveMode.Overwrite)
                         .save(table.path()),
+                code,
                 value);
     }
 
     @Test
     void aMissingColumn() {
-        refused(() -> table.write(table.rows("(1,'a',6,'new')").drop("v")), "v");
+        refused(() -> table.write(table.rows("(1,'a',6,'new')").drop("v")), null, "v");
     }
 
     @Test
     void anIncompatibleType() {
-        refused(() -> table.write(table.rows("(1,'a',6,'new')").selectExpr("id", "p", "ts > 0 AS ts", "v")), "ts");
+        refused(
+                () -> table.write(table.rows("(1,'a',6,'new')").selectExpr("id", "p", "ts > 0 AS ts", "v")),
+                null,
+                "ts");
     }
 
     @Test
     void aNullOrderingValueAgainstAStoredOne() {
-        refused(() -> table.write("(1,'a',null,'new')"), "ordering field 'ts' is null");
+        refused(() -> table.write("(1,'a',null,'new')"), Refusal.NULL_ORDERING_VALUE, "'ts'");
     }
 
-    private static void refused(Runnable write, String named) {
-        assertThatThrownBy(write::run).message().containsPattern("\\b" + java.util.regex.Pattern.quote(named) + "\\b");
+    /** The code is null where Hudi refuses, in its own words. */
+    private static void refused(Runnable write, @Nullable Refusal code, String named) {
+        var message = assertThatThrownBy(write::run).message();
+        message.containsPattern("(?<!\\w)" + Pattern.quote(named) + "(?!\\w)");
+        if (code != null) {
+            message.contains(code.tag());
+        }
         assertThat(table.contents()).containsExactly("1/a/kept");
     }
 }

@@ -11,6 +11,8 @@ import org.apache.hudi.DefaultSparkRecordMerger;
 import org.apache.hudi.common.model.AWSDmsAvroPayload;
 import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.reasons.HudiHandle;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.spark.sql.Dataset;
@@ -61,6 +63,8 @@ class HoodieDataFrameWriterTest {
         assertThat(Stream.of("filesMergedByPage", "filesMergedByHudi", "logFiles")
                         .map(key -> (int) table.figure(key)))
                 .containsExactly(byPage, byHudi, logs);
+        assertThat(table.summary().path("hudiHandleReason").asText())
+                .isEqualTo(byHudi == 0 ? "" : HudiHandle.CHANGE_CAPTURE.name());
     }
 
     @ParameterizedTest
@@ -197,6 +201,21 @@ class HoodieDataFrameWriterTest {
     }
 
     @Test
+    void aBucketWithTwoFileGroupsIsRefused() throws IOException {
+        TestTable table = new TestTable(folder, "hoodie.index.type", "BUCKET", "hoodie.bucket.index.num.buckets", "1")
+                .write("(1,'a',1,'old')");
+        Path file =
+                Path.of(table.path(), table.lastCommit().getWriteStats().get(0).getPath());
+        // A file's name starts with its bucket, and the rest of its file group's id follows.
+        Files.copy(file, file.resolveSibling(file.getFileName().toString().replaceFirst("-\\w+", "-copy")));
+
+        assertThatThrownBy(() -> table.write("(1,'a',2,'new')"))
+                .hasStackTraceContaining(Refusal.BUCKET_CONFLICT.tag())
+                .hasStackTraceContaining("bucket 00000000 of partition 'a'");
+        assertThat(table.contents()).containsOnly("1/a/old");
+    }
+
+    @Test
     void aDamagedPageFailsTheWriteAndCommitsNothing() throws IOException {
         TestTable table = new TestTable(folder).write("(1,'a',1,'old'), (2,'a',1,'old')");
         Path file =
@@ -213,7 +232,9 @@ class HoodieDataFrameWriterTest {
         // Hadoop's own checksum would notice first, on a local disk only.
         Files.delete(file.resolveSibling("." + file.getFileName() + ".crc"));
 
-        assertThatThrownBy(() -> table.write("(1,'a',2,'new')")).hasStackTraceContaining("fails its CRC check");
+        assertThatThrownBy(() -> table.write("(1,'a',2,'new')"))
+                .hasStackTraceContaining(Refusal.DAMAGED_FILE.tag())
+                .hasStackTraceContaining("CRC check");
         assertThat(table.metaClient()
                         .getCommitsTimeline()
                         .filterCompletedInstants()

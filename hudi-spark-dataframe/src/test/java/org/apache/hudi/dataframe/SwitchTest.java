@@ -10,6 +10,7 @@ import java.util.Properties;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.core.LogEvent;
@@ -58,7 +59,7 @@ class SwitchTest {
         assertThat(warnings(() -> table.write("(1,'a',2,'new')", keys, " ", DataFrameOptions.FALLBACK, "legacy")))
                 .singleElement()
                 .asString()
-                .contains(keys + "= ", "Using the legacy writer");
+                .contains(keys + "= ", Fallback.PRE_WRITE_VALIDATORS.tag(), "Using the legacy writer");
         assertThat(table.lastCommitIsNative()).isFalse();
         assertThat(table.contents()).containsExactly("1/a/new");
     }

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
@@ -89,7 +90,10 @@ class OtherReleaseTest {
         stream("hudi", "streamed", 2, ON);
         spark.conf().set(ENABLE, "true");
         spark.sql("insert into stated values (2, 'v')");
-        assertThat(WARNINGS.toString().lines()).singleElement().asString().contains(RELEASE, "legacy writer");
+        assertThat(WARNINGS.toString().lines())
+                .singleElement()
+                .asString()
+                .contains(RELEASE, Fallback.OTHER_RELEASE.tag(), "legacy writer");
 
         spark.conf().set(FALLBACK, "fail");
         assertThat(ids(spark.read().format("hudi").load(path("saved")))).containsExactly(1, 2, 3, 4);
@@ -144,7 +148,7 @@ class OtherReleaseTest {
     private static void expectRefusal(ThrowingCallable write) {
         assertThatThrownBy(write)
                 .isInstanceOf(HoodieNotSupportedException.class)
-                .hasMessageContainingAll(RELEASE, "Nothing was written");
+                .hasMessageContainingAll(RELEASE, Fallback.OTHER_RELEASE.tag());
     }
 
     private void save(String format, String table, int id, Map<String, String> options) {

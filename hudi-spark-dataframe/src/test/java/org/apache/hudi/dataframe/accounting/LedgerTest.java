@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.api.java.JavaRDD;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,6 +43,6 @@ class LedgerTest {
 
         assertThat(ledger.get(Count.INPUT)).isEqualTo(input);
         assertThatThrownBy(() -> ledger.requireBalanced("t"))
-                .hasMessage("Cannot commit to t: " + problem + ". Nothing was committed. [ROWS_UNACCOUNTED]");
+                .hasMessageContainingAll("to t: " + problem, Refusal.ROWS_UNACCOUNTED.tag());
     }
 }

@@ -11,6 +11,7 @@ import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.TestTable;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieCorruptedDataException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +39,6 @@ class MergeValidationTest {
                         Stream.of(stored),
                         List.of(file)))
                 .isInstanceOf(HoodieCorruptedDataException.class)
-                .hasMessageContaining("it holds 2 rows, and 1 were written or deleted");
+                .hasMessageContainingAll(Refusal.ROWS_UNACCOUNTED.tag(), "2 rows, and 1 were");
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -46,7 +47,7 @@ class DamagedFileTest {
             try {
                 merge(settings);
             } catch (DamagedFileException e) {
-                assertThat(e).hasMessageContainingAll("column ", base().toString());
+                assertThat(e).hasMessageContainingAll(Refusal.DAMAGED_FILE.tag(), "column ", base().toString());
                 continue;
             }
             // Some header fields mean nothing to a reader, and headers are written anew.
@@ -70,7 +71,7 @@ class DamagedFileTest {
 
         assertThatThrownBy(() -> merge(settings))
                 .isInstanceOf(DamagedFileException.class)
-                .hasMessageContaining("column name");
+                .hasMessageContainingAll(Refusal.DAMAGED_FILE.tag(), "column name");
     }
 
     @Test
@@ -94,7 +95,7 @@ class DamagedFileTest {
 
         assertThatThrownBy(() -> merge(settings))
                 .isInstanceOf(DamagedFileException.class)
-                .hasMessageContaining(base().toString());
+                .hasMessageContainingAll(Refusal.DAMAGED_FILE.tag(), base().toString());
     }
 
     private Path base() {

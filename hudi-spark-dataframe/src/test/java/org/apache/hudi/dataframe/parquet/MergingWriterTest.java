@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -222,9 +223,10 @@ class MergingWriterTest {
         List<Map<String, Object>> nullStop = List.of(Map.of("trip", Map.of("stops", Arrays.asList("a", null))));
 
         assertThatThrownBy(() -> TestFiles.writeByPages(base(), nested, false, SETTINGS, nullStop))
-                .hasMessageContainingAll("trip.stops", "parquet.avro.write-old-list-structure=false");
+                .hasMessageContainingAll(
+                        Refusal.NULL_ELEMENT.tag(), "trip.stops", "parquet.avro.write-old-list-structure=false");
         assertThatThrownBy(() -> TestFiles.writeByPages(base(), TYPE, false, SETTINGS, List.of(Map.of())))
-                .hasMessageContaining("required column id");
+                .hasMessageContainingAll(Refusal.NULL_VALUE.tag(), "column id");
     }
 
     @Test
@@ -233,7 +235,8 @@ class MergingWriterTest {
 
         try (MergingWriter writer =
                 merge(StructType.fromDDL("id long not null, city string not null, note string"), SETTINGS)) {
-            assertThatThrownBy(() -> writer.finish(Map.of())).hasMessageContaining("null in column city");
+            assertThatThrownBy(() -> writer.finish(Map.of()))
+                    .hasMessageContainingAll(Refusal.NULL_VALUE.tag(), "column city");
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieTableType;
+import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
@@ -25,11 +26,16 @@ import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.HudiHandle;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +139,36 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
     }
 
     @Test
+    void aVectorSendsFilesThroughHudisHandle() throws IOException {
+        Metadata vector = new MetadataBuilder()
+                .putString(HoodieSchema.TYPE_METADATA_FIELD, "VECTOR(3)")
+                .build();
+        StructType columns =
+                COLUMNS.add("embedding", DataTypes.createArrayType(DataTypes.FloatType, false), false, vector);
+        createTable(TestSpark.session(), HoodieTableType.COPY_ON_WRITE, "ts", Map.of());
+
+        WritePlan plan = ((Decision.Native) decide(SaveMode.Append, columns, Map.of())).plan();
+
+        assertThat(plan.files().handles().merges().hudisFor().map(Reason::code)).contains(HudiHandle.COLUMN_TYPE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Append, bulk_insert, NO_RECORD_RDD, operation=bulk_insert",
+        "Append, delete_partition, NO_RECORD_RDD, operation=delete_partition",
+        "Ignore, upsert, WRITES_NOTHING, Ignore",
+        "ErrorIfExists, upsert, WRITES_NOTHING, ErrorIfExists"
+    })
+    void aWriteThatWouldGainNothingIsHandedOver(SaveMode mode, String operation, Handover code, String named)
+            throws IOException {
+        createTable(TestSpark.session(), HoodieTableType.COPY_ON_WRITE, "ts", Map.of());
+
+        Decision decision = decide(mode, COLUMNS, Map.of("hoodie.datasource.write.operation", operation));
+
+        assertThat(((Decision.HandedOver) decision).reason().toString()).contains(code.tag(), named);
+    }
+
+    @Test
     void theRecordIndexIsRefinedByTheBatch() {
         record Batch(boolean hasDeletes, boolean hasHighCharacters) implements Locator.BatchFacts {}
         Locator.LookUp index = new Locator.RecordIndex(Locator.RecordIndex.ReadsFiles.FOR_DELETES);
@@ -143,18 +179,22 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
     }
 
     private WritePlan plan(HoodieTableType type, String ordering, Map<String, String> more) throws IOException {
+        createTable(TestSpark.session(), type, ordering, more);
+        return ((Decision.Native) decide(SaveMode.Append, COLUMNS, more)).plan();
+    }
+
+    private Decision decide(SaveMode mode, StructType columns, Map<String, String> more) {
         SparkSession spark = TestSpark.session();
         Map<String, String> options = new HashMap<>(more);
         options.put("path", folder.toString());
         options.put("hoodie.table.name", "t");
-        createTable(spark, type, ordering, more);
         spark.sparkContext().setJobGroup(JOBS, "", false);
         try {
-            Decision decision = Planner.decide(
-                    WriteRequest.of(SaveMode.Append, options, spark.createDataFrame(List.<Row>of(), COLUMNS)));
+            Decision decision =
+                    Planner.decide(WriteRequest.of(mode, options, spark.createDataFrame(List.<Row>of(), columns)));
             assertThat(spark.sparkContext().statusTracker().getJobIdsForGroup(JOBS))
                     .isEmpty();
-            return ((Decision.Native) decision).plan();
+            return decision;
         } finally {
             spark.sparkContext().clearJobGroup();
         }

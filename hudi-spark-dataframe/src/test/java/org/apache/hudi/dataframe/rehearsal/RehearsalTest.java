@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -76,7 +77,12 @@ class RehearsalTest {
                 "hoodie.allow.operation.metadata.field=true");
 
         assertThat(status).as(printed()).isEqualTo(Rehearsal.NOT_NATIVE);
-        assertThat(printed()).contains("hoodie.index.type=INMEMORY", "hoodie.allow.operation.metadata.field=true");
+        assertThat(printed())
+                .contains(
+                        Fallback.INDEX_TYPE.of("hoodie.index.type=INMEMORY").toString(),
+                        Fallback.OPERATION_FIELD
+                                .of("hoodie.allow.operation.metadata.field=true")
+                                .toString());
     }
 
     @Test

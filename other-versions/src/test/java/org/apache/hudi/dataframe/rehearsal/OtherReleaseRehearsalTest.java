@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -24,7 +25,8 @@ class OtherReleaseRehearsalTest {
                         "table",
                         "--batch",
                         "batch.csv");
-        assertThat(printed.toString(UTF_8)).contains("would fall back", System.getProperty("unsupported.release"));
+        assertThat(printed.toString(UTF_8))
+                .contains(Fallback.OTHER_RELEASE.tag(), System.getProperty("unsupported.release"));
         assertThat(status).isEqualTo(Rehearsal.NOT_NATIVE);
     }
 }

@@ -22,6 +22,7 @@ import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.exception.HoodieUpsertException;
 import org.junit.jupiter.api.Test;
@@ -59,7 +60,7 @@ class KeysTest {
     void refusesATimestampThatDoesNotSuitItsType(String variant) {
         String[] values = variant.split("\\|", -1);
         table(keyGenerator("TimestampBased"), TIME_BASED + "output.dateformat=yyyy-MM-dd-HH", values[2])
-                .refusing(HoodieUpsertException.class)
+                .refusing(Refusal.BAD_PARTITION_FIELD, HoodieUpsertException.class)
                 .write(rows("id int, p " + values[0], "(1," + values[1] + ")"));
     }
 
@@ -93,7 +94,7 @@ class KeysTest {
 
     @Variants({"null", "''"})
     void refusesANullOrEmptyKey(String value) {
-        table().refusing(HoodieKeyException.class, "cannot be null or empty")
+        table().refusing(Refusal.BAD_KEY, HoodieKeyException.class, "cannot be null or empty")
                 .write(rows("id string, p string", "('1','a'), (" + value + ",'a')"));
     }
 

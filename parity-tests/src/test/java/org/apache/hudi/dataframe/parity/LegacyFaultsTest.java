@@ -24,6 +24,7 @@ import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.junit.jupiter.api.Test;
 
@@ -145,7 +146,7 @@ class LegacyFaultsTest {
     @Test
     void keepsTheTableWhenAnOverwriteIsRefused() {
         table().write(rows("(1,'a',1,'kept')"))
-                .refusing(HoodieKeyException.class)
+                .refusing(Refusal.BAD_KEY, HoodieKeyException.class)
                 .whereLegacyLeaves("id,v")
                 .overwrite(rows("(null,'a',1,'no key')"))
                 .expect("id,v", "1,kept");

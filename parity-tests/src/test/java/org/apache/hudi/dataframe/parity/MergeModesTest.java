@@ -18,6 +18,7 @@ import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
 
 /** Which version of a row wins, and what marks a delete. */
 class MergeModesTest {
@@ -94,7 +95,7 @@ class MergeModesTest {
     void aPartialUpdateTakesStoredValuesAlongToANewPartition(String type) {
         String columns = "id int, p string, ts long, x string, y string";
         table(ORDERED, PARTIAL_UPDATES, GLOBAL_SIMPLE, type)
-                .fallingBackOn("hoodie.index.type=GLOBAL_SIMPLE")
+                .fallingBackOn(Fallback.FOLDING_MOVE, "hoodie.index.type=GLOBAL_SIMPLE")
                 .write(rows(columns, "(1,'a',1,'x1','y1'), (2,'a',1,'x1','y1')"))
                 .write(rows(columns, "(1,'b',2,null,'y2')"))
                 .expect("id,_path,x,y", "1,b,x1,y2", "2,a,x1,y1");

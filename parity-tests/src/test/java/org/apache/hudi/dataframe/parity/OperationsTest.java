@@ -28,6 +28,7 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieClusteringUpdateException;
 import org.apache.hudi.exception.HoodieDuplicateKeyException;
 import org.apache.hudi.exception.HoodieException;
@@ -77,7 +78,7 @@ class OperationsTest {
     void insertDropsOrRefusesKnownKeysByPolicy(String variant) {
         table(ORDERED, INSERT, variant)
                 .write(rows(STORED))
-                .refusing(HoodieDuplicateKeyException.class)
+                .refusing(Refusal.DUPLICATE_KEY, HoodieDuplicateKeyException.class)
                 .write(rows("(1,'a',9,'known'), (4,'a',1,'new')"), POLICY + "fail")
                 .write(rows("(1,'a',9,'known'), (4,'a',1,'new')"), POLICY + "drop")
                 .expect("id,v", "1,stored", "2,stored", "3,stored", "4,new");

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -43,7 +44,7 @@ class ReportedCasesTest {
                         "('s',%s,'a','old'), ('s',%s,'a','old'), (null,%s,'a','old'), ('',%s,'a','old')"
                                 .formatted(item("null"), item("''"), item("'c'"), item("'c'"))))
                 .write(rows(columns, "('s',%s,'a','new'), ('',%s,'a','new')".formatted(item("null"), item("'c'"))))
-                .refusing(HoodieKeyException.class, "item.code")
+                .refusing(Refusal.BAD_KEY, HoodieKeyException.class, "item.code")
                 .write(rows(columns, "('s',%s,'a','bad'), (null,%s,'a','bad')".formatted(item("'c'"), item("''"))))
                 .expect(
                         "_key,v",

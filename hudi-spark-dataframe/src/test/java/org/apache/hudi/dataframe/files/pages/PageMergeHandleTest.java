@@ -26,6 +26,7 @@ import org.apache.hudi.dataframe.files.pages.HandleTable.Change;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Kind;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Row;
 import org.apache.hudi.dataframe.parquet.FileAudit;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -176,11 +177,12 @@ class PageMergeHandleTest {
 
         try (PageMergeHandle handle = table.merge(SECOND, base)) {
             assertThatThrownBy(() -> handle.update(1, first.key(), first.data()))
-                    .hasMessageContainingAll("key 'a' at row 1", "holds key 'b'");
+                    .hasMessageContainingAll(Refusal.TABLE_CHANGED.tag(), "key 'a' at row 1", "holds key 'b'");
             assertThatThrownBy(handle::finish).isInstanceOf(IllegalStateException.class);
         }
         try (PageMergeHandle handle = table.merge("20240103000000000", base)) {
-            assertThatThrownBy(() -> handle.delete(1, first.key())).hasMessageContaining("holds key 'b'");
+            assertThatThrownBy(() -> handle.delete(1, first.key()))
+                    .hasMessageContainingAll(Refusal.TABLE_CHANGED.tag(), "holds key 'b'");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.Projections;
 import org.apache.hudi.dataframe.rows.schema.RandomValues;
 import org.apache.hudi.dataframe.shim.Scala;
@@ -34,7 +35,8 @@ class BucketExpressionTest {
 
     @Example
     void refusesANumberOfBucketsThatIsNotPositive() {
-        assertThatThrownBy(() -> buckets(List.of("a"), 0)).hasMessageContaining("hoodie.bucket.index.num.buckets=0");
+        assertThatThrownBy(() -> buckets(List.of("a"), 0))
+                .hasMessageContainingAll(Refusal.BAD_OPTION.tag(), "hoodie.bucket.index.num.buckets=0");
     }
 
     @Property(seed = "1", tries = 50)

@@ -22,7 +22,9 @@ import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Column;
@@ -83,7 +85,8 @@ class KeyExpressionsTest {
         assertThatThrownBy(() -> keysAndPaths(rows, props(KEY, "k")))
                 .rootCause()
                 .isInstanceOf(HoodieKeyException.class)
-                .hasMessage("recordKey value: \"null\" for field: \"k\" cannot be null or empty. [BAD_KEY]");
+                .hasMessage(
+                        Refusal.BAD_KEY.message("recordKey value: \"null\" for field: \"k\" cannot be null or empty."));
     }
 
     @Test
@@ -91,12 +94,19 @@ class KeyExpressionsTest {
         for (String field : List.of("absent", "item.absent", "ID", "p.code")) {
             assertThatThrownBy(() -> keys(props(KEY, field), SCHEMA))
                     .isInstanceOf(HoodieKeyException.class)
-                    .hasMessage("recordKey value: \"null\" for field: \"" + field
-                            + "\" cannot be null or empty. [BAD_KEY]");
+                    .hasMessage(Refusal.BAD_KEY.message(
+                            "recordKey value: \"null\" for field: \"" + field + "\" cannot be null or empty."));
             assertThatThrownBy(() -> keys(props(KEY, "id," + field), SCHEMA))
                     .isInstanceOf(HoodieKeyException.class)
-                    .hasMessage("Record key field '" + field + "' does not exist in the input record [BAD_KEY]");
+                    .hasMessage(Refusal.BAD_KEY.message(
+                            "Record key field '" + field + "' does not exist in the input record"));
         }
+    }
+
+    @Test
+    void missingPartitionFieldOfSparkRecordsFailsBeforeAnyJob() {
+        assertThatThrownBy(() -> keys(props(KEY, "id", PARTITION, "absent", MERGER, SPARK_MERGER), SCHEMA))
+                .hasMessageContainingAll(Refusal.BAD_PARTITION_FIELD.tag(), "'absent'");
     }
 
     @Test
@@ -112,11 +122,12 @@ class KeyExpressionsTest {
     @Test
     void namesTheOptionThatRulesOutNativeKeys() {
         assertThat(unsupported(props(KEY, "id", PARTITION, "p"))).isEmpty();
-        assertThat(unsupported(props(GENERATOR, "com.example.Keys"))).contains(GENERATOR + "=com.example.Keys");
+        assertThat(unsupported(props(GENERATOR, "com.example.Keys")))
+                .contains(Fallback.KEY_GENERATOR.of(GENERATOR + "=com.example.Keys"));
         assertThat(unsupported(props(GENERATOR, SQL_GENERATOR, SQL_ORIGIN, "com.example.Keys")))
-                .contains(SQL_ORIGIN + "=com.example.Keys");
+                .contains(Fallback.KEY_GENERATOR.of(SQL_ORIGIN + "=com.example.Keys"));
         assertThat(unsupported(props(KEY, "id", PARTITION, "p", SLASH, "true", MERGER, SPARK_MERGER)))
-                .contains(SLASH + "=true");
+                .contains(Fallback.AVRO_ONLY_KEYS.of(SLASH + "=true"));
     }
 
     @Test
@@ -170,8 +181,8 @@ class KeyExpressionsTest {
         return KeyExpressions.of(new KeySettings(props), schema.toAvroSchema());
     }
 
-    private static Optional<String> unsupported(TypedProperties props) {
-        return new KeySettings(props).unsupported().map(Reason::subject);
+    private static Optional<Reason> unsupported(TypedProperties props) {
+        return new KeySettings(props).unsupported();
     }
 
     private static List<String> keysAndPaths(Dataset<Row> input, TypedProperties props) {

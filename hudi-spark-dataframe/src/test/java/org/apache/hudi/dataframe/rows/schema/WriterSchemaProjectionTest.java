@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.TestSpark;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.Column;
@@ -53,25 +54,34 @@ class WriterSchemaProjectionTest {
         assertThat(project(input("id"), writer).first().mkString("|")).isEqualTo("7|none|WrappedArray(1, 2)");
         assertThatThrownBy(() -> project(input("id"), schema("id bigint, must int not null")))
                 .isInstanceOf(SchemaCompatibilityException.class)
-                .hasMessage("Field must has no default value and is non-nullable [MISSING_COLUMN]");
+                .hasMessageContainingAll(Refusal.MISSING_COLUMN.tag(), "Field must ");
     }
 
     @Test
     void nullInARequiredFieldIsRefusedByName() {
-        assertRefused(input("nullif(id, 1) as v"), schema("v bigint not null"), "null to column 'v'");
+        assertRefused(input("nullif(id, 1) as v"), schema("v bigint not null"), Refusal.NULL_VALUE, "column 'v'");
         assertRefused(
                 input("array(named_struct('a', nullif(id, 1))) as v"),
                 schema("v array<struct<a:bigint not null>>"),
-                "null to column 'v.element.a'");
+                Refusal.NULL_VALUE,
+                "column 'v.element.a'");
     }
 
     @Test
     void valueThatDoesNotFitIsRefusedByName() {
-        assertRefused(input("concat('x', id) as v"), schema("v date"), "value 'x0' to column 'v' of type date");
-        assertRefused(input("cast(id + 100 as decimal(10,2)) as v"), schema("v decimal(4,2)"), "column 'v'");
+        assertRefused(
+                input("concat('x', id) as v"),
+                schema("v date"),
+                Refusal.BAD_VALUE,
+                "value 'x0' to column 'v' of type date");
+        assertRefused(
+                input("cast(id + 100 as decimal(10,2)) as v"),
+                schema("v decimal(4,2)"),
+                Refusal.BAD_VALUE,
+                "column 'v'");
         HoodieSchema enumerated = record("""
                 {"name": "v", "type": {"type": "enum", "name": "e", "symbols": ["x0"]}}""");
-        assertRefused(input("concat('x', id) as v"), enumerated, "value 'x1' to column 'v'");
+        assertRefused(input("concat('x', id) as v"), enumerated, Refusal.BAD_VALUE, "value 'x1' to column 'v'");
     }
 
     /** Hudi's rewrite gives 0.150 here. */
@@ -121,11 +131,11 @@ class WriterSchemaProjectionTest {
         }
     }
 
-    private static void assertRefused(Dataset<Row> input, HoodieSchema writer, String words) {
+    private static void assertRefused(Dataset<Row> input, HoodieSchema writer, Refusal code, String named) {
         assertThatThrownBy(() -> project(input, writer).collectAsList())
                 .cause()
                 .isInstanceOf(SchemaCompatibilityException.class)
-                .hasMessageContaining(words);
+                .hasMessageContainingAll(code.tag(), named);
     }
 
     private static Dataset<Row> input(String... columns) {

@@ -18,6 +18,7 @@ import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -94,7 +95,10 @@ class WriterSchemaPropertyTest {
                 try {
                     actual = comparable.apply((InternalRow) projection.apply(row));
                 } catch (SchemaCompatibilityException refusal) {
-                    assertThat(refusal).hasMessageContaining("column '");
+                    assertThat(refusal)
+                            .message()
+                            .contains("column '")
+                            .containsAnyOf(Refusal.NULL_VALUE.tag(), Refusal.BAD_VALUE.tag());
                     actual = "refused";
                 }
                 assertThat(actual)

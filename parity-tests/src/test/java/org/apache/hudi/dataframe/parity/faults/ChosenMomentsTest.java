@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
@@ -61,7 +62,7 @@ class ChosenMomentsTest {
                 () -> spark.sql(
                         "MERGE INTO merged t USING s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET ts = s.ts, v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"));
 
-        assertThat(failure.orElseThrow()).hasMessageContaining("saw other rows");
+        assertThat(failure.orElseThrow()).hasMessageContainingAll(Refusal.CHANGING_INPUT.tag(), "saw other rows");
         table.expect(List.of());
     }
 
@@ -74,7 +75,7 @@ class ChosenMomentsTest {
 
         assertThat(failure.orElseThrow())
                 .isInstanceOf(HoodieCommitException.class)
-                .hasMessageContaining("saw other rows");
+                .hasMessageContainingAll(Refusal.CHANGING_INPUT.tag(), "saw other rows");
         table.expect(List.of());
     }
 
@@ -180,7 +181,7 @@ class ChosenMomentsTest {
         Optional<Throwable> failure =
                 suffer(write, event -> event.path().contains("route rows"), Fault.SHUFFLE_OUTPUT_IS_LOST);
 
-        assertThat(failure.orElseThrow()).hasMessageContaining("saw other rows");
+        assertThat(failure.orElseThrow()).hasMessageContainingAll(Refusal.CHANGING_INPUT.tag(), "saw other rows");
     }
 
     /** No task of the write runs twice to its end: the early ones read one run of the shuffle, and the last another. */
@@ -216,7 +217,8 @@ class ChosenMomentsTest {
             assertThat(failure).isEmpty();
             table.expect(List.of(changes));
         } else {
-            assertThat(failure.orElseThrow()).hasMessageContaining("computed part of a shuffle again");
+            assertThat(failure.orElseThrow())
+                    .hasMessageContainingAll(Refusal.CHANGING_INPUT.tag(), "computed part of a shuffle again");
             table.expect(List.of());
         }
     }

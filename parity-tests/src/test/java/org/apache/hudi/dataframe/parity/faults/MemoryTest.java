@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -100,7 +101,7 @@ class MemoryTest {
         // Rows read from the table name their file but not their position.
         Upsert prepped = request("SELECT * FROM parquet.`" + folder + "/0`", "_hoodie.spark.sql.writes.prepped=true");
 
-        expectRefusalOnASmallHeap(prepped, "Cannot hold the keys that change in file group");
+        expectRefusalOnASmallHeap(prepped, "the keys that change in file group");
     }
 
     @Test
@@ -109,14 +110,16 @@ class MemoryTest {
         String noise = "aes_encrypt(repeat('x', 10000), md5(string(id))) v";
         upsert(rows(22_000, 1, "0", noise), large);
 
-        expectRefusalOnASmallHeap(request(rows(1, 2, "0", noise), large), "Cannot hold a row group of");
+        expectRefusalOnASmallHeap(request(rows(1, 2, "0", noise), large), "a row group of");
         assertThat(read().selectExpr("count(*)", "max(ts)").first()).isEqualTo(RowFactory.create(22_000L, 1));
     }
 
-    private static void expectRefusalOnASmallHeap(Upsert write, String words) throws IOException {
+    private static void expectRefusalOnASmallHeap(Upsert write, String held) throws IOException {
         try (DriverProcess small = new DriverProcess(new SparkHome(), "500m", "--master", "local[1]")) {
             assertThat(small.tryToRun(write, task -> {})).isFalse();
-            assertThat(small.log()).contains(words).doesNotContain("OutOfMemoryError");
+            assertThat(small.log())
+                    .contains(Refusal.NOT_ENOUGH_MEMORY.tag(), held)
+                    .doesNotContain("OutOfMemoryError");
         }
     }
 

@@ -14,6 +14,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -46,6 +49,7 @@ public final class Parity {
     private static final class NextStep {
         Writer writer = Writer.NATIVE;
         Consumer<Throwable> refusal;
+        Refusal code;
         Consumer<Outcome> legacyFault;
     }
 
@@ -56,7 +60,7 @@ public final class Parity {
     private final List<String> stepStarts = new ArrayList<>();
     private String options;
     private NextStep next = new NextStep();
-    private String unsupportedOption;
+    private Reason unsupported;
     private boolean alternating;
     private boolean valuesOnly;
     private boolean referenceRetired;
@@ -104,9 +108,9 @@ public final class Parity {
         return this;
     }
 
-    /** Each step must be refused under {@code fallback=fail}, naming the option, and then runs as a fallback. */
-    public Parity fallingBackOn(String option) {
-        unsupportedOption = option;
+    /** Each step must be refused under {@code fallback=fail}, with the code and the option, and then runs as a fallback. */
+    public Parity fallingBackOn(Fallback code, String option) {
+        unsupported = code.of(option);
         return this;
     }
 
@@ -121,6 +125,12 @@ public final class Parity {
     public Parity refusing(Class<? extends Throwable> type, String... fragments) {
         next.refusal = failure -> assertCausedBy(failure, type, fragments);
         return this;
+    }
+
+    /** The same for a refusal of the native writer's own, whose message must also have the code. */
+    public Parity refusing(Refusal code, Class<? extends Throwable> type, String... fragments) {
+        next.code = code;
+        return refusing(type, fragments);
     }
 
     /** Legacy crashes on this valid step. From here on only the native table is written and checked. */
@@ -174,9 +184,13 @@ public final class Parity {
         next = new NextStep();
         stepStarts.add(now());
         Writer writer = alternating && stepStarts.size() % 2 == 1 ? Writer.LEGACY : plan.writer;
-        if (writer == Writer.NATIVE && unsupportedOption != null) {
+        if (writer == Writer.NATIVE && unsupported != null) {
             Throwable failure = await(Side.CANDIDATE.submit(() -> attempt(step, candidate())));
-            assertCausedBy(failure, HoodieNotSupportedException.class, unsupportedOption);
+            assertCausedBy(
+                    failure,
+                    HoodieNotSupportedException.class,
+                    unsupported.code().tag(),
+                    unsupported.subject());
             writer = Writer.FALLBACK;
             UpstreamClaim.noteHandOver();
         }
@@ -211,6 +225,9 @@ public final class Parity {
         if (plan.refusal != null) {
             plan.refusal.accept(legacy.failure());
             plan.refusal.accept(ours.failure());
+            if (plan.code != null) {
+                assertCausedBy(ours.failure(), Throwable.class, plan.code.tag());
+            }
             assertThat(state.timeline.fresh()).as("commits of a refused step").isEmpty();
         } else if (ours.failure() != null) {
             throw new AssertionError("Step " + stepStarts.size() + " failed", ours.failure());

@@ -1,5 +1,8 @@
 package org.apache.hudi.dataframe.parity.model;
 
+import static org.apache.hudi.dataframe.reasons.Refusal.BAD_KEY;
+import static org.apache.hudi.dataframe.reasons.Refusal.NULL_ELEMENT;
+
 import java.util.Collections;
 import java.util.List;
 import org.apache.spark.sql.DataFrameWriter;
@@ -11,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 record FailingWrite(Cause cause, Write write) implements Step {
     enum Cause {
         ERROR_IN_THE_INPUT("bad input"),
-        NULL_KEY("cannot be null or empty"),
-        NULL_IN_A_LIST("null element"),
+        NULL_KEY(BAD_KEY.tag()),
+        NULL_IN_A_LIST(NULL_ELEMENT.tag()),
         VETO_BEFORE_THE_COMMIT("validation failed");
 
         private final String mention;

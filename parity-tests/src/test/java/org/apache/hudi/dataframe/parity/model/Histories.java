@@ -131,12 +131,12 @@ final class Histories {
     private static History.Event event(List<History.Event> earlier, Actor actor, Step step, Dice dice) {
         Model before = dice.model();
         Model after = before.next();
-        Optional<String> refusal = Optional.empty();
+        Optional<List<String>> refusal = Optional.empty();
         try {
             step.apply(after);
         } catch (Refusal refused) {
             after = before.next();
-            refusal = Optional.of(refused.getMessage());
+            refusal = Optional.of(refused.mentions());
         }
         History.Event unchecked = new History.Event(actor, step, before, after, refusal, List.of(), Optional.empty());
         KnownFaults faults = new KnownFaults(

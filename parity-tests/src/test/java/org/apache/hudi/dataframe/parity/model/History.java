@@ -8,7 +8,7 @@ import java.util.Optional;
 /** Steps, each with what the model expects of it. */
 record History(long seed, Settings settings, List<Event> events) {
     /**
-     * @param refusal text that the step's failure must hold, if it must fail
+     * @param refusal texts that the step's failure must hold, if it must fail
      * @param filters the filtered queries to run after the step
      * @param incrementalFrom the first step whose changes an incremental query then asks for
      */
@@ -17,7 +17,7 @@ record History(long seed, Settings settings, List<Event> events) {
             Step step,
             Model before,
             Model after,
-            Optional<String> refusal,
+            Optional<List<String>> refusal,
             List<Condition> filters,
             Optional<Integer> incrementalFrom) {
 

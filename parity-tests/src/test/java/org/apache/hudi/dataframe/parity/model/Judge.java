@@ -52,9 +52,9 @@ final class Judge {
         Client client = table.begin(event.actor(), event.before());
         if (event.refusal().isPresent()) {
             Throwable failure = catchThrowable(() -> event.step().run(client));
-            assertThat(failure)
-                    .as("the refusal")
-                    .hasStackTraceContaining(event.refusal().get());
+            for (String mention : event.refusal().get()) {
+                assertThat(failure).as("the refusal").hasStackTraceContaining(mention);
+            }
         } else {
             event.step().run(client);
         }

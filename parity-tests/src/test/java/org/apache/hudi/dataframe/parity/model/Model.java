@@ -1,6 +1,10 @@
 package org.apache.hudi.dataframe.parity.model;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.hudi.dataframe.reasons.Refusal.BAD_VALUE;
+import static org.apache.hudi.dataframe.reasons.Refusal.DUPLICATE_KEY;
+import static org.apache.hudi.dataframe.reasons.Refusal.PARTITION_MOVE;
+import static org.apache.hudi.dataframe.reasons.Refusal.UNREADABLE_PARTITION;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -104,7 +108,7 @@ final class Model {
 
     void insertRefusingKnownKeys(List<Cells> batch) {
         if (batch.stream().anyMatch(row -> !copiesOf(row).isEmpty())) {
-            throw new Refusal("Duplicate key");
+            throw new Refusal(DUPLICATE_KEY.tag());
         }
         insert(batch);
     }
@@ -154,7 +158,7 @@ final class Model {
             if (rows().stream()
                     .filter(updated)
                     .anyMatch(target -> !sameRecord(target, merge.updated(source, target)))) {
-                throw new Refusal("global index");
+                throw new Refusal(PARTITION_MOVE.tag());
             }
             update(updated.and(target -> !isLate(source, target)), target -> merge.updated(source, target));
         }
@@ -168,7 +172,11 @@ final class Model {
             return value == null
                     ? copy
                     : new Stored(
-                            copy.row().with(column, type.holding(value).orElseThrow(() -> new Refusal(column))),
+                            copy.row()
+                                    .with(
+                                            column,
+                                            type.holding(value)
+                                                    .orElseThrow(() -> new Refusal(BAD_VALUE.tag(), column))),
                             copy.step());
         });
     }
@@ -217,7 +225,7 @@ final class Model {
         boolean leavesTheTable = path.startsWith("/") || folders.contains(".") || folders.contains("..");
         boolean misread = path.matches(".*(:|%\\p{XDigit}{2}).*") || (!prefixed && path.contains("="));
         if (leavesTheTable || misread) {
-            throw new Refusal("urlencode");
+            throw new Refusal(UNREADABLE_PARTITION.tag(), "urlencode");
         }
     }
 }

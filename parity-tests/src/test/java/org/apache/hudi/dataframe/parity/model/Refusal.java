@@ -1,10 +1,18 @@
 package org.apache.hudi.dataframe.parity.model;
 
-/** The model's word that a step must fail and change nothing. The message is text that the real failure must hold. */
+import java.util.List;
+
+/** The model's word that a step must fail and change nothing. It has the texts that the real failure must hold. */
 final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    Refusal(String mention) {
-        super(mention);
+    private final transient List<String> mentions;
+
+    Refusal(String... mentions) {
+        this.mentions = List.of(mentions);
+    }
+
+    List<String> mentions() {
+        return mentions;
     }
 }

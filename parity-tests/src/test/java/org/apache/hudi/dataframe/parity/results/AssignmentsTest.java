@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.Test;
 
 /** What {@code UPDATE} and {@code MERGE INTO} store for an assigned value. */
@@ -29,8 +30,14 @@ class AssignmentsTest {
         expect(table.sql(merge.formatted("1, 2", "")), "1 1 90 1 1 true");
         expect(table.sql(merge.formatted("2, 3", "AND s.id > 0")), "1 1 90 1 1 true", "2 2 90 2 2 true");
         expect(table.sql("UPDATE $table SET s = struct(5, 6) WHERE id = 2"), "1 1 90 1 1 true", "2 5 6 2 2 true");
-        refused(table, "UPDATE $table SET s = named_struct('hi',1,'low',2)", "[hi, low]", "[lo, hi]", "column s");
-        refused(table, "UPDATE $table SET _hoodie_record_key = '9'", "_hoodie_record_key");
+        refused(
+                table,
+                "UPDATE $table SET s = named_struct('hi',1,'low',2)",
+                Refusal.STRUCT_FIELDS,
+                "[hi, low]",
+                "[lo, hi]",
+                "column s");
+        refused(table, "UPDATE $table SET _hoodie_record_key = '9'", Refusal.IDENTITY_ASSIGNED, "_hoodie_record_key");
     }
 
     @Wide
@@ -56,7 +63,8 @@ class AssignmentsTest {
                 .sql("INSERT INTO $table SELECT named_struct('id',1,'v','old'), 0")
                 .sql("UPDATE $table SET s = named_struct('v','new','id',s.id)");
         assertThatThrownBy(() -> table.sql("UPDATE $table SET s = named_struct('id',2,'v','moved')"))
-                .hasStackTraceContaining("Cannot change s.id");
+                .hasStackTraceContaining(Refusal.IDENTITY_ASSIGNED.tag())
+                .hasStackTraceContaining("change s.id");
         table.expect("s", "(1,new)");
     }
 

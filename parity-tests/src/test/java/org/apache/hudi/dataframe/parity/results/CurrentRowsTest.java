@@ -64,7 +64,7 @@ class CurrentRowsTest {
         table.sql("UPDATE $table SET v = 'new'")
                 .sql("UPDATE $table SET n = 6000000000 WHERE id = 2")
                 .expect("id,n,v", "1,5000000000,new", "2,6000000000,new");
-        refused(table, "UPDATE $table SET n = n + 1", "column n", "REFRESH TABLE");
+        refused(table, "UPDATE $table SET n = n + 1", Refusal.OUTDATED_COLUMN, "column n");
     }
 
     @Test
@@ -207,7 +207,8 @@ class CurrentRowsTest {
                 MERGE + "(SELECT %s id, %d n FROM range(1)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = s.n";
         try (Interloper rival = new Interloper(table, "SELECT 1 id, 0 n, 'first' v, 'a' p")) {
             assertThatThrownBy(() -> table.sql(merge.formatted(rival.before("1"), 1)))
-                    .isInstanceOf(HoodieWriteConflictException.class);
+                    .isInstanceOf(HoodieWriteConflictException.class)
+                    .hasMessageEndingWith(Refusal.TABLE_CHANGED.tag());
         }
         try (Interloper elsewhere = new Interloper(table, "SELECT 2 id, 0 n, 'other' v, 'b' p")) {
             table.sql(merge.formatted(elsewhere.before("1"), 2)).expect("id,n,v", "1,2,first", "2,0,other");

@@ -4,9 +4,12 @@ import static org.apache.hudi.dataframe.parity.results.SqlFixture.refused;
 import static org.apache.hudi.dataframe.parity.results.SqlFixture.tableOf;
 import static org.apache.hudi.dataframe.parity.results.SqlFixture.upsert;
 
+import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.Test;
 
 /** A {@code MERGE INTO} matches the rows that its {@code ON} says, or is refused. */
@@ -17,7 +20,7 @@ class MergeMatchingTest {
     @Variants({"cow", "mor"})
     void aRowOfAnotherPartitionIsMatched(String type) {
         UserTable table = tableOf(type, "v string", ROWS);
-        refused(table, merge("(1,'moved','b'), (4,'four','a')", UPSERT), "key 1", "in ON", "global index");
+        refused(table, merge("(1,'moved','b'), (4,'four','a')", UPSERT), Refusal.PARTITION_MOVE, "key 1");
         table.sql(merge(
                         "(1,'new','b'), (2,'gone','c'), (4,'four','c')",
                         " WHEN MATCHED AND s.v = 'gone' THEN DELETE WHEN MATCHED THEN UPDATE SET v = s.v"
@@ -41,11 +44,27 @@ class MergeMatchingTest {
     @Test
     void everyTermAndClauseCounts() {
         UserTable table = tableOf("cow", "v string", ROWS);
-        refused(table, merge("(1,'other','a')", " AND t.v = s.v" + UPSERT), "Cannot insert key 1");
-        refused(table, merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET id = 7"), "key 1", "id is assigned");
-        refused(table, merge("(1,'x','a')", UPSERT + " WHEN NOT MATCHED BY SOURCE THEN DELETE"), "BY SOURCE");
-        refused(table, merge("(1,'x','a')", UPSERT).replace("t.id = s.id", "t.p = s.p"), "lacks the key column id");
-        refused(table, merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET v = (SELECT 'y')"), "subquery");
+        refused(table, merge("(1,'other','a')", " AND t.v = s.v" + UPSERT), Refusal.DUPLICATE_KEY, "key 1");
+        refused(
+                table,
+                merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET id = 7"),
+                Refusal.IDENTITY_ASSIGNED,
+                "key 1: id ");
+        refused(
+                table,
+                merge("(1,'x','a')", UPSERT + " WHEN NOT MATCHED BY SOURCE THEN DELETE"),
+                Refusal.UNSUPPORTED_MERGE,
+                "BY SOURCE");
+        refused(
+                table,
+                merge("(1,'x','a')", UPSERT).replace("t.id = s.id", "t.p = s.p"),
+                Refusal.UNSUPPORTED_MERGE,
+                "key column id");
+        refused(
+                table,
+                merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET v = (SELECT 'y')"),
+                Refusal.UNSUPPORTED_MERGE,
+                "subquery");
         table.sql(merge("(1,'one','a'), (2,'other','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"))
                 .expect("id", "2", "3");
     }
@@ -75,7 +94,7 @@ class MergeMatchingTest {
         UserTable table = new UserTable()
                 .sql("CREATE TABLE $table (id int, v string, p string) USING hudi PARTITIONED BY (p) LOCATION '$path'")
                 .sql("INSERT INTO $table VALUES " + ROWS);
-        refused(table, merge("(1,'moved','b')", UPSERT), "stored in partition 'p=a'");
+        refused(table, merge("(1,'moved','b')", UPSERT), Refusal.PARTITION_MOVE, "stored in partition 'p=a'");
         table.sql(merge("(1,'first','a'), (1,'last','a')", UPSERT))
                 .expect("id,v", "1,last", "2,two", "3,three")
                 .sql("DELETE FROM $table")
@@ -86,11 +105,33 @@ class MergeMatchingTest {
     @Test
     void aTableWithoutMetaColumns() {
         UserTable table = tableOf("cow", "v string", ROWS, "hoodie.populate.meta.fields='false'");
-        refused(table, merge("(1,'moved','b')", UPSERT), "key 1", "global index");
+        refused(table, merge("(1,'moved','b')", UPSERT), Refusal.PARTITION_MOVE, "key 1");
         table.sql(merge("(1,'new','a')", UPSERT))
                 .sql("UPDATE $table SET v = 'set' WHERE id = 2")
                 .sql("DELETE FROM $table WHERE id = 3")
                 .expect("id,v", "1,new", "2,set");
+    }
+
+    @Test
+    void aJoinWithoutMetaColumnsFallsBack() {
+        UserTable table = tableOf("cow", "v string", ROWS, "hoodie.populate.meta.fields='false'");
+        refused(
+                table,
+                merge("(1,'gone','a')", " WHEN MATCHED THEN DELETE"),
+                Fallback.MERGE_INTO_META_COLUMNS,
+                "hoodie.populate.meta.fields=false");
+    }
+
+    @Test
+    void aTableWithPartialUpdatesFallsBack() {
+        UserTable table = new UserTable(Options.ORDERED, Options.PARTIAL_UPDATES)
+                .write(Batch.rows("(1,'a',5,'stored')"))
+                .register();
+        refused(
+                table,
+                "MERGE INTO $table t USING (SELECT 1 id, 'a' p, 6L ts, 'new' v) s ON t.id = s.id" + UPSERT,
+                Fallback.MERGE_INTO_PAYLOAD,
+                "hoodie.table.partial.update.mode");
     }
 
     @Wide
@@ -100,7 +141,12 @@ class MergeMatchingTest {
         upsert(table, "SELECT 1 id, 'rival' v, 'a' p, nullif('kept', '') extra");
         table.sql("SET " + Options.WRITE + "dataframe.fallback=legacy")
                 .sql("SET spark.sql.avro.datetimeRebaseModeInWrite=LEGACY");
-        refused(table, merge("(1,'x','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"), "in ON", "legacy writer");
+        refused(
+                table,
+                merge("(1,'x','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"),
+                Refusal.UNSUPPORTED_MERGE,
+                "in ON",
+                Fallback.DATE_REBASE.tag());
         table.sql(merge("(1,'!','a')", " WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v)"))
                 .sql("UPDATE $table SET v = concat(v, '?') WHERE id = 1")
                 .expect("id,v,extra", "1,rival!?,kept", "2,two,null", "3,three,null");

@@ -21,6 +21,8 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.sync.common.HoodieSyncTool;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -52,8 +54,14 @@ class OverwriteTest {
         for (String way : List.of("", GENERATED_KEYS, Options.BULK_INSERT, FALLS_BACK)) {
             changesNothing(() -> overwrite(bad, way), "a bad row");
         }
-        changesNothing(() -> overwrite(table.spark().sql("SELECT 1 id, 'a' p, array(1, null) a")), "null");
-        changesNothing(() -> overwrite(table.spark().sql("SELECT 1 id, 'notes.txt' p")), "in the way of a partition");
+        changesNothing(
+                () -> overwrite(table.spark().sql("SELECT 1 id, 'a' p, array(1, null) a")),
+                Refusal.NULL_ELEMENT.tag(),
+                "column a");
+        changesNothing(
+                () -> overwrite(table.spark().sql("SELECT 1 id, 'notes.txt' p")),
+                Refusal.FILE_IN_THE_WAY.tag(),
+                "notes.txt");
         table.expect("id,v", "1,old", "2,old");
     }
 
@@ -181,12 +189,12 @@ class OverwriteTest {
                 create.formatted(", hoodie.spark.sql.insert.into.operation = 'insert', hoodie.index.type = 'INMEMORY'")
                         + bad;
 
-        assertThatThrownBy(() -> table.sql(refused)).hasMessageContaining("Nothing was written");
+        assertThatThrownBy(() -> table.sql(refused)).hasMessageContaining(Fallback.INDEX_TYPE.tag());
         assertThat(table.directory()).doesNotExist();
 
         addForeignFiles();
         Files.createDirectory(table.directory().resolve("empty"));
-        changesNothing(() -> table.sql(refused), "Nothing was written");
+        changesNothing(() -> table.sql(refused), Fallback.INDEX_TYPE.tag());
         changesNothing(() -> table.sql(create.formatted("") + bad), "a bad row");
         // This setting leaves the rows to Hudi's bulk insert, which has written the first when it meets the second.
         changesNothing(() -> table.sql(create.formatted(", hoodie.bulkinsert.sort.mode = 'NONE'") + bad), "a bad row");
@@ -213,9 +221,12 @@ class OverwriteTest {
         table.writer(rows, Options.NO_PARTITION).mode(SaveMode.Overwrite).saveAsTable(table.name());
     }
 
-    private void changesNothing(ThrowingCallable write, String failure) throws IOException {
+    private void changesNothing(ThrowingCallable write, String... mentions) throws IOException {
         Map<String, String> before = FolderState.of(table.directory());
-        assertThatThrownBy(write).hasStackTraceContaining(failure);
+        var failure = assertThatThrownBy(write);
+        for (String mention : mentions) {
+            failure.hasStackTraceContaining(mention);
+        }
         assertThat(FolderState.of(table.directory())).isEqualTo(before);
     }
 

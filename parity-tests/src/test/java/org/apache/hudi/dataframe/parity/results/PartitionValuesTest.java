@@ -239,12 +239,14 @@ class PartitionValuesTest {
                 .hasMessageContainingAll("03:04:05.678", "whole seconds", Refusal.UNREADABLE_PARTITION.tag());
         table.expectWhere("p = timestamp'2024-01-02 03:04:05'", "id", "1").sql("set time zone '+05:17'");
         assertThatThrownBy(() -> table.sql("insert into $table values (3, timestamp_seconds(1704164400))"))
-                .hasMessageContaining("spark.sql.session.timeZone");
+                .hasMessageContainingAll("spark.sql.session.timeZone", Refusal.UNREADABLE_PARTITION.tag());
         table.expect("id", "1", "2");
     }
 
     private static void expectRefusal(ThrowingCallable write, String partition, String wayOut) {
-        assertThatThrownBy(write).as(partition).hasMessageContainingAll("partition '" + partition + "'", wayOut);
+        assertThatThrownBy(write)
+                .as(partition)
+                .hasMessageContainingAll(Refusal.UNREADABLE_PARTITION.tag(), "partition '" + partition + "'", wayOut);
     }
 
     private static void expectRoundTrip(UserTable table, List<String> values) {

@@ -78,11 +78,12 @@ class PromotionTest {
     void aPromotionThatWouldChangeAValueOrAKeyIsRefused() {
         UserTable table = new UserTable().write(rows("id int, p string, n long", "(1,'a',9007199254740993)"));
         assertThatThrownBy(() -> table.write(rows("id int, p string, n double", "(2,'b',0.5)")))
+                .hasStackTraceContaining(Refusal.BAD_VALUE.tag())
                 .hasStackTraceContaining("value '9007199254740993' to column 'n' of type double");
         assertThatThrownBy(() -> table.write(rows("id double, p string, n long", "(1,'a',1)")))
-                .hasMessageContaining("Cannot change column 'id' from int to double");
+                .hasMessageContainingAll(Refusal.TYPE_CHANGE.tag(), "column 'id' from int to double");
         assertThatThrownBy(() -> table.write(rows("id int, p string, n double", "(2,'b',0.5)"), BULK_INSERT))
-                .hasMessageContaining("Cannot change column 'n' from bigint to double");
+                .hasMessageContainingAll(Refusal.TYPE_CHANGE.tag(), "column 'n' from bigint to double");
         table.expect("id,n", "1,9007199254740993");
     }
 
@@ -92,7 +93,8 @@ class PromotionTest {
         UserTable table = new UserTable("hoodie.table.cdc.enabled=true")
                 .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"));
         assertThatThrownBy(() -> table.write(rows("id int, p string, d decimal(11,3)", "(2,'a',0.001)")))
-                .hasStackTraceContaining("Cannot change column 'd' from decimal(10,2) to decimal(11,3)");
+                .hasStackTraceContaining(Refusal.TYPE_CHANGE.tag())
+                .hasStackTraceContaining("column 'd' from decimal(10,2) to decimal(11,3)");
         table.expect("id,d", "1,1.23");
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.SparkContext;
 import org.apache.spark.scheduler.SparkListener;
@@ -54,7 +55,7 @@ class RedactionTest {
     void reasonToFallBackHidesAMatchingOption() {
         table.spark().conf().set("spark.sql.redaction.options.regex", "index.class");
         assertThatThrownBy(() -> table.write(rows("(1,'a',1,'v')"), "hoodie.index.class=com.example.Hidden"))
-                .hasMessageContaining("hoodie.index.class=*********(redacted)")
+                .hasMessageContainingAll(Fallback.INDEX_CLASS.tag(), "hoodie.index.class=*********(redacted)")
                 .hasMessageNotContaining("Hidden");
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.reasons.Code;
 
 /** Tables and checks that the tests of statements share. */
 final class SqlFixture {
@@ -30,9 +31,11 @@ final class SqlFixture {
     }
 
     /** Not even a pending instant may be left. */
-    static void refused(UserTable table, String statement, String... words) {
+    static void refused(UserTable table, String statement, Code code, String... named) {
         List<HoodieInstant> before = table.metaClient().getActiveTimeline().getInstants();
-        assertThatThrownBy(() -> table.sql(statement)).hasMessageContainingAll(words);
+        assertThatThrownBy(() -> table.sql(statement))
+                .hasMessageContaining(code.tag())
+                .hasMessageContainingAll(named);
         assertThat(table.metaClient().getActiveTimeline().getInstants()).isEqualTo(before);
     }
 }

@@ -140,10 +140,10 @@ class StoredRowsTest {
                 .write(rows("(1,'a',5,'first'), (1,'a',5,'second'), (2,'a',5,'other')"), INSERT)
                 .register();
         assertThatThrownBy(() -> table.sql("delete from $table where v = 'second'"))
-                .hasStackTraceContaining("key 1 is stored more than once")
+                .hasStackTraceContaining("key 1 ")
                 .hasStackTraceContaining(Refusal.KEY_STORED_TWICE.tag());
         assertThatThrownBy(() -> table.sql("update $table set ts = 4 where id = 2"))
-                .hasStackTraceContaining("lowers the ordering value of key 2")
+                .hasStackTraceContaining("key 2,")
                 .hasStackTraceContaining(Refusal.LOWERED_ORDERING_VALUE.tag());
         table.expect("id,ts,v", "1,5,first", "1,5,second", "2,5,other");
     }
@@ -157,6 +157,18 @@ class StoredRowsTest {
                 .write(rows("(1,'a',0,'')"), DELETE)
                 .write(rows("(1,'a',10,'again')"))
                 .expect("id,v", "1,again", "2,kept");
+    }
+
+    @Test
+    void aDeletedRowThatChangeCaptureWouldBringBackIsRefused() {
+        UserTable table = new UserTable(ORDERED, CHANGE_CAPTURE, MOR)
+                .write(rows("(1,'a',50,'deleted'), (2,'a',50,'kept')"))
+                .write(rows("(1,'a',0,'')"), DELETE);
+
+        assertThatThrownBy(() -> table.write(rows("(1,'a',10,'again')")))
+                .hasStackTraceContaining("key 1 ")
+                .hasStackTraceContaining(Refusal.DELETED_ROW_RETURNS.tag());
+        table.expect("id,v", "2,kept");
     }
 
     @Variants({MOR, MOR + VERSION_6, MOR + GLOBAL_SIMPLE + ROWS_STAY})

@@ -16,6 +16,9 @@ import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Table;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Handover;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -141,7 +144,8 @@ class StatementsTest {
         SparkSession.setActiveSession(table.spark());
         assertThatThrownBy(() ->
                         table.sql(AS_SELECT.formatted("cow").replace("SELECT *", "SELECT nullif(id, 2) id, v, p")))
-                .hasStackTraceContaining("cannot be null or empty");
+                .hasStackTraceContaining(Refusal.BAD_KEY.tag())
+                .hasStackTraceContaining("field: \"id\"");
         assertThat(table.directory()).doesNotExist();
         assertThat(table.spark().catalog().tableExists(table.name())).isFalse();
     }
@@ -166,6 +170,8 @@ class StatementsTest {
     void explainTellsTheWayAndWritesNothing() {
         Parity parity = ordered("cow").withoutLegacy();
         List<String> before = parity.state().actions();
+        String create =
+                AS_SELECT.formatted("cow").replace("$table", "$table_new").replace("$path", "$path_new");
         parity.step(table -> {
             for (String statement : List.of(
                     "INSERT INTO $table VALUES (4,5,'four','a')",
@@ -174,18 +180,23 @@ class StatementsTest {
                     merge("(1,6,'new','a')", "WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"),
                     "MERGE INTO $table t USING (SELECT int(id) id, id ts, string(raise_error('ran')) v, 'a' p FROM range(3)) s"
                             + " ON t.id = s.id WHEN MATCHED AND t.v = s.v THEN DELETE",
-                    AS_SELECT.formatted("cow").replace("$table", "$table_new").replace("$path", "$path_new"))) {
+                    create)) {
                 assertThat(explain(table, statement))
                         .as(statement)
                         .contains("== Hudi DataFrame Path ==\nNative:", "HoodieInput");
             }
             assertThat(Path.of(table.path() + "_new")).doesNotExist();
             assertThat(explain(table, merge("(1,6,'new','a')", "WHEN NOT MATCHED BY SOURCE THEN DELETE")))
-                    .contains("Refused: Cannot run MERGE INTO with WHEN NOT MATCHED BY SOURCE");
+                    .contains("Refused: ", "with WHEN NOT MATCHED BY SOURCE", Refusal.UNSUPPORTED_MERGE.tag());
+            String sorted =
+                    create.replace("primaryKey='id'", "primaryKey='id', hoodie.bulkinsert.sort.mode='GLOBAL_SORT'");
+            assertThat(explain(table, sorted))
+                    .contains("Left to Hudi: "
+                            + Handover.STAYS_BULK_INSERT.of("hoodie.bulkinsert.sort.mode=GLOBAL_SORT"));
         });
         parity.with("hoodie.index.type=INMEMORY")
                 .step(table -> assertThat(explain(table, "DELETE FROM $table"))
-                        .contains("Not native: hoodie.index.type=INMEMORY"));
+                        .contains("Not native: " + Fallback.INDEX_TYPE.of("hoodie.index.type=INMEMORY")));
         assertThat(parity.state().actions()).isEqualTo(before);
     }
 
@@ -193,7 +204,7 @@ class StatementsTest {
     void unsupportedStatementFallsBack() {
         ordered("cow")
                 .with("hoodie.write.merge.handle.class=org.apache.hudi.io.HoodieSortedMergeHandle")
-                .fallingBackOn("hoodie.write.merge.handle.class")
+                .fallingBackOn(Fallback.MERGE_HANDLE_CLASS, "hoodie.write.merge.handle.class")
                 .sql("UPDATE $table SET v = 'new' WHERE id = 1")
                 .expect("v", "new", "two", "three");
     }

@@ -22,6 +22,8 @@ import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Table;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -93,9 +95,11 @@ class StreamingTest {
         add(table, 1, (Integer) null);
         assertThatThrownBy(() -> drain(table))
                 .isInstanceOf(StreamingQueryException.class)
-                .hasStackTraceContaining("cannot be null or empty");
+                .hasStackTraceContaining(Refusal.BAD_KEY.tag())
+                .hasStackTraceContaining("field: \"id\"");
         assertThatThrownBy(() -> drain(table, "hoodie.index.type=INMEMORY"))
-                .hasStackTraceContaining("hoodie.index.type=INMEMORY");
+                .hasStackTraceContaining(
+                        Fallback.INDEX_TYPE.of("hoodie.index.type=INMEMORY").toString());
     }
 
     @Wide

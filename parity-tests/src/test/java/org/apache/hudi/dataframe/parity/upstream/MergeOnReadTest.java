@@ -40,6 +40,7 @@ import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.junit.jupiter.api.Test;
 
@@ -126,7 +127,7 @@ class MergeOnReadTest {
     void readsAllChangesAfterCompactionAndCleaning(String version) {
         Parity table = tripTable(
                         MOR, INSERT, IN_MEMORY_INDEX, version, compactEvery(3), "hoodie.clean.commits.retained=2")
-                .fallingBackOn("INMEMORY")
+                .fallingBackOn(Fallback.INDEX_TYPE, "INMEMORY")
                 .step(each -> IntStream.range(0, 5).forEach(i -> each.write(trips(10 * i, 10 * i + 10))));
 
         table.expectMatches(50, "true", table.changes(1, 1), READ + "incr.fallback.fulltablescan.enable=true");
@@ -146,7 +147,7 @@ class MergeOnReadTest {
             leftToHudi = "hoodie.index.type=INMEMORY")
     void writesATableOfLogFilesAlone(String variant) {
         tripTable(MOR, INSERT, IN_MEMORY_INDEX, variant)
-                .fallingBackOn("INMEMORY")
+                .fallingBackOn(Fallback.INDEX_TYPE, "INMEMORY")
                 .overwrite(trips(0, 20).add("lists map<string,array<int>>", Scala.map(Map.of("k", Scala.seqOf(1, 2)))))
                 .expectCounts("lists", "{k:[1,2]}=20")
                 .check(state -> assertThat(state.files().baseFiles()).isZero());

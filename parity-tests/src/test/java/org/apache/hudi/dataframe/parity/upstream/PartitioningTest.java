@@ -40,6 +40,7 @@ import org.apache.hudi.dataframe.parity.harness.Table;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Row;
@@ -237,7 +238,9 @@ class PartitioningTest {
     @Upstream(cow = "testMissingRecordkeyField")
     void refusesAKeyFieldThatTheInputLacks(String variant) {
         String[] values = variant.split("\\|", -1);
-        bareTable(key(values[0])).refusing(HoodieKeyException.class, values[1]).overwrite(trips(0, 5));
+        bareTable(key(values[0]))
+                .refusing(Refusal.BAD_KEY, HoodieKeyException.class, values[1])
+                .overwrite(trips(0, 5));
     }
 
     private static int number(Row trip) {

@@ -37,6 +37,7 @@ import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metrics.Metrics;
 import org.apache.spark.SparkConf;
@@ -223,7 +224,7 @@ class TableCreationTest {
     void storesACustomMergeStrategy(String version) {
         tripTable(MOR, INSERT, version, "hoodie.write.record.merge.mode=CUSTOM")
                 .with("hoodie.write.record.merge.strategy.id=example_merger_strategy")
-                .fallingBackOn("hoodie.write.record.merge.strategy.id=example_merger_strategy")
+                .fallingBackOn(Fallback.MERGER_CLASS, "hoodie.write.record.merge.strategy.id=example_merger_strategy")
                 .write(trips(0, 1))
                 .expectProperty("hoodie.record.merge.strategy.id", "example_merger_strategy");
     }
