@@ -25,7 +25,7 @@
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
-      <version>1.10.2</version>
+      <version>1.12.0</version>
     </dependency>
     <dependency>
       <groupId>io.trino.tpch</groupId>

@@ -3,12 +3,15 @@ package org.apache.hudi.dataframe.benchmark;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The command behind {@code benchmarks/run.sh}. Exits with 1 if a workload is void, and 2 for a bad command line. */
 public final class Benchmark {
     private final Settings settings;
     private final Path resultsFile;
+    private final Set<List<Object>> warm = new HashSet<>();
 
     private Benchmark(Settings settings) {
         this.settings = settings;
@@ -87,7 +90,7 @@ public final class Benchmark {
     }
 
     private void time(Runner runner, Workload workload, List<Engine> engines) throws IOException {
-        if (settings.warmUpRows() > 0) {
+        if (settings.warmUpRows() > 0 && workload.operation() != Operation.COLD_UPSERT && warm.add(workload.kind())) {
             runner.run(Workloads.named(workload.name(), settings.warmUpRows()), engines, 1, "warm-up");
         }
         Result result = new Result(

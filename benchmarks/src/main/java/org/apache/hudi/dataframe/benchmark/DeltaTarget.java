@@ -1,17 +1,18 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 
-/** A Delta table with Delta's defaults, which rewrite the files that change. */
+/** A Delta table with Delta's defaults, but for deletion vectors where the workload asks for them. */
 record DeltaTarget(SparkSession spark, Path path, Workload workload) implements Target {
     @Override
     public String baseName() {
-        return "delta";
+        return workload.hudi().rewritesNoFile() ? "delta-vectors" : "delta";
     }
 
     @Override
@@ -38,6 +39,7 @@ record DeltaTarget(SparkSession spark, Path path, Workload workload) implements 
         DeltaLog.clearCache();
         rows.write()
                 .format("delta")
+                .options(workload.hudi().rewritesNoFile() ? Map.of("delta.enableDeletionVectors", "true") : Map.of())
                 .partitionBy(workload.source().layout().partition())
                 .save(path.toString());
     }

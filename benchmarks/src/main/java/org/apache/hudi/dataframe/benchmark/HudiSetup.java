@@ -10,11 +10,12 @@ import java.util.Map;
  * @param writeOptions options of the timed write alone
  */
 record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String, String> writeOptions) {
-    static final String CODEC = "hoodie.parquet.compression.codec";
+    private static final String CODEC = "hoodie.parquet.compression.codec";
     private static final String INDEX = "hoodie.index.type";
 
     static final HudiSetup COPY_ON_WRITE = new HudiSetup("cow", Map.of(), Map.of());
-    static final HudiSetup GZIP = new HudiSetup("gzip", Map.of(CODEC, "gzip"), Map.of());
+    static final HudiSetup SNAPPY = new HudiSetup("snappy", Map.of(CODEC, "snappy"), Map.of());
+    static final HudiSetup ZSTD = new HudiSetup("zstd", Map.of(CODEC, "zstd"), Map.of());
     static final HudiSetup MERGE_ON_READ =
             new HudiSetup("mor", Map.of("hoodie.datasource.write.table.type", "MERGE_ON_READ"), Map.of());
     /** Otherwise the table's files count as small, and are rewritten to take the new keys. */
@@ -37,6 +38,11 @@ record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String,
                 Map.of(
                         "hoodie.parquet.max.file.size", Long.toString(bytes),
                         "hoodie.parquet.small.file.limit", Long.toString(bytes * 5 / 6)));
+    }
+
+    /** Delta and Iceberg then mark changed rows in deletion vectors, and rewrite no file either. */
+    boolean rewritesNoFile() {
+        return equals(LOGS_ONLY);
     }
 
     boolean mergesOnRead() {

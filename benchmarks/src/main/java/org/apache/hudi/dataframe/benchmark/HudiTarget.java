@@ -38,7 +38,7 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
         options.putAll(writeOptions());
         return switch (workload.operation()) {
             case LOAD -> () -> save(rows, "insert", options);
-            case UPSERT -> () -> save(rows, "upsert", options);
+            case UPSERT, COLD_UPSERT -> () -> save(rows, "upsert", options);
             case SQL_MERGE, SQL_UPDATE -> statement(rows);
             case MICRO_BATCH ->
                 microBatch(spark.readStream().schema(rows.schema()).parquet(batch.toString()));
@@ -80,7 +80,7 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
     }
 
     private Runnable statement(Dataset<Row> rows) {
-        spark.conf().set(HudiSetup.CODEC, "snappy");
+
         writeOptions().forEach(spark.conf()::set);
         if (!spark.catalog().tableExists(WorkFolder.TABLE_NAME)) {
             spark.sql("CREATE TABLE " + WorkFolder.TABLE_NAME + " USING hudi LOCATION '"
@@ -113,7 +113,7 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
         options.put("hoodie.datasource.write.recordkey.field", String.join(",", layout.key()));
         options.put("hoodie.datasource.write.partitionpath.field", layout.partition());
         options.put("hoodie.table.ordering.fields", layout.ordering());
-        options.put(HudiSetup.CODEC, "snappy");
+
         return options;
     }
 

@@ -5,18 +5,19 @@ import static org.apache.spark.sql.functions.col;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.spark.sql.CreateTableWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
 
-/** A copy-on-write Iceberg table in a Hadoop catalog. */
+/** An Iceberg table in a Hadoop catalog, with Iceberg's defaults but for deletion vectors where the workload asks for them. */
 record IcebergTarget(SparkSession spark, Workload workload) implements Target {
     private static final String TABLE = "iceberg." + WorkFolder.NAMESPACE + "." + WorkFolder.TABLE_NAME;
 
     @Override
     public String baseName() {
-        return "iceberg";
+        return workload.hudi().rewritesNoFile() ? "iceberg-vectors" : "iceberg";
     }
 
     @Override
@@ -36,12 +37,14 @@ record IcebergTarget(SparkSession spark, Workload workload) implements Target {
     }
 
     private void load(Dataset<Row> rows) {
+        CreateTableWriter<Row> table = rows.writeTo(TABLE)
+                .using("iceberg")
+                .partitionedBy(col(workload.source().layout().partition()), Scala.seqOf());
+        if (workload.hudi().rewritesNoFile()) {
+            table = table.tableProperty("format-version", "3").tableProperty("write.merge.mode", "merge-on-read");
+        }
         try {
-            rows.writeTo(TABLE)
-                    .using("iceberg")
-                    .partitionedBy(col(workload.source().layout().partition()), Scala.seqOf())
-                    .tableProperty("write.parquet.compression-codec", "snappy")
-                    .create();
+            table.create();
         } catch (TableAlreadyExistsException e) {
             throw new IllegalStateException("The work folder still holds the previous table.", e);
         }

@@ -4,6 +4,8 @@ package org.apache.hudi.dataframe.benchmark;
 enum Operation {
     LOAD,
     UPSERT,
+    /** An upsert that is the first write of its JVM. */
+    COLD_UPSERT,
     SQL_MERGE,
     SQL_UPDATE,
     MICRO_BATCH

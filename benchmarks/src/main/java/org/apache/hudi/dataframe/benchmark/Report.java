@@ -69,7 +69,8 @@ final class Report {
                 "against Delta, Iceberg",
                 "task s",
                 "jobs",
-                "shuffled MB");
+                "shuffled MB",
+                "written MB");
         for (Result result : results.workloads()) {
             result.rounds().forEach((engine, rounds) -> {
                 DoubleSummaryStatistics seconds = rounds.stream()
@@ -92,7 +93,8 @@ final class Report {
                                 result.median(engine, round -> round.cost().jobs())),
                         format(
                                 "%.1f",
-                                result.median(engine, round -> round.cost().shuffleBytes() / 1e6)));
+                                result.median(engine, round -> round.cost().shuffleBytes() / 1e6)),
+                        format("%.1f", result.median(engine, round -> round.bytesWritten() / 1e6)));
             });
         }
         return table.markdown();

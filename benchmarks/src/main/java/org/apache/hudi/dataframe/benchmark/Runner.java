@@ -29,10 +29,25 @@ record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOption
         for (int round = 1; round <= rounds; round++) {
             for (Engine engine : engines) {
                 Target target = freshTarget(workload, engine);
-                Meter.Cost cost = Meter.measure(sessions.context(), target.prepare(batch));
+                Set<Path> before = work.tableFiles();
+                Meter.Cost cost = workload.operation() == Operation.COLD_UPSERT
+                        ? ColdWrite.measure(new ColdWrite.Order(
+                                workload.name(),
+                                workload.source().rows(),
+                                engine,
+                                work.root().toString(),
+                                batch.toString(),
+                                hudiOptions,
+                                sessions.overrides()))
+                        : Meter.measure(sessions.context(), target.prepare(batch));
+                long bytes = work.tableFiles().stream()
+                        .filter(file -> !before.contains(file))
+                        .mapToLong(file -> file.toFile().length())
+                        .sum();
                 Runnable check = () -> target.read().ifPresent(table -> checksums.put(engine, Checksum.of(table)));
                 double readSeconds = timesRead || round == rounds ? Meter.seconds(check) : 0;
-                Measurement measurement = new Measurement(cost, target.phaseMillis(), timesRead ? readSeconds : null);
+                Measurement measurement =
+                        new Measurement(cost, bytes, target.phaseMillis(), timesRead ? readSeconds : null);
                 measurements
                         .computeIfAbsent(engine, unused -> new ArrayList<>())
                         .add(measurement);
@@ -66,25 +81,12 @@ record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOption
 
     /** The engine's table as the workload finds it. */
     Target freshTarget(Workload workload, Engine engine) throws IOException {
-        Target target = target(workload, engine);
+        Target target = Target.of(sessions, work.table(), workload, engine, hudiOptions);
         if (workload.operation() == Operation.LOAD) {
             work.clearTable();
         } else {
             work.restoreTable(workload.source().table().name() + "-" + target.baseName(), target::create);
         }
         return target;
-    }
-
-    private Target target(Workload workload, Engine engine) {
-        return switch (engine) {
-            case DELTA -> new DeltaTarget(sessions.delta(), work.table(), workload);
-            case ICEBERG -> new IcebergTarget(sessions.iceberg(), workload);
-            case PARQUET -> new ParquetTarget(hudiTarget(workload, Engine.LEGACY));
-            default -> hudiTarget(workload, engine);
-        };
-    }
-
-    private HudiTarget hudiTarget(Workload workload, Engine engine) {
-        return new HudiTarget(sessions.hudi(), work.table(), workload, engine, hudiOptions);
     }
 }

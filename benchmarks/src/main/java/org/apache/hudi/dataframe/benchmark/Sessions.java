@@ -14,6 +14,7 @@ final class Sessions implements AutoCloseable {
 
     private final SparkContext context;
     private final Path workFolder;
+    private final Map<String, String> overrides;
     private final Map<String, SparkSession> parents = new HashMap<>();
 
     Sessions(Path workFolder, Map<String, String> overrides) {
@@ -31,6 +32,11 @@ final class Sessions implements AutoCloseable {
         overrides.forEach(conf::set);
         this.context = new SparkContext(conf);
         this.workFolder = workFolder;
+        this.overrides = overrides;
+    }
+
+    Map<String, String> overrides() {
+        return overrides;
     }
 
     SparkContext context() {

@@ -29,11 +29,11 @@ record Settings(
                 Times writes on an embedded Spark with two cores. Each workload's result is saved when it ends, and
                 replaces that workload's earlier result. HEAP in the environment sets the heap (default 6g).
 
-                  --workloads LIST    comma-separated; "base" (default) is the first six, "all" is all
-                  --engines LIST      comma-separated, or "all" (default); a workload skips those that it does not suit
+                  --workloads LIST    comma-separated; "published" (default) is those up to spread-10x, "all" is all
+                  --engines LIST      comma-separated, or "all" (default native,legacy,delta,iceberg); a workload skips those that it does not suit
                   --rows N            rows in the table (default 2000000)
                   --rounds N          timed rounds (default 3)
-                  --warm-up SIZE      of the untimed first round: full (default), tenth or none
+                  --warm-up SIZE      of the untimed round before each new kind of write: full (default), tenth or none
                   --work FOLDER       keeps batches, base tables and results (default benchmarks/target/work)
                   --option KEY=VALUE  a Hudi option for the timed writes of both writers; may be repeated
                   --conf KEY=VALUE    a Spark setting; may be repeated
@@ -53,8 +53,11 @@ record Settings(
             throw new IllegalArgumentException(
                     "Unexpected argument '" + flags.operands().get(0) + "'. See --help.");
         }
-        String workloads = flags.value("--workloads").orElse("base").replace("base", String.join(",", Workloads.BASE));
-        List<String> engines = choices("--engines", flags.value("--engines").orElse("all"), engineFlags());
+        String workloads = flags.value("--workloads")
+                .orElse("published")
+                .replace("published", String.join(",", Workloads.PUBLISHED));
+        List<String> engines =
+                choices("--engines", flags.value("--engines").orElse("native,legacy,delta,iceberg"), engineFlags());
         return new Settings(
                 choices("--workloads", workloads, Workloads.names()),
                 Arrays.stream(Engine.values())

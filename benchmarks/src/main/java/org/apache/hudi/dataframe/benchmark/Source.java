@@ -2,6 +2,8 @@ package org.apache.hudi.dataframe.benchmark;
 
 /** A generated table. */
 interface Source {
+    long rows();
+
     Layout layout();
 
     /** The table's first rows, with each partition in one task, so that every format writes the same files. */

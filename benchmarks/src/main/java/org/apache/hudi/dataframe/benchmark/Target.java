@@ -8,6 +8,16 @@ import org.apache.spark.sql.Row;
 
 /** One engine's table, for one write of one workload. */
 interface Target {
+    static Target of(Sessions sessions, Path path, Workload workload, Engine engine, Map<String, String> hudiOptions) {
+        return switch (engine) {
+            case DELTA -> new DeltaTarget(sessions.delta(), path, workload);
+            case ICEBERG -> new IcebergTarget(sessions.iceberg(), workload);
+            case PARQUET ->
+                new ParquetTarget(new HudiTarget(sessions.hudi(), path, workload, Engine.LEGACY, hudiOptions));
+            default -> new HudiTarget(sessions.hudi(), path, workload, engine, hudiOptions);
+        };
+    }
+
     /** Names the format and options of the base table, which engines with the same name share. */
     String baseName();
 

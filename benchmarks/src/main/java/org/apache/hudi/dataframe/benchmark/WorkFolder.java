@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.Column;
@@ -45,7 +47,20 @@ final class WorkFolder implements AutoCloseable {
     }
 
     Path table() {
+        return tableIn(root);
+    }
+
+    static Path tableIn(Path root) {
         return root.resolve(NAMESPACE).resolve(TABLE_NAME);
+    }
+
+    /** Without the checksum files that only a local disk has. */
+    Set<Path> tableFiles() throws IOException {
+        try (Stream<Path> walk = Files.walk(root.resolve(NAMESPACE))) {
+            return walk.filter(file ->
+                            Files.isRegularFile(file) && !file.toString().endsWith(".crc"))
+                    .collect(Collectors.toSet());
+        }
     }
 
     /** The batch as Parquet files, in an order unrelated to the table's. */

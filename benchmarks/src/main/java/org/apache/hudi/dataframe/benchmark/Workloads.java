@@ -3,10 +3,12 @@ package org.apache.hudi.dataframe.benchmark;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.BUCKET_INDEX;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.COPY_ON_WRITE;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.GLOBAL_SIMPLE;
-import static org.apache.hudi.dataframe.benchmark.HudiSetup.GZIP;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.LOGS_ONLY;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.MERGE_ON_READ;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.RECORD_INDEX;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.SNAPPY;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.ZSTD;
+import static org.apache.hudi.dataframe.benchmark.Operation.COLD_UPSERT;
 import static org.apache.hudi.dataframe.benchmark.Operation.LOAD;
 import static org.apache.hudi.dataframe.benchmark.Operation.MICRO_BATCH;
 import static org.apache.hudi.dataframe.benchmark.Operation.SQL_MERGE;
@@ -20,7 +22,21 @@ import java.util.Set;
 /** The catalogue of workloads. */
 final class Workloads {
     static final int DEFAULT_ROWS = 2_000_000;
-    static final List<String> BASE = List.of("load", "spread", "heavy", "narrow", "tiny", "tpch");
+    static final List<String> PUBLISHED = List.of(
+            "spread",
+            "narrow",
+            "tpch",
+            "heavy",
+            "tiny",
+            "load",
+            "spread-400",
+            "spread-record-index",
+            "spread-logs",
+            "tiny-logs",
+            "spread-snappy",
+            "spread-zstd",
+            "spread-cold",
+            "spread-10x");
 
     /** The hot partition of {@code skew} gets about 60 bytes per row of the table, which makes this four files. */
     private static final int SKEW_FILE_BYTES_PER_TABLE_ROW = 16;
@@ -57,19 +73,12 @@ final class Workloads {
         Events tenth = new Events(rows / 10);
         Events tenfold = new Events(rows * 10);
         Events wide = Events.wide(rows);
+        Events many = new Events(rows, 400);
         LineItems lineItems = new LineItems(rows);
         Rows spread = events.spread();
         Rows fixedKeys = tenth.updates(Math.max(1, rows / 200));
         HudiSetup smallFiles = HudiSetup.withFileSize(Math.max(LEAST_FILE_BYTES, rows * SKEW_FILE_BYTES_PER_TABLE_ROW));
         return List.of(
-                new Workload(
-                        "load",
-                        "the whole table, by insert, into an empty path",
-                        events,
-                        events.table(),
-                        LOAD,
-                        COPY_ON_WRITE,
-                        ALL),
                 new Workload(
                         "spread",
                         "8% of the keys with every column changed, 1.5% new keys, a few duplicates",
@@ -79,14 +88,6 @@ final class Workloads {
                         COPY_ON_WRITE,
                         EnumSet.allOf(Engine.class)),
                 new Workload(
-                        "heavy",
-                        "50% of the keys, and 25% new keys",
-                        events,
-                        events.heavy(),
-                        UPSERT,
-                        COPY_ON_WRITE,
-                        ALL),
-                new Workload(
                         "narrow",
                         "8% of the keys, whole rows in which two columns differ",
                         events,
@@ -95,8 +96,6 @@ final class Workloads {
                         COPY_ON_WRITE,
                         ALL),
                 new Workload(
-                        "tiny", "1,000 keys in one partition", events, events.tiny(), UPSERT, COPY_ON_WRITE, TABLES),
-                new Workload(
                         "tpch",
                         "TPC-H lineitem: 5% of the orders changed, 1% deleted, 1% new",
                         lineItems,
@@ -104,18 +103,26 @@ final class Workloads {
                         UPSERT,
                         COPY_ON_WRITE,
                         ALL),
-                new Workload("spread-gzip", "spread with gzip", events, spread, UPSERT, GZIP, HUDI),
-                new Workload("spread-mor", "spread on merge-on-read", events, spread, UPSERT, MERGE_ON_READ, HUDI),
                 new Workload(
-                        "heavy-mor", "heavy on merge-on-read", events, events.heavy(), UPSERT, MERGE_ON_READ, HUDI),
-                new Workload(
-                        "spread-logs",
-                        "spread on merge-on-read, with every update going to a log file",
+                        "heavy",
+                        "50% of the keys, and 25% new keys",
                         events,
-                        spread,
+                        events.heavy(),
                         UPSERT,
-                        LOGS_ONLY,
-                        HUDI),
+                        COPY_ON_WRITE,
+                        ALL),
+                new Workload(
+                        "tiny", "1,000 keys in one partition", events, events.tiny(), UPSERT, COPY_ON_WRITE, TABLES),
+                new Workload(
+                        "load",
+                        "the whole table, by insert, into an empty path",
+                        events,
+                        events.table(),
+                        LOAD,
+                        COPY_ON_WRITE,
+                        ALL),
+                new Workload(
+                        "spread-400", "spread over 400 partitions", many, many.spread(), UPSERT, COPY_ON_WRITE, TABLES),
                 new Workload(
                         "spread-record-index",
                         "spread with the record index",
@@ -124,6 +131,43 @@ final class Workloads {
                         UPSERT,
                         RECORD_INDEX,
                         HUDI),
+                new Workload(
+                        "spread-logs",
+                        "spread as log appends, against deletion vectors",
+                        events,
+                        spread,
+                        UPSERT,
+                        LOGS_ONLY,
+                        TABLES),
+                new Workload(
+                        "tiny-logs",
+                        "tiny as log appends, against deletion vectors",
+                        events,
+                        events.tiny(),
+                        UPSERT,
+                        LOGS_ONLY,
+                        TABLES),
+                new Workload("spread-snappy", "spread with snappy", events, spread, UPSERT, SNAPPY, HUDI),
+                new Workload("spread-zstd", "spread with zstd", events, spread, UPSERT, ZSTD, HUDI),
+                new Workload(
+                        "spread-cold",
+                        "spread as the first write of a JVM",
+                        events,
+                        spread,
+                        COLD_UPSERT,
+                        COPY_ON_WRITE,
+                        HUDI),
+                new Workload(
+                        "spread-10x",
+                        "spread at ten times the rows",
+                        tenfold,
+                        tenfold.spread(),
+                        UPSERT,
+                        COPY_ON_WRITE,
+                        NATIVE),
+                new Workload("spread-mor", "spread on merge-on-read", events, spread, UPSERT, MERGE_ON_READ, HUDI),
+                new Workload(
+                        "heavy-mor", "heavy on merge-on-read", events, events.heavy(), UPSERT, MERGE_ON_READ, HUDI),
                 new Workload(
                         "spread-bucket",
                         "spread with the bucket index, two buckets",
@@ -188,14 +232,6 @@ final class Workloads {
                         events.updates(Math.min(10_000, rows / 2)),
                         MICRO_BATCH,
                         MERGE_ON_READ,
-                        HUDI),
-                new Workload(
-                        "spread-10x",
-                        "spread at ten times the rows",
-                        tenfold,
-                        tenfold.spread(),
-                        UPSERT,
-                        COPY_ON_WRITE,
-                        NATIVE));
+                        HUDI));
     }
 }

@@ -24,7 +24,7 @@ class ResultsTest {
     void reportsMediansRangesAndRatios() {
         assertThat(Report.markdown(results(SPREAD)))
                 .contains("| spread | 1,000 | 4.0 | 12.0 | 8.0 | 6.0 | **3.00x** | **1.50x** |")
-                .contains("| spread | native | 4.00 | 2.00–9.00 | 3.00x | 1.50x | 8.0 | 5 | 3.0 |")
+                .contains("| spread | native | 4.00 | 2.00–9.00 | 3.00x | 1.50x | 8.0 | 5 | 3.0 | 7.0 |")
                 .contains("| spread | native | tag 400 | 90% |");
     }
 
@@ -53,7 +53,7 @@ class ResultsTest {
         new Publication(docs).update(results(SPREAD));
         new Publication(docs).update(results(load));
 
-        assertThat(Results.read(docs.resolve("benchmarks.json")).workloads()).containsExactly(load, SPREAD);
+        assertThat(Results.read(docs.resolve("benchmarks.json")).workloads()).containsExactly(SPREAD, load);
         assertThat(Files.readString(page))
                 .startsWith("before")
                 .endsWith("after")
@@ -83,7 +83,10 @@ class ResultsTest {
     private static List<Measurement> rounds(double... seconds) {
         return DoubleStream.of(seconds)
                 .mapToObj(time -> new Measurement(
-                        new Meter.Cost(time, 2 * time, 5, 3_000_000, 0.9), Map.of("tag", Math.round(time * 100)), null))
+                        new Meter.Cost(time, 2 * time, 5, 3_000_000, 0.9),
+                        7_000_000,
+                        Map.of("tag", Math.round(time * 100)),
+                        null))
                 .toList();
     }
 }

@@ -12,9 +12,9 @@ class SettingsTest {
     @Test
     void readsTheCommandLine() {
         Settings settings =
-                parse("--workloads base,skew --engines=legacy,native --rows 50000 --warm-up tenth --option a=b=c");
+                parse("--workloads published,skew --engines=legacy,native --rows 50000 --warm-up tenth --option a=b=c");
 
-        assertThat(settings.workloads()).containsExactly("load", "spread", "heavy", "narrow", "tiny", "tpch", "skew");
+        assertThat(settings.workloads()).startsWith("spread", "narrow").endsWith("spread-10x", "skew");
         assertThat(settings.engines()).containsExactly(Engine.NATIVE, Engine.LEGACY);
         assertThat(settings.warmUpRows()).isEqualTo(5000);
         assertThat(settings.hudiOptions()).isEqualTo(Map.of("a", "b=c"));
