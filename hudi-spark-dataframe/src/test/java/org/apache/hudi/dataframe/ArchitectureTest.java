@@ -72,6 +72,20 @@ class ArchitectureTest {
     }
 
     @Test
+    void theEntryPointsReadNoOption() {
+        // They compose a request from a statement or a stream, as Hudi's own do, and so name options.
+        assertThat(
+                        calls(
+                                call -> layer(call.getOriginOwner()).equals("entry")
+                                        && !(call instanceof JavaFieldAccess)
+                                        && call.getTarget()
+                                                .getFullName()
+                                                .matches(
+                                                        ".*\\.(Hoodie(Write|Metadata)?Config\\.|ConfigProperty\\.defaultValue|DFSPropertiesConfiguration\\.).*")))
+                .isEmpty();
+    }
+
+    @Test
     void theStagesReadNoOption() {
         // Hudi's own handles ask their config for the table's path.
         assertThat(calls(call -> BELOW_PLANNING.contains(layer(call.getOriginOwner()))
@@ -83,17 +97,26 @@ class ArchitectureTest {
                 .isEmpty();
     }
 
-    /** Hudi 1.1 has no {@code HoodieSchema}, and Spark 4 has no column of an expression and no session that plans. */
+    /** The calls that do not compile against Hudi 1.1 or 1.2.1, or against Spark 4.0 or 4.1. */
     @Test
     void whatDiffersBetweenReleasesOfHudiAndSparkIsInTheShim() {
-        assertThat(
-                        calls(
-                                call -> !layer(call.getOriginOwner()).equals("shim")
-                                        && call.getTarget()
-                                                .getFullName()
-                                                .matches(
-                                                        "org\\.apache\\.hudi\\.(common\\.schema\\.|HoodieSchema|AvroConversionUtils).*"
-                                                                + "|org\\.apache\\.spark\\.sql\\.(Column\\.(<init>|expr)|Dataset\\$?\\.ofRows)\\(.*")))
+        List<String> moved = List.of(
+                "hudi.common.schema.",
+                "hudi.HoodieSchema",
+                "hudi.AvroConversionUtils",
+                ".HoodieFileGroupReader",
+                ".HoodieMergeHandleFactory",
+                "sql.Column.<init>(",
+                "sql.Column.expr(",
+                ".ofRows(",
+                ".LocalRelation.<init>(",
+                ".CatalogTable.copy(",
+                ".ParquetFooterReader.",
+                ".VectorizedParquetRecordReader.",
+                ".BytesInput.<init>(");
+        assertThat(calls(call -> !layer(call.getOriginOwner()).equals("shim")
+                        && moved.stream()
+                                .anyMatch((call.getTargetOwner().getName() + "." + call.getName() + "(")::contains)))
                 .isEmpty();
     }
 

@@ -19,6 +19,7 @@ import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.table.FileGroups;
+import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -78,7 +79,11 @@ public final class PlanningBenchmark {
                 PiecePlanner.plan(
                         workload,
                         layout,
-                        FileGroups.of(stored, layout.smallFileBytes()),
+                        new FileGroups(
+                                partition -> stored.getOrDefault(partition, List.of()),
+                                partition -> stored.getOrDefault(partition, List.of()).stream()
+                                        .filter(slice -> TableSnapshot.baseBytes(slice) < layout.smallFileBytes())
+                                        .toList()),
                         lanes,
                         (partition, newKeys) -> newKeys.bytes / 2.0,
                         CORES),

@@ -1,41 +1,31 @@
 package org.apache.hudi.dataframe.accounting;
 
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 
 /** One task's counts, or their sum. */
+@SuppressWarnings("EnumOrdinal") // Counted for every row, and never stored.
 public final class Counts implements Tally.Report<Counts> {
     private static final long serialVersionUID = 1L;
 
-    private final EnumMap<Count, long[]> values = new EnumMap<>(Count.class);
-
-    public Counts() {
-        for (Count count : Count.values()) {
-            values.put(count, new long[1]);
-        }
-    }
+    private final long[] values = new long[Count.values().length];
 
     public void increment(Count count) {
         add(count, 1);
     }
 
     public void add(Count count, long amount) {
-        cell(count)[0] += amount;
+        values[count.ordinal()] += amount;
     }
 
     @Override
     public void add(Counts other) {
-        other.values.forEach((count, cell) -> add(count, cell[0]));
+        Arrays.setAll(values, count -> values[count] + other.values[count]);
     }
 
     public long get(Count count) {
-        return cell(count)[0];
-    }
-
-    private long[] cell(Count count) {
-        return Objects.requireNonNull(values.get(count));
+        return values[count.ordinal()];
     }
 
     @Override

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.accounting.Count;
-import org.apache.hudi.dataframe.accounting.Ledger;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.plan.Handles;
 import org.apache.hudi.dataframe.stages.WriteContext;
 
 /** What a write did, for its commit's extra metadata and for the Spark UI. */
-public final class WriteSummary {
+public record WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
     /** The key in the extra metadata of every native commit, and of no other. */
     public static final String KEY = "hoodie.dataframe.write.summary";
 
@@ -22,28 +22,32 @@ public final class WriteSummary {
     private static final int VERSION = 1;
 
     /** A figure's label in the UI; its JSON key is the same in camel case. */
+    @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
     public enum Figure {
-        ROWS_IN("rows in"),
-        ROWS_INSERTED("rows inserted"),
-        ROWS_UPDATED("rows updated"),
-        ROWS_DELETED("rows deleted"),
-        ROWS_COPIED("rows copied"),
-        ROWS_SUPERSEDED("rows superseded"),
-        ROWS_LATE("rows late"),
-        ROWS_SKIPPED("rows skipped"),
-        FILES_WRITTEN("files written"),
-        BYTES_WRITTEN("bytes written"),
-        FILES_CREATED("files created"),
-        FILES_MERGED_BY_PAGE("files merged by page"),
-        FILES_MERGED_BY_HUDI("files merged by Hudi"),
-        LOG_FILES("log files"),
-        PAGES_COPIED("pages copied"),
-        PAGES_REWRITTEN("pages rewritten");
+        ROWS_IN("rows in", counted(Count.INPUT)),
+        ROWS_INSERTED("rows inserted", summed(HoodieWriteStat::getNumInserts)),
+        ROWS_UPDATED("rows updated", summed(HoodieWriteStat::getNumUpdateWrites)),
+        ROWS_DELETED("rows deleted", summed(HoodieWriteStat::getNumDeletes)),
+        ROWS_COPIED(
+                "rows copied", summed(file -> file.getNumWrites() - file.getNumInserts() - file.getNumUpdateWrites())),
+        ROWS_SUPERSEDED("rows superseded", counted(Count.SUPERSEDED)),
+        ROWS_LATE("rows late", counted(Count.LATE, Count.LATE_IN_FILE)),
+        ROWS_SKIPPED("rows skipped", counted(Count.SKIPPED, Count.SKIPPED_IN_FILE)),
+        FILES_WRITTEN("files written", summed(file -> 1)),
+        BYTES_WRITTEN("bytes written", summed(HoodieWriteStat::getTotalWriteBytes)),
+        FILES_CREATED("files created", counted(Count.FILES_CREATED)),
+        FILES_MERGED_BY_PAGE("files merged by page", counted(Count.FILES_MERGED_BY_PAGE)),
+        FILES_MERGED_BY_HUDI("files merged by Hudi", counted(Count.FILES_MERGED_BY_HUDI)),
+        LOG_FILES("log files", counted(Count.LOG_FILES)),
+        PAGES_COPIED("pages copied", counted(Count.PAGES_COPIED)),
+        PAGES_REWRITTEN("pages rewritten", counted(Count.PAGES_REWRITTEN));
 
         private final String label;
+        private final ToLongFunction<WriteSummary> value;
 
-        Figure(String label) {
+        Figure(String label, ToLongFunction<WriteSummary> value) {
             this.label = label;
+            this.value = value;
         }
 
         public String label() {
@@ -57,38 +61,17 @@ public final class WriteSummary {
         }
     }
 
-    private final WriteContext write;
-    private final List<HoodieWriteStat> files;
-
-    WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
-        this.write = write;
-        this.files = files;
-    }
-
     long get(Figure figure) {
-        Ledger ledger = write.ledger();
-        return switch (figure) {
-            case ROWS_IN -> ledger.get(Count.INPUT);
-            case ROWS_INSERTED -> sum(HoodieWriteStat::getNumInserts);
-            case ROWS_UPDATED -> sum(HoodieWriteStat::getNumUpdateWrites);
-            case ROWS_DELETED -> sum(HoodieWriteStat::getNumDeletes);
-            case ROWS_COPIED -> sum(file -> file.getNumWrites() - file.getNumInserts() - file.getNumUpdateWrites());
-            case ROWS_SUPERSEDED -> ledger.get(Count.SUPERSEDED);
-            case ROWS_LATE -> ledger.get(Count.LATE) + ledger.get(Count.LATE_IN_FILE);
-            case ROWS_SKIPPED -> ledger.get(Count.SKIPPED) + ledger.get(Count.SKIPPED_IN_FILE);
-            case FILES_WRITTEN -> files.size();
-            case BYTES_WRITTEN -> sum(HoodieWriteStat::getTotalWriteBytes);
-            case FILES_CREATED -> ledger.get(Count.FILES_CREATED);
-            case FILES_MERGED_BY_PAGE -> ledger.get(Count.FILES_MERGED_BY_PAGE);
-            case FILES_MERGED_BY_HUDI -> ledger.get(Count.FILES_MERGED_BY_HUDI);
-            case LOG_FILES -> ledger.get(Count.LOG_FILES);
-            case PAGES_COPIED -> ledger.get(Count.PAGES_COPIED);
-            case PAGES_REWRITTEN -> ledger.get(Count.PAGES_REWRITTEN);
-        };
+        return figure.value.applyAsLong(this);
     }
 
-    private long sum(ToLongFunction<HoodieWriteStat> figure) {
-        return files.stream().mapToLong(figure).sum();
+    private static ToLongFunction<WriteSummary> counted(Count... counts) {
+        return summary ->
+                Stream.of(counts).mapToLong(summary.write.ledger()::get).sum();
+    }
+
+    private static ToLongFunction<WriteSummary> summed(ToLongFunction<HoodieWriteStat> ofFile) {
+        return summary -> summary.files.stream().mapToLong(ofFile).sum();
     }
 
     String toJson() {

@@ -14,6 +14,8 @@ import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Redaction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -80,6 +82,13 @@ public final class Writes {
     }
 
     private static WriteOutcome byHudi(WriteRequest request) {
-        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), Safeguards.rows(request), null);
+        Dataset<Row> rows;
+        try {
+            rows = Safeguards.rows(request);
+        } catch (LinkageError otherBuild) {
+            // The write has fallen back for the same reason.
+            rows = request.rows();
+        }
+        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), rows, null);
     }
 }

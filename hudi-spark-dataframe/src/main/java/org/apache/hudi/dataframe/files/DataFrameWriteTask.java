@@ -3,12 +3,10 @@ package org.apache.hudi.dataframe.files;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
-import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +27,8 @@ public final class DataFrameWriteTask {
     public static List<WriteStatus> run(FileContext files, List<Piece> pieces, Iterator<InternalRow> rows) {
         DataFrameWriteTask task = new DataFrameWriteTask(files);
         RowIterator<InternalRow> remaining = RowIterator.of(rows);
-        for (int first = 0; first < pieces.size(); first += Markers.FILES_AT_ONCE) {
-            int end = Math.min(pieces.size(), first + Markers.FILES_AT_ONCE);
-            Set<String> marked = Markers.createAhead(files, pieces.subList(first, end));
-            Destination destination = new Destination(files.job().format(), files.instant(), files.table(), marked);
-            for (int i = first; i < end; i++) {
-                task.write(pieces.get(i), task.changesOf(i, remaining), destination);
-            }
+        for (int i = 0; i < pieces.size(); i++) {
+            task.write(pieces.get(i), task.changesOf(i, remaining));
         }
         files.tally().add(task.counts);
         return task.written;
@@ -55,21 +48,21 @@ public final class DataFrameWriteTask {
         };
     }
 
-    private void write(Piece piece, RowIterator<Change> changes, Destination destination) {
+    private void write(Piece piece, RowIterator<Change> changes) {
         if (piece instanceof Piece.Stored stored) {
             if (changes.hasNext() || files.job().conversion() != null) {
-                written.addAll(new FileGroupWriter(files, hudi, destination, stored, counts).write(changes));
+                written.addAll(new FileGroupWriter(files, hudi, stored, counts).write(changes));
             }
         } else if (files.job().effect().deletes()) {
             changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
         } else if (changes.hasNext()) {
-            create(piece, changes, destination);
+            create(piece, changes);
         }
     }
 
-    private void create(Piece piece, Iterator<Change> changes, Destination destination) {
+    private void create(Piece piece, Iterator<Change> changes) {
         if (files.job().handles().newFiles().byPages()) {
-            try (PieceWriter writer = new PieceWriter(files, destination, piece, null, counts)) {
+            try (PieceWriter writer = new PieceWriter(files, piece, null, counts)) {
                 changes.forEachRemaining(writer::append);
                 written.addAll(writer.finish());
             }

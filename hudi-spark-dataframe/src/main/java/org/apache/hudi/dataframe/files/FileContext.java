@@ -6,11 +6,13 @@ import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.plan.FileJob;
-import org.apache.hudi.dataframe.plan.MergeRules;
+import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.table.HoodieTable;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +53,13 @@ public record FileContext(
         return Objects.requireNonNull(storedKeys);
     }
 
-    MergeRules rules() {
-        return job.rules();
+    Destination destination() {
+        return new Destination(job.format(), instant, table);
+    }
+
+    /** Gives the ordering value of a change's data. */
+    Expression ordering() {
+        return job.rules().ordering(Columns.of(job.dataType()));
     }
 
     /** Null for a delete by key alone. */

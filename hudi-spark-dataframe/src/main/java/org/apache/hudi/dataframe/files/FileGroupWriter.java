@@ -7,7 +7,6 @@ import java.util.function.Supplier;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
-import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.hudi.dataframe.files.pages.SliceCopy;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
@@ -18,8 +17,7 @@ import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieUpsertException;
 
 /** Applies a piece's changes to its stored file group, in the cheapest way that gives the right rows. */
-record FileGroupWriter(
-        FileContext files, HudiHandles hudi, Destination destination, Piece.Stored piece, Counts counts) {
+record FileGroupWriter(FileContext files, HudiHandles hudi, Piece.Stored piece, Counts counts) {
     List<WriteStatus> write(Iterator<Change> changes) {
         FileJob job = files.job();
         try {
@@ -39,7 +37,7 @@ record FileGroupWriter(
     }
 
     private List<WriteStatus> throughHudi(Iterator<Change> changes) {
-        KeyCheck.Result checked = new KeyCheck(files, piece, counts).run(changes);
+        KeyCheck.Result checked = new KeyCheck(files, files.job(), piece.slice(), counts).run(piece, changes);
         if (checked.refusal().isPresent()) {
             if (!files.job().handles().lastResort().byPages()) {
                 throw new HoodieUpsertException("Cannot write to partition '" + piece.partition() + "': "
@@ -64,11 +62,13 @@ record FileGroupWriter(
     /** For a slice without logs. */
     private List<WriteStatus> merge(Iterator<Change> incoming) {
         Optional<PageMergeHandle> handle = PageMergeHandle.merge(
-                destination, piece.partition(), piece.slice().getBaseFile().get());
+                files.destination(),
+                piece.partition(),
+                piece.slice().getBaseFile().get());
         if (handle.isEmpty()) {
             return rewrite(incoming);
         }
-        try (PieceWriter writer = new PieceWriter(files, destination, piece, handle.get(), counts)) {
+        try (PieceWriter writer = new PieceWriter(files, piece, handle.get(), counts)) {
             RowIterator<Change> changes = RowIterator.of(incoming);
             // Changes with positions come first, and one look-up gives them to all or none.
             boolean positioned =
@@ -90,8 +90,8 @@ record FileGroupWriter(
                                     + piece.partition()
                                     + "': its logs hold deletes, and Hudi's record index would lose keys. Compact the table first."));
         }
-        try (SliceCopy copy = SliceCopy.of(destination, files.keys().slices(), piece.slice());
-                PieceWriter writer = new PieceWriter(files, destination, piece, copy.merge(), counts)) {
+        try (SliceCopy copy = SliceCopy.of(files.destination(), files.keys().slices(), piece.slice());
+                PieceWriter writer = new PieceWriter(files, piece, copy.merge(), counts)) {
             return apply(writer, placed(changes, () -> files.keys().file(copy.file())));
         }
     }

@@ -42,8 +42,8 @@ final class HudiHandles {
     HudiHandles(FileContext files) {
         this.files = files;
         this.avro = Lazy.lazily(() -> Optional.ofNullable(files.job().handles().avro())
-                .map(kind ->
-                        new AvroRecords(table.get().getConfig(), files.rules().orderingFields(), kind)));
+                .map(kind -> new AvroRecords(
+                        table.get().getConfig(), files.job().rules().orderingFields(), kind)));
     }
 
     private HoodieTable handleTable() {

@@ -11,7 +11,6 @@ import org.apache.hudi.dataframe.files.HeldChanges.StoredRow;
 import org.apache.hudi.dataframe.plan.EventOrder;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.reasons.Refusal;
-import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -22,26 +21,12 @@ import org.apache.spark.unsafe.types.UTF8String;
  * Finds out whether changes give the right rows if Hudi merges them, as it does in its merge handle and whenever it
  * reads a log. Hudi merges by key and ordering value, which cannot say everything.
  */
-final class KeyCheck {
+record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) {
     /** @param refusal why Hudi's merge would give other rows, and what the user can do where nothing else can merge */
     record Result(Iterator<Change> changes, Optional<String> refusal) {}
 
-    private final FileContext files;
-    private final FileJob job;
-    private final Piece.Stored piece;
-    private final FileSlice slice;
-    private final Counts counts;
-
-    KeyCheck(FileContext files, Piece.Stored piece, Counts counts) {
-        this.files = files;
-        this.job = files.job();
-        this.piece = piece;
-        this.slice = piece.slice();
-        this.counts = counts;
-    }
-
     /** Reads no stored row for ordinary changes. Among doubtful ones, it drops the late deletes. */
-    Result run(Iterator<Change> changes) {
+    Result run(Piece.Stored piece, Iterator<Change> changes) {
         boolean doubtful = piece.isDoubtful() || job.effect().isExact();
         // Only a bucket takes a deleted key again without a look-up, which would have raised the doubt.
         Set<UTF8String> deleted = doubtful || job.bucketed() ? unorderedDeletes() : Set.of();
@@ -69,7 +54,7 @@ final class KeyCheck {
         Map<UTF8String, StoredRow> live =
                 slice.hasLogFiles() && !job.effect().deletes() ? held.meeting(reader.liveRows(slice, null)) : base;
         EventOrder order = new EventOrder(job.rules(), StoredKeyReader.orderingType(job));
-        Expression ordering = job.rules().ordering(Columns.of(job.dataType()));
+        Expression ordering = files.ordering();
         RowSorter kept = Change.sorter();
         String obstacle = null;
         for (Iterator<Change> changes = held.take(); changes.hasNext(); ) {

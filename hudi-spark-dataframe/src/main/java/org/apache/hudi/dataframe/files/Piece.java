@@ -24,9 +24,6 @@ public sealed interface Piece extends Serializable {
         return newKeys().orElseThrow().filePrefix();
     }
 
-    /** {@code u:} for changes of stored rows, {@code s:} where new keys fill a small file, {@code i:} for new files. */
-    String routingKey();
-
     /**
      * The new keys whose {@link Change#slot} lies in a range.
      *
@@ -45,11 +42,6 @@ public sealed interface Piece extends Serializable {
         public Optional<Share> newKeys() {
             return Optional.of(share);
         }
-
-        @Override
-        public String routingKey() {
-            return "i:" + partition + "," + share.filePrefix();
-        }
     }
 
     /** The first file of a bucket. */
@@ -57,11 +49,6 @@ public sealed interface Piece extends Serializable {
         @Override
         public Optional<String> takesChangesOf() {
             return Optional.of(bucket);
-        }
-
-        @Override
-        public String routingKey() {
-            return "i:" + partition + "," + bucket;
         }
     }
 
@@ -80,11 +67,6 @@ public sealed interface Piece extends Serializable {
         @Override
         default Optional<String> takesChangesOf() {
             return Optional.ofNullable(changes()).map(Changes::fileId);
-        }
-
-        @Override
-        default String routingKey() {
-            return (newKeys().isPresent() ? "s:" : "u:") + slice().getFileId();
         }
 
         default boolean isDoubtful() {

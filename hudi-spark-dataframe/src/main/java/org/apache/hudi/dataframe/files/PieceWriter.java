@@ -7,7 +7,6 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
-import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a piece through the page-level handle: first its stored file, if any, then new files as each fills up. */
 final class PieceWriter implements AutoCloseable {
     private final FileContext files;
-    private final Destination destination;
+
     private final Piece piece;
     private final Counts counts;
     private final FileSizer sizer;
@@ -24,14 +23,9 @@ final class PieceWriter implements AutoCloseable {
     private int filesCreated;
     private long deletesOfNothing;
 
-    PieceWriter(
-            FileContext files,
-            Destination destination,
-            Piece piece,
-            @Nullable PageMergeHandle storedFile,
-            Counts counts) {
+    PieceWriter(FileContext files, Piece piece, @Nullable PageMergeHandle storedFile, Counts counts) {
         this.files = files;
-        this.destination = destination;
+
         this.piece = piece;
         this.counts = counts;
         this.file = storedFile;
@@ -88,7 +82,7 @@ final class PieceWriter implements AutoCloseable {
     private PageMergeHandle file() {
         if (file == null) {
             String fileId = FSUtils.createNewFileId(piece.filePrefix(), filesCreated++);
-            file = PageMergeHandle.create(destination, piece.partition(), fileId);
+            file = PageMergeHandle.create(files.destination(), piece.partition(), fileId);
             counts.increment(Count.FILES_CREATED);
         }
         return file;

@@ -9,7 +9,6 @@ import org.apache.hudi.dataframe.files.HeldChanges.StoredRow;
 import org.apache.hudi.dataframe.plan.EventOrder;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.RowIterator;
-import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieException;
@@ -31,8 +30,8 @@ final class PositionFinder {
     PositionFinder(FileContext files, Counts counts) {
         this.files = files;
         this.counts = counts;
-        this.order = new EventOrder(files.rules(), StoredKeyReader.orderingType(files.job()));
-        this.ordering = files.rules().ordering(Columns.of(files.job().dataType()));
+        this.order = new EventOrder(files.job().rules(), StoredKeyReader.orderingType(files.job()));
+        this.ordering = files.ordering();
     }
 
     /** Gives the winner for each stored row by position, then the new keys. */

@@ -29,15 +29,11 @@ import org.apache.spark.unsafe.types.UTF8String;
  * Puts the stored values in place of unavailable ones before changes reach Hudi, which misses them in binary columns
  * and, with a payload class, between two logs.
  */
-final class StoredValues {
+record StoredValues(FileContext files, UnavailableValues unavailable) {
     private static final int META_COLUMNS = HoodieRecord.HOODIE_META_COLUMNS.size();
 
-    private final FileContext files;
-    private final UnavailableValues unavailable;
-
     StoredValues(FileContext files, String placeholder) {
-        this.files = files;
-        this.unavailable = new UnavailableValues(placeholder, files.job().dataType());
+        this(files, new UnavailableValues(placeholder, files.job().dataType()));
     }
 
     Iterator<Change> fillIn(FileSlice slice, Iterator<Change> changes) {
@@ -56,8 +52,8 @@ final class StoredValues {
             return Change.sorted(held);
         }
         Map<UTF8String, InternalRow> latest = read(slice, incomplete, heap);
-        Expression ordering = files.rules().ordering(Columns.of(files.job().dataType()));
-        EventOrder order = new EventOrder(files.rules(), ordering.dataType());
+        Expression ordering = files.ordering();
+        EventOrder order = new EventOrder(files.job().rules(), ordering.dataType());
         Change.Builder builder = new Change.Builder();
         return new MappingIterator<>(Change.sorted(held), change -> {
             InternalRow stored = latest.get(change.key());

@@ -52,8 +52,8 @@ final class ChunkReader {
      */
     static List<Page> read(BaseFile file, int group, Origin origin, @Nullable PrimitiveType copiedAs, PageCodec codec)
             throws IOException {
-        return new ChunkReader(file, group, origin.columnIndex, origin.column, codec)
-                .read(file, file.chunk(group, origin.columnIndex), copiedAs);
+        return new ChunkReader(file, group, origin.columnIndex(), origin.column(), codec)
+                .read(file, file.chunk(group, origin.columnIndex()), copiedAs);
     }
 
     private List<Page> read(BaseFile file, Span bytes, @Nullable PrimitiveType copiedAs) throws IOException {

@@ -1,7 +1,5 @@
 package org.apache.hudi.dataframe.parquet;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -46,25 +44,6 @@ final class Page {
     }
 
     BytesInput content() {
-        if (length < bytes.length) {
-            return BytesInput.from(bytes, offset, length);
-        }
-        // Parquet's writer asks for an array to checksum, which its own inputs answer with a copy.
-        return new BytesInput() {
-            @Override
-            public void writeAllTo(OutputStream out) throws IOException {
-                out.write(bytes);
-            }
-
-            @Override
-            public long size() {
-                return length;
-            }
-
-            @Override
-            public byte[] toByteArray() {
-                return bytes;
-            }
-        };
+        return BytesInput.from(bytes, offset, length);
     }
 }

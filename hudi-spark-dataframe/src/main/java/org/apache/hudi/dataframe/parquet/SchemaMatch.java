@@ -156,29 +156,16 @@ public final class SchemaMatch {
         }
     }
 
-    /** The stored column that an output column takes its levels from, and its values too unless it is new. */
-    static final class Origin {
+    /**
+     * The stored column that an output column takes its levels from, and its values too unless it is new.
+     *
+     * @param definitions the output's definition level for each stored one
+     * @param maxRepetition stored entries that repeat deeper than this have no counterpart
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Origins are never compared.
+    record Origin(LeafColumn column, int columnIndex, int[] definitions, int maxRepetition, boolean hasValues) {
         /** Stands for a null where the output allows none. */
         static final int FORBIDDEN = -1;
-
-        final LeafColumn column;
-        final int columnIndex;
-
-        /** The output's definition level for each stored one. */
-        final int[] definitions;
-
-        /** Stored entries that repeat deeper than this have no counterpart. */
-        final int maxRepetition;
-
-        final boolean hasValues;
-
-        Origin(LeafColumn column, int columnIndex, int[] definitions, int maxRepetition, boolean hasValues) {
-            this.column = column;
-            this.columnIndex = columnIndex;
-            this.definitions = definitions;
-            this.maxRepetition = maxRepetition;
-            this.hasValues = hasValues;
-        }
 
         boolean isVerbatim() {
             return hasValues && IntStream.range(0, definitions.length).allMatch(level -> definitions[level] == level);

@@ -22,7 +22,7 @@ final class StoredSource implements ColumnSource {
     private StoredSource(Chunks chunks, Origin origin, LeafColumn output) {
         this.chunks = chunks;
         this.origin = origin;
-        this.stored = new ColumnRows(origin.column);
+        this.stored = new ColumnRows(origin.column());
         this.translated = new ColumnRows(output);
         this.verbatim = origin.isVerbatim();
     }
@@ -44,8 +44,8 @@ final class StoredSource implements ColumnSource {
         boolean repeated = stored.column.maxRepetition > 0;
         for (int entry = 0; entry < stored.entries; entry++) {
             int repetition = repeated ? stored.repetitions[entry] : 0;
-            if (repetition <= origin.maxRepetition) {
-                int definition = origin.definitions[stored.definitions[entry]];
+            if (repetition <= origin.maxRepetition()) {
+                int definition = origin.definitions()[stored.definitions[entry]];
                 if (definition == Origin.FORBIDDEN) {
                     throw new ParquetEncodingException(
                             Refusal.NULL_VALUE.message("Cannot merge into " + chunks.file.name()
@@ -54,7 +54,7 @@ final class StoredSource implements ColumnSource {
                 translated.addEntry(repetition, definition);
             }
         }
-        if (origin.hasValues) {
+        if (origin.hasValues()) {
             translated.plain = stored.plain;
             translated.dictionary = stored.dictionary;
             translated.ids = stored.ids;
@@ -71,7 +71,7 @@ final class StoredSource implements ColumnSource {
 
     @Override
     public @Nullable Dictionary dictionary(int group) throws IOException {
-        return origin.hasValues ? pages(group).get(0).dictionary : null;
+        return origin.hasValues() ? pages(group).get(0).dictionary : null;
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.plan;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hudi.common.table.marker.MarkerType;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.AvroRecords;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param lastResort for a file group whose changes Hudi's merge would get wrong; unless by pages, they are refused
  * @param avro the kind of Avro record that they take, if they cannot take Spark rows
  * @param options what Hudi's handles are given over the write's own options
- * @param markersAhead the kind of marker that may be asked for before its file is due
  */
 public record Handles(
         Handle newFiles,
@@ -23,8 +21,7 @@ public record Handles(
         Handle lastResort,
         AvroRecords.@Nullable Kind avro,
         Map<String, String> options,
-        long logBlockBytes,
-        @Nullable MarkerType markersAhead)
+        long logBlockBytes)
         implements Serializable {
 
     public sealed interface Handle extends Serializable {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
@@ -44,6 +45,13 @@ public final class BulkLoads {
             "payload.delete");
 
     private BulkLoads() {}
+
+    /** The operation that a statement's settings name, in either of two options. */
+    public static Optional<String> namedOperation(Map<String, String> settings) {
+        return Stream.of(DataSourceWriteOptions.OPERATION(), DataSourceWriteOptions.SPARK_SQL_INSERT_INTO_OPERATION())
+                .flatMap(option -> Stream.ofNullable(settings.get(option.key())))
+                .findFirst();
+    }
 
     /** Empty if an insert of these columns leaves the same rows. */
     public static Optional<Reason> differenceFromInsert(
@@ -95,8 +103,8 @@ public final class BulkLoads {
         List<Promotion> promotions = schemas.before()
                 .map(before -> Promotion.between(before, schemas.evolved()))
                 .orElse(List.of());
-        Promotions.requireSameKeys(promotions, target.state().config());
-        Promotions.conversion(promotions, target.state()).ifPresent(promotion -> {
+        target.state().requireSameKeys(promotions);
+        target.state().conversion(promotions).ifPresent(promotion -> {
             throw promotion.refusal(
                     "the stored values must be converted, which an insert does and a bulk_insert does not");
         });

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.planning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.hudi.dataframe.plan.Layout.Profiler;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
@@ -33,6 +34,11 @@ public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler pr
         }
         return new DataFrameOptions(
                 true, choice(sources, FALLBACK, OnFallback.LEGACY), choice(sources, PROFILER, Profiler.METADATA));
+    }
+
+    /** As options, for a write that must not look them up again. */
+    public Map<String, String> spelled() {
+        return Map.of(ENABLE, String.valueOf(enabled), FALLBACK, fallback.name(), PROFILER, profiler.name());
     }
 
     /** The words for a write that falls back for these reasons. Under {@code fallback=fail} they are thrown. */

@@ -34,6 +34,7 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.shim.Redaction;
 import org.apache.hudi.index.bucket.partition.PartitionBucketIndexUtils;
 import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
@@ -43,7 +44,7 @@ import org.apache.hudi.table.action.commit.SparkBucketIndexPartitioner;
 import org.apache.spark.sql.internal.SQLConf;
 
 /** Finds everything that makes a write fall back. */
-final class Fallbacks {
+public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, HoodieTableConfig table) {
     private static final Set<String> HUDI_PAYLOADS = names(
             DefaultHoodieRecordPayload.class,
             EventTimeAvroPayload.class,
@@ -63,18 +64,34 @@ final class Fallbacks {
             HoodieRecordMerger.COMMIT_TIME_BASED_MERGE_STRATEGY_UUID,
             HoodieRecordMerger.PAYLOAD_BASED_MERGE_STRATEGY_UUID);
 
-    private final WriteSettings settings;
-    private final HoodieWriteConfig config;
-    private final HoodieTableConfig table;
+    private static final Set<String> WHOLE_ROW_PAYLOADS =
+            names(DefaultHoodieRecordPayload.class, OverwriteWithLatestAvroPayload.class);
 
-    private Fallbacks(WriteSettings settings) {
-        this.settings = settings;
-        this.config = settings.config();
-        this.table = settings.target().state().config();
+    /** What makes any {@code MERGE INTO} fall back, besides the limits of every write. */
+    public static List<Reason> ofMerge(HoodieTableConfig table, KeySettings keys) {
+        Stream<String> payloads = Stream.concat(
+                table
+                        .getPartialUpdateMode()
+                        .toJavaOptional()
+                        .map(mode -> HoodieTableConfig.PARTIAL_UPDATE_MODE.key() + "=" + mode)
+                        .stream(),
+                Stream.of(table.getPayloadClass())
+                        .filter(payload -> !WHOLE_ROW_PAYLOADS.contains(payload))
+                        .map(payload -> HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key() + "=" + payload));
+        return Stream.concat(payloads.map(Fallback.MERGE_INTO_PAYLOAD::of), keys.unsupported().stream())
+                .toList();
+    }
+
+    /** What makes one fall back that has to join its target. */
+    public static List<Reason> ofJoin(HoodieTableConfig table) {
+        return table.populateMetaFields()
+                ? List.of()
+                : List.of(Fallback.MERGE_INTO_META_COLUMNS.of(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false"));
     }
 
     static List<Reason> of(WriteSettings settings) {
-        Fallbacks checks = new Fallbacks(settings);
+        Fallbacks checks = new Fallbacks(
+                settings, settings.config(), settings.target().state().config());
         // Rows that were read from the table bring their keys along.
         Optional<Reason> keys = settings.form() == Input.Form.STORED
                 ? Optional.empty()

@@ -73,7 +73,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
 
     private Handles handles(PageFormat format) {
         HoodieWriteConfig config = settings.config();
-        Optional<Reason> obstacle = PageObstacles.of(
+        Optional<Reason> obstacle = PageFormats.obstacle(
                 config,
                 table.config(),
                 format,
@@ -99,8 +99,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 handle(lastResort),
                 avro,
                 handleOptions(avro),
-                config.getLogFileDataBlockMaxSize(),
-                toleratesSpareMarkers(config) ? config.getMarkersType() : null);
+                config.getLogFileDataBlockMaxSize());
     }
 
     private Optional<Reason> hudisMergeIsAskedFor() {
@@ -128,7 +127,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         HoodieWriteConfig config = settings.config();
         return !rules.usesPayload()
                 && table.config().getBaseFileFormat() == HoodieFileFormat.PARQUET
-                && (PageObstacles.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
+                && (PageFormats.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
                 && rules.orderingFields().stream().noneMatch(field -> field.contains("."));
     }
 
@@ -152,18 +151,8 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         return Map.copyOf(options);
     }
 
-    /**
-     * A handle asks for its marker again, which early conflict detection takes for a conflict. A failed task leaves
-     * markers without files, for which the consistency check would wait and which would count as duplicates.
-     */
-    private static boolean toleratesSpareMarkers(HoodieWriteConfig config) {
-        return !config.isEarlyConflictDetectionEnable()
-                && !config.getConsistencyGuardConfig().isConsistencyCheckEnabled()
-                && !config.shouldFailOnDuplicateDataFileDetection();
-    }
-
     private @Nullable Promotion conversion(Handle converter) {
-        Optional<Promotion> conversion = Promotions.conversion(settings.promotions(), table);
+        Optional<Promotion> conversion = table.conversion(settings.promotions());
         if (conversion.isPresent() && converter instanceof Handles.Hudi hudi) {
             throw conversion
                     .get()

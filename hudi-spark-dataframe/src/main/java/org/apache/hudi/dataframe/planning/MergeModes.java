@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.planning;
 
-import java.util.List;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.model.PartialUpdateAvroPayload;
 import org.apache.hudi.common.model.debezium.PostgresDebeziumAvroPayload;
@@ -37,7 +36,9 @@ final class MergeModes {
         }
         return new MergeRules(
                 mode,
-                List.copyOf(HoodieRecordUtils.getOrderingFieldNames(hudiMode, table)),
+                HoodieRecordUtils.getOrderingFieldNames(hudiMode, table).stream()
+                        .map(String::trim)
+                        .toList(),
                 hudi.deleteMarker(),
                 unavailable,
                 table.getTableType(),

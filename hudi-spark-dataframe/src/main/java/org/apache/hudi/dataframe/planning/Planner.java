@@ -108,9 +108,7 @@ public final class Planner {
         return new WritePlan.Commit(
                 config,
                 Collections.unmodifiableMap(options),
-                config.getWriteConcurrencyMode().supportsMultiWriter()
-                        ? Retries.asked(settings.request().options())
-                        : 0,
+                Retries.of(settings.request().options()),
                 config.isMergeDataValidationCheckEnabled());
     }
 }

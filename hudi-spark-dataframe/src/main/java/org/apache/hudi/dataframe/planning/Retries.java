@@ -12,17 +12,13 @@ public final class Retries {
     private Retries() {}
 
     public static int of(Map<String, String> options) {
-        return allowSeveralWriters(options) ? asked(options) : 0;
+        return allowSeveralWriters(options) ? Integer.parseInt(options.getOrDefault(OPTION, "0")) : 0;
     }
 
     public static boolean allowSeveralWriters(Map<String, String> options) {
         return WriteConcurrencyMode.supportsMultiWriter(options.getOrDefault(
                 HoodieWriteConfig.WRITE_CONCURRENCY_MODE.key(),
                 HoodieWriteConfig.WRITE_CONCURRENCY_MODE.defaultValue()));
-    }
-
-    static int asked(Map<String, String> options) {
-        return Integer.parseInt(options.getOrDefault(OPTION, "0"));
     }
 
     /** For a write that its caller repeats. */

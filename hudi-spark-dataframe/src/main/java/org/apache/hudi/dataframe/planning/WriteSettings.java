@@ -56,12 +56,14 @@ final class WriteSettings {
         String cores = Integer.toString(request().spark().sparkContext().defaultParallelism());
         all.putIfAbsent(HoodieMetadataConfig.COLUMN_STATS_INDEX_PARALLELISM.key(), cores);
         all.putIfAbsent(HoodieMetadataConfig.PARTITION_STATS_INDEX_PARALLELISM.key(), cores);
+        // Each file waits for its marker, by default for up to 50 ms, which is longer than a small file takes to merge.
+        all.putIfAbsent(HoodieWriteConfig.MARKERS_TIMELINE_SERVER_BASED_BATCH_INTERVAL_MS.key(), "2");
         all.putAll(Safeguards.optionsFor(target.parameters()));
         this.config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), target.tableName(), all);
         this.promotions = deletes() || operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
                 ? List.of()
                 : Promotion.between(storedSchema(), writerSchema);
-        Promotions.requireSameKeys(promotions, target.state().config());
+        target.state().requireSameKeys(promotions);
     }
 
     WriteTarget target() {

@@ -8,7 +8,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.DataSourceWriteOptions;
-import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.config.RecordMergeMode;
@@ -20,7 +19,7 @@ import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.reasons.Refusal;
-import org.apache.hudi.dataframe.shim.HudiParameters;
+import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.SchemaEvolution;
 import org.apache.hudi.exception.HoodieException;
@@ -55,10 +54,9 @@ public final class WriteTarget {
         var given = HoodieWriterUtils.getParamsWithAlternatives(Scala.map(options));
         HoodieWriterUtils.validateKeyGeneratorConfig(HoodieWriterUtils.getOriginKeyGenerator(given), stored);
         HoodieWriterUtils.validateTableConfig(request.spark(), Scala.map(options), stored, overwrite);
-        this.parameters = HudiParameters.merge(
-                options, stored, request.mode(), request.streaming().isPresent());
+        this.parameters = HudiInternals.parameters(options, stored, request.mode(), request.streaming());
         try {
-            this.operation = new HoodieSparkSqlWriterInternal().deduceOperation(hoodieConfig(), given, request.rows());
+            this.operation = HudiInternals.operation(hoodieConfig(), Scala.javaMap(given), request.rows());
         } catch (HoodieException e) {
             String option = DataSourceWriteOptions.OPERATION().key();
             throw new HoodieException(Refusal.BAD_OPTION.message(

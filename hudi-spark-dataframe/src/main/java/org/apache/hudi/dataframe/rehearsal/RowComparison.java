@@ -1,7 +1,6 @@
 package org.apache.hudi.dataframe.rehearsal;
 
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -9,10 +8,7 @@ import java.util.TreeMap;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.CatalystTypeConverters;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
-import scala.Function1;
 import scala.Tuple2;
 
 /**
@@ -28,7 +24,7 @@ public final class RowComparison {
     private final List<String> schemaDifferences;
     private final Totals totals;
 
-    private RowComparison(StructType expected, StructType actual, Totals totals) {
+    RowComparison(StructType expected, StructType actual, Totals totals) {
         this.schemaDifferences = SchemaComparison.differences(expected, actual);
         this.totals = totals;
     }
@@ -41,19 +37,6 @@ public final class RowComparison {
                 .reduceByKey(Copies::plus)
                 .aggregate(new Totals(), (sum, row) -> sum.add(row._1(), row._2()), Totals::merge);
         return new RowComparison(expected.schema(), actual.schema(), totals);
-    }
-
-    /** Compares rows that are already collected, without a Spark job. */
-    public static RowComparison of(
-            StructType expectedSchema, List<Row> expectedRows, StructType actualSchema, List<Row> actualRows) {
-        List<String> columns = SchemaComparison.sharedColumns(expectedSchema, actualSchema);
-        Map<String, Copies> copies = new HashMap<>();
-        texts(expectedSchema, expectedRows, columns)
-                .forEach(row -> copies.merge(row, Copies.EXPECTED_ONCE, Copies::plus));
-        texts(actualSchema, actualRows, columns).forEach(row -> copies.merge(row, Copies.ACTUAL_ONCE, Copies::plus));
-        Totals totals = new Totals();
-        copies.forEach(totals::add);
-        return new RowComparison(expectedSchema, actualSchema, totals);
     }
 
     public boolean agrees() {
@@ -100,16 +83,8 @@ public final class RowComparison {
         return table.queryExecution().toRdd().toJavaRDD().mapToPair(row -> new Tuple2<>(text.of(row), each));
     }
 
-    private static List<String> texts(StructType schema, List<Row> rows, List<String> columns) {
-        RowText text = new RowText(schema, columns);
-        Function1<Object, Object> toCatalyst = CatalystTypeConverters.createToCatalystConverter(schema);
-        return rows.stream()
-                .map(row -> text.of((InternalRow) toCatalyst.apply(row)))
-                .toList();
-    }
-
     /** How often one row occurs on each side. */
-    private static final class Copies implements Serializable {
+    static final class Copies implements Serializable {
         private static final long serialVersionUID = 1L;
         static final Copies EXPECTED_ONCE = new Copies(1, 0);
         static final Copies ACTUAL_ONCE = new Copies(0, 1);
@@ -139,7 +114,7 @@ public final class RowComparison {
     }
 
     /** Totals, and the differing rows that sort first, so that two versions of one key are listed side by side. */
-    private static final class Totals implements Serializable {
+    static final class Totals implements Serializable {
         private static final long serialVersionUID = 1L;
 
         private final TreeMap<String, Copies> firstDifferences = new TreeMap<>();

@@ -13,13 +13,10 @@ import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.storage.StoragePath;
 
 /** The latest few commits of a table, each read only when it is asked for. */
-final class CommitHistory {
-    private final HoodieTimeline commits;
-    private final int depth;
+record CommitHistory(HoodieTimeline commits, int depth) {
 
     CommitHistory(HoodieTableMetaClient table, int depth) {
-        this.commits = table.getCommitsTimeline().filterCompletedInstants();
-        this.depth = depth;
+        this(table.getCommitsTimeline().filterCompletedInstants(), depth);
     }
 
     Stream<HoodieCommitMetadata> latestFirst() {

@@ -4,8 +4,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Phases;
@@ -72,11 +70,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
 
     @Override
     public String argString(int maxFields) {
-        Map<String, Long> routes = tasks.stream()
-                .flatMap(List::stream)
-                .collect(Collectors.groupingBy(
-                        piece -> piece.routingKey().substring(0, 2), TreeMap::new, Collectors.counting()));
-        return tasks.isEmpty() ? "" : "routes " + routes + " in " + tasks.size() + " tasks";
+        return tasks.isEmpty() ? "" : "into " + tasks.size() + " tasks";
     }
 
     /** Runs every stage up to this one. */

@@ -103,7 +103,7 @@ final class PiecePlanner {
     /** With a bucket index, changes name a file group by its bucket too. */
     private Map<String, FileSlice> slicesByFileId(String partition) {
         Map<String, FileSlice> slices = new HashMap<>();
-        for (FileSlice slice : groups.latest(partition)) {
+        for (FileSlice slice : groups.latest().apply(partition)) {
             slices.put(slice.getFileId(), slice);
             if (layout.grouping() == Layout.Grouping.BY_BUCKET) {
                 String bucket = BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(slice.getFileId()));
@@ -120,7 +120,7 @@ final class PiecePlanner {
     /** Takes from {@code changed} the file groups that it plans. */
     private void placeNewKeys(UTF8String path, Workload.Partition load, Map<String, Workload.Load> changed) {
         String partition = path.toString();
-        List<FileSlice> small = new ArrayList<>(groups.small(partition));
+        List<FileSlice> small = new ArrayList<>(groups.small().apply(partition));
         small.removeIf(slice -> room(slice) <= 0);
         // A file that is rewritten anyway takes new rows for nothing.
         small.sort(Comparator.comparing(slice -> !changed.containsKey(slice.getFileId())));

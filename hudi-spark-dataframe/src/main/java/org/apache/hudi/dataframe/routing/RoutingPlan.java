@@ -37,8 +37,7 @@ public record RoutingPlan(
         WritePlan plan = write.plan();
         TableSnapshot snapshot = write.table().get();
         Workload workload = output.workload();
-        FileGroups groups = plan.overwrites() ? FileGroups.NONE : snapshot;
-        groups.load(workload.partitionPaths());
+        FileGroups groups = plan.overwrites() ? FileGroups.NONE : snapshot.groupsOf(workload.partitionPaths());
         CommitHistory history = new CommitHistory(
                 snapshot.table().getMetaClient(), plan.layout().historyCommits());
         SizingProfiler profiler =

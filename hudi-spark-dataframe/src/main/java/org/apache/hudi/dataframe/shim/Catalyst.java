@@ -12,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
@@ -41,6 +42,10 @@ public final class Catalyst {
 
     public static Column column(Expression value) {
         return new Column(value);
+    }
+
+    public static Column noText() {
+        return column(new Literal(null, DataTypes.StringType));
     }
 
     public static Expression expression(Column column) {

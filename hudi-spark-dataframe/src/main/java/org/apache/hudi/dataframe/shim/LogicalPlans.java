@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.shim;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -16,6 +17,7 @@ import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.TransformKeys;
 import org.apache.spark.sql.catalyst.expressions.TransformValues;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.functions;
@@ -37,6 +39,10 @@ public final class LogicalPlans {
                 column.qualifier(),
                 Option.apply(column.metadata()),
                 Scala.seqOf());
+    }
+
+    public static LogicalPlan noRows(List<Attribute> columns) {
+        return new LocalRelation(Scala.seq(columns), Scala.seqOf(), false);
     }
 
     /** A value that fails the query if it is evaluated. */

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.shim;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.TimeoutException;
+import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.MapOutputStatistics;
 import org.apache.spark.PartitionIdPassthrough;
@@ -78,17 +79,6 @@ public final class Shuffles {
                         reducer + 1,
                         task,
                         task.taskMetrics().createTempShuffleReadMetrics());
-        scala.collection.Iterator<Product2<Integer, InternalRow>> pairs = reader.read();
-        return new Iterator<>() {
-            @Override
-            public boolean hasNext() {
-                return pairs.hasNext();
-            }
-
-            @Override
-            public InternalRow next() {
-                return pairs.next()._2();
-            }
-        };
+        return new MappingIterator<>(Scala.javaIterator(reader.read()), Product2::_2);
     }
 }

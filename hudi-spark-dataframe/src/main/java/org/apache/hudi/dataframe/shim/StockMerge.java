@@ -1,10 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -22,13 +19,13 @@ public final class StockMerge {
 
     public StockMerge(MergeIntoHoodieTableCommand command, SparkSession spark) {
         this.command = command;
-        call("sparkSession_$eq", new Class<?>[] {SparkSession.class}, spark);
+        HudiInternals.call(command, "sparkSession_$eq", spark);
     }
 
     /** The legacy write's options. Refuses the statements that Hudi refuses, in its words. */
     public Map<String, String> validatedOptions(HoodieCatalogTable table) {
         scala.collection.immutable.Map<String, String> options =
-                call("buildMergeIntoConfig", new Class<?>[] {HoodieCatalogTable.class}, table);
+                HudiInternals.call(command, "buildMergeIntoConfig", table);
         command.validate(options);
         return Scala.javaMap(options);
     }
@@ -43,22 +40,9 @@ public final class StockMerge {
     }
 
     private List<Pair> pairs(String method) {
-        Seq<Tuple2<Attribute, Expression>> pairs = call(method, new Class<?>[0]);
+        Seq<Tuple2<Attribute, Expression>> pairs = HudiInternals.call(command, method);
         return Scala.list(pairs).stream()
                 .map(pair -> new Pair(pair._1(), pair._2()))
                 .toList();
-    }
-
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    private <T> T call(String name, Class<?>[] types, Object... arguments) {
-        try {
-            Method method = MergeIntoHoodieTableCommand.class.getDeclaredMethod(name, types);
-            method.setAccessible(true);
-            return (T) method.invoke(command, arguments);
-        } catch (InvocationTargetException e) {
-            throw Scala.rethrow(Objects.requireNonNull(e.getCause()));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Hudi's MERGE INTO command has no " + name, e);
-        }
     }
 }

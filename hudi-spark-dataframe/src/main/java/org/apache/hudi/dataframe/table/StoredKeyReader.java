@@ -56,9 +56,7 @@ public final class StoredKeyReader implements Serializable {
                 virtualKeys.map(KeyExpressions::keyColumns).orElse(List.of(HoodieRecord.RECORD_KEY_METADATA_FIELD)));
         columns.addAll(moreColumns);
         if (job.weighsStoredRows()) {
-            job.rules()
-                    .orderingFields()
-                    .forEach(field -> columns.add(field.trim().split("\\.", -1)[0]));
+            job.rules().orderingFields().forEach(field -> columns.add(field.split("\\.", -1)[0]));
         }
         this.readSchema = Schemas.projection(job.format().schema(), List.copyOf(columns));
         this.readType = Schemas.sparkRow(readSchema);

@@ -19,7 +19,7 @@ import org.apache.hudi.table.HoodieTable;
 import org.jspecify.annotations.Nullable;
 
 /** The table's files as of the write's start. The look-up, routing and merging all see this one state. */
-public final class TableSnapshot implements FileGroups, AutoCloseable {
+public final class TableSnapshot implements AutoCloseable {
     private final HoodieTable<?, ?, ?, ?> table;
     private final Layout layout;
     private final HoodieTableFileSystemView view;
@@ -70,14 +70,18 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
         }
     }
 
-    @Override
+    public FileGroups groupsOf(List<String> partitions) {
+        load(partitions);
+        return new FileGroups(this::latest, this::small);
+    }
+
+    /** Lists many partitions in one go. */
     public void load(List<String> partitions) {
         if (lastCommit != null && !partitions.isEmpty()) {
             view.loadPartitions(partitions);
         }
     }
 
-    @Override
     public List<FileSlice> latest(String partition) {
         if (lastCommit == null) {
             return List.of();
@@ -106,8 +110,7 @@ public final class TableSnapshot implements FileGroups, AutoCloseable {
     }
 
     /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */
-    @Override
-    public List<FileSlice> small(String partition) {
+    private List<FileSlice> small(String partition) {
 
         Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS && layout.listing() == Layout.Listing.STORAGE
                 ? groupsThatHideLogs(partition)

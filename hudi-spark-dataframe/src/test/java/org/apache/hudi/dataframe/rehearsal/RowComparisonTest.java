@@ -80,7 +80,7 @@ class RowComparisonTest {
     }
 
     private static RowComparison locally(Dataset<Row> expected, Dataset<Row> actual) {
-        return RowComparison.of(expected.schema(), expected.collectAsList(), actual.schema(), actual.collectAsList());
+        return RowComparison.of(expected, actual);
     }
 
     private static Dataset<Row> sql(String query) {

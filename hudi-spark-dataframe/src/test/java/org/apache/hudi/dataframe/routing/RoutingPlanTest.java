@@ -13,6 +13,7 @@ import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.table.FileGroups;
+import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -45,7 +46,12 @@ class RoutingPlanTest {
     }
 
     private List<List<Piece>> plan(int mappers, int cores) {
-        FileGroups groups = FileGroups.of(stored, 100 * MB);
+        FileGroups groups = new FileGroups(
+                partition -> stored.getOrDefault(partition, List.of()),
+                partition -> stored.getOrDefault(partition, List.of()).stream()
+                        .filter(slice -> TableSnapshot.baseBytes(slice) < 100 * MB)
+                        .sorted(Comparator.comparingLong(TableSnapshot::baseBytes))
+                        .toList());
         Layout layout = new Layout(
                 Layout.Updates.BASE_FILES,
                 Layout.Grouping.BY_SIZE,
@@ -72,12 +78,12 @@ class RoutingPlanTest {
 
         List<List<Piece>> tasks = plan(2, 2);
 
-        assertThat(tasks.get(0)).extracting(Piece::routingKey).containsExactly("u:much-changed");
+        assertThat(tasks.get(0)).extracting(RoutingPlanTest::route).containsExactly("u:much-changed");
         assertThat(tasks)
                 .hasSizeLessThan(12)
-                .anySatisfy(
-                        task -> assertThat(task).extracting(Piece::routingKey).containsExactly("u:large"));
-        assertThat(tasks.stream().flatMap(List::stream).map(Piece::routingKey))
+                .anySatisfy(task ->
+                        assertThat(task).extracting(RoutingPlanTest::route).containsExactly("u:large"));
+        assertThat(tasks.stream().flatMap(List::stream).map(RoutingPlanTest::route))
                 .hasSize(3002)
                 .doesNotHaveDuplicates();
     }
@@ -96,7 +102,7 @@ class RoutingPlanTest {
                 .sorted(Comparator.comparingLong(
                         piece -> piece.newKeys().orElseThrow().from()))
                 .toList();
-        assertThat(bySlot).extracting(Piece::routingKey).startsWith("s:small-and-changed", "s:small");
+        assertThat(bySlot).extracting(RoutingPlanTest::route).startsWith("s:small-and-changed", "s:small");
         assertThat(bySlot.get(0).newKeys().orElseThrow().bytes()).isBetween(119 * MB, 120 * MB);
         long next = 0;
         for (Piece piece : bySlot) {
@@ -119,5 +125,12 @@ class RoutingPlanTest {
                             .filter(mapper -> lanes.laneOf(mapper) == expected)
                             .toArray());
         }
+    }
+
+    /** {@code u:} for changes of stored rows, {@code s:} where new keys fill a small file, {@code i:} for new files. */
+    private static String route(Piece piece) {
+        return piece instanceof Piece.Stored group
+                ? (piece.newKeys().isPresent() ? "s:" : "u:") + group.slice().getFileId()
+                : "i:" + piece.partition();
     }
 }

@@ -10,20 +10,14 @@ import org.apache.hudi.exception.HoodieIOException;
 import org.apache.spark.sql.SparkSession;
 
 /** A table that a statement is about to create, in a folder that may hold other people's files. */
-public final class NewTable {
-    private final Folder folder;
-    private final Contents before;
-
-    private NewTable(Folder folder) throws IOException {
-        this.folder = folder;
-        this.before = folder.contents();
-    }
-
+public record NewTable(Folder folder, Contents before) {
     /** Empty if the folder holds a table already. */
     public static Optional<NewTable> at(SparkSession spark, String path) {
         try {
             Folder folder = Folder.at(spark, path);
-            return folder.has(METAFOLDER_NAME) ? Optional.empty() : Optional.of(new NewTable(folder));
+            return folder.has(METAFOLDER_NAME)
+                    ? Optional.empty()
+                    : Optional.of(new NewTable(folder, folder.contents()));
         } catch (IOException e) {
             throw new HoodieIOException("Cannot list " + path, e);
         }

@@ -15,11 +15,12 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieClusteringConfig;
 import org.apache.hudi.config.HoodieWriteCommitCallbackConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.Announcement;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
-import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.Retries;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
-import org.apache.hudi.dataframe.shim.HudiParameters;
+import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
@@ -29,7 +30,7 @@ import org.apache.hudi.sync.common.HoodieSyncConfig;
  * {@code SaveMode.Overwrite} of a table that exists. Hudi would first delete the folder. Here either writer makes the
  * new table in a folder of its own, and a {@link TableSwap} then puts it in place.
  */
-public final class Overwrite {
+public record Overwrite(WriteRequest request, String path, Folder table) {
     private static final Map<String, String> WHILE_STAGED = Map.of(
             // These must see the final path, so they are told after the swap.
             HiveSyncConfigHolder.HIVE_SYNC_ENABLED.key(), "false",
@@ -40,14 +41,8 @@ public final class Overwrite {
             HoodieWriteConfig.CAN_IGNORE_POST_COMMIT_FAILURES.key(), "false",
             HoodieWriteConfig.FAIL_ON_INLINE_TABLE_SERVICE_EXCEPTION.key(), "true");
 
-    private final WriteRequest request;
-    private final String path;
-    private final Folder table;
-
     private Overwrite(WriteRequest request, String path) throws IOException {
-        this.request = request;
-        this.path = path;
-        this.table = Folder.at(request.spark(), path);
+        this(request, path, Folder.at(request.spark(), path));
     }
 
     /** Whether Hudi would delete the request's folder. */
@@ -98,7 +93,7 @@ public final class Overwrite {
                 swap.discard();
                 return outcome;
             }
-            locked(config(), folder -> {
+            locked(folder -> {
                 resumeBegunSwaps();
                 swap.run();
             });
@@ -116,11 +111,10 @@ public final class Overwrite {
     }
 
     private void recover() throws IOException {
-        HoodieWriteConfig config = config();
-        locked(config, folder -> {
+        locked(folder -> {
             resumeBegunSwaps();
             // With several writers, an overwrite that has not begun its swap may still be writing.
-            if (!config.getWriteConcurrencyMode().supportsMultiWriter()) {
+            if (!Retries.allowSeveralWriters(parameters())) {
                 for (TableSwap abandoned : TableSwap.allIn(folder)) {
                     abandoned.discard();
                 }
@@ -138,8 +132,8 @@ public final class Overwrite {
     }
 
     /** Under the table's lock, if the write has a lock provider. */
-    private void locked(HoodieWriteConfig config, Parallel.Step<Folder> change) throws IOException {
-        try (TransactionManager lock = new TransactionManager(config, new HoodieHadoopStorage(table.storage()))) {
+    private void locked(Parallel.Step<Folder> change) throws IOException {
+        try (TransactionManager lock = new TransactionManager(config(), new HoodieHadoopStorage(table.storage()))) {
             lock.beginStateChange(Option.empty(), Option.empty());
             try {
                 Parallel.uninterrupted(table, change);
@@ -152,10 +146,7 @@ public final class Overwrite {
     private WriteRequest staged(String stagedPath) {
         Map<String, String> options = new HashMap<>(request.options());
         // The old table's properties may have been their source.
-        DataFrameOptions own = request.dataFrameOptions();
-        options.put(DataFrameOptions.FALLBACK, own.fallback().name());
-        options.put(DataFrameOptions.PROFILER, own.profiler().name());
-        options.put(DataFrameOptions.ENABLE, String.valueOf(own.enabled()));
+        options.putAll(request.dataFrameOptions().spelled());
         options.putAll(WHILE_STAGED);
         options.put("path", stagedPath);
         options.put(HoodieWriteConfig.BASE_PATH.key(), stagedPath);
@@ -175,8 +166,7 @@ public final class Overwrite {
     }
 
     private Map<String, String> parameters() {
-        return HudiParameters.merge(
-                request.hudiOptions(), null, request.mode(), request.streaming().isPresent());
+        return HudiInternals.parameters(request.hudiOptions(), null, request.mode(), request.streaming());
     }
 
     private HoodieWriteConfig config() {

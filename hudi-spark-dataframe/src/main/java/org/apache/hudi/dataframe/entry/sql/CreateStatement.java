@@ -40,8 +40,6 @@ import scala.Option;
  */
 record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) implements Statement {
     private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
-    private static final String INSERT_OPERATION =
-            DataSourceWriteOptions.SPARK_SQL_INSERT_INTO_OPERATION().key();
     /** Like a bulk insert, it writes three-level lists, which can hold a null. */
     private static final Map<String, String> AS_INSERT =
             Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
@@ -56,7 +54,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
     @Override
     public Decision preview() {
         Map<String, String> options = table.settings();
-        boolean named = namesOperation(options);
+        boolean named = BulkLoads.namedOperation(options).isPresent();
         Optional<Reason> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
         if (reason.isPresent()) {
             return new Decision.HandedOver(reason.get());
@@ -65,7 +63,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
             options.putAll(AS_INSERT);
         }
         // Hudi builds the real options from the table's files, which only running the statement creates.
-        options.putIfAbsent(OPERATION, options.getOrDefault(INSERT_OPERATION, WriteOperationType.INSERT.value()));
+        options.put(OPERATION, BulkLoads.namedOperation(options).orElseThrow());
         options.putIfAbsent(HoodieWriteConfig.TBL_NAME.key(), name().table());
         options.putIfAbsent(
                 KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
@@ -111,7 +109,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
 
     private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {
         Map<String, String> options = creationOptions();
-        boolean named = namesOperation(settings);
+        boolean named = BulkLoads.namedOperation(settings).isPresent();
         if (!named && staysBulkInsert(settings).isEmpty()) {
             Map<String, String> asInsert = new HashMap<>(options);
             asInsert.putAll(AS_INSERT);
@@ -149,10 +147,6 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
         }
         return BulkLoads.differenceFromInsert(
                 settings, stock.query().schema(), Scala.list(stock.table().partitionColumnNames()));
-    }
-
-    private static boolean namesOperation(Map<String, String> settings) {
-        return settings.containsKey(OPERATION) || settings.containsKey(INSERT_OPERATION);
     }
 
     private Map<String, String> creationOptions() {

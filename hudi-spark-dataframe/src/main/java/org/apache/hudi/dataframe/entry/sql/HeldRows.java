@@ -2,7 +2,9 @@ package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hudi.dataframe.accounting.InputWatch;
+import org.apache.hudi.dataframe.accounting.CountedRows;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
@@ -13,7 +15,7 @@ import org.apache.spark.storage.StorageLevel;
 /** Keeps rows that several queries of one statement read on the executors' disks, in their order. */
 final class HeldRows implements AutoCloseable {
     private final List<RDD<InternalRow>> held = new ArrayList<>();
-    private final List<InputWatch> watches = new ArrayList<>();
+    private final List<Tally<Counts>> watches = new ArrayList<>();
 
     Dataset<Row> hold(Dataset<Row> rows) {
         return Datasets.planned(rows, planned -> {
@@ -28,13 +30,17 @@ final class HeldRows implements AutoCloseable {
 
     /** The same rows, with {@link #sawChange} telling if the loss of an executor has them evaluated to others. */
     Dataset<Row> watch(Dataset<Row> rows) {
-        InputWatch watch = new InputWatch(rows.sparkSession().sparkContext());
-        watches.add(watch);
-        return watch.watched(rows);
+        Tally<Counts> tally = Tally.register(rows.sparkSession().sparkContext(), new Counts());
+        watches.add(tally);
+        return Datasets.planned(
+                rows,
+                planned -> planned.toJavaRDD()
+                        .mapPartitions(part -> new CountedRows(part, row -> CountedRows.hashBytes(row, 0), tally))
+                        .rdd());
     }
 
     boolean sawChange() {
-        return watches.stream().anyMatch(InputWatch::sawChange);
+        return watches.stream().anyMatch(Tally::diverged);
     }
 
     @Override

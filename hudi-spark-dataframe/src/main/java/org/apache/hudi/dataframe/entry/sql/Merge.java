@@ -10,6 +10,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Column;
@@ -19,8 +20,6 @@ import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
-import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 import org.apache.spark.sql.types.DataType;
@@ -62,11 +61,7 @@ record Merge(
     }
 
     StructType rowType() {
-        return noRows(plan).schema();
-    }
-
-    static LogicalPlan noRows(MergeIntoTable plan) {
-        return new LocalRelation(Scala.seq(columns(plan)), Scala.seqOf(), false);
+        return LogicalPlans.noRows(columns()).schema();
     }
 
     Dataset<Row> source() {

@@ -11,11 +11,13 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.planning.Decision;
+import org.apache.hudi.dataframe.planning.Fallbacks;
 import org.apache.hudi.dataframe.planning.Planner;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Dataset;
@@ -32,6 +34,7 @@ final class MergeAttempt {
     private final CurrentMerge current;
     private final Map<String, String> options;
     private final Merge merge;
+    private final Optional<MergeAsUpsert> upsert;
 
     MergeAttempt(SqlTable table, MergeIntoHoodieTableCommand stock) {
         this.table = table;
@@ -42,9 +45,10 @@ final class MergeAttempt {
         MergeIntoTable plan = current.command().mergeInto();
         StockMerge hudi = new StockMerge(current.command(), table.spark());
         this.options = Attempts.optionsOfOne(withoutPayload(hudi.validatedOptions(table.catalog()), table, plan));
-        Dataset<Row> noRows = Datasets.of(table.spark(), Merge.noRows(plan));
+        Dataset<Row> noRows = Datasets.of(table.spark(), LogicalPlans.noRows(Merge.columns(plan)));
         this.merge = Merge.of(plan, hudi, table, Planner.draft(request(noRows, RowForm.PLAIN)));
         MergeLimits.requireKeyInCondition(merge);
+        this.upsert = MergeAsUpsert.of(merge);
         if (merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
             // Hudi combines only by an ordering field here, but a global index holds each key once.
             options.put(HoodieWriteConfig.COMBINE_BEFORE_UPSERT.key(), "true");
@@ -78,15 +82,16 @@ final class MergeAttempt {
     }
 
     private Decision sketch() {
-        List<Reason> reasons = MergeLimits.of(merge);
+        List<Reason> reasons =
+                Fallbacks.ofMerge(table.config(), merge.write().input().keySettings());
         if (!reasons.isEmpty()) {
             return new Decision.FallsBack(reasons);
         }
-        Optional<MergeAsUpsert> upsert = MergeAsUpsert.of(merge);
+
         if (upsert.isPresent()) {
             return Writes.decide(request(upsert.get(), merge.source()));
         }
-        reasons = MergeLimits.ofJoin(merge);
+        reasons = Fallbacks.ofJoin(table.config());
         return reasons.isEmpty()
                 ? Writes.decide(request(new MergeJoin(merge).sketch(), RowForm.MERGED))
                 : new Decision.FallsBack(reasons);
@@ -94,14 +99,14 @@ final class MergeAttempt {
 
     private Decision evaluate(Decision sketched, HeldRows held) {
         Dataset<Row> source = merge.source();
-        Optional<MergeAsUpsert> upsert = MergeAsUpsert.of(merge);
+
         if (upsert.isPresent()) {
             if (upsert.get().indexFindsEveryMatch()) {
                 return sketched;
             }
             source = held.hold(held.watch(source));
             Dataset<Row> missed = upsert.get().missed(source);
-            if (!MergeLimits.ofJoin(merge).isEmpty()) {
+            if (!Fallbacks.ofJoin(table.config()).isEmpty()) {
                 MergeConflicts.requireNone(missed.toDF("message"), functions.col("message"));
             } else if (!missed.isEmpty()) {
                 return join(source, held);

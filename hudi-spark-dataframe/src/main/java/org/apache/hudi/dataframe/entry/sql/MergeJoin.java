@@ -22,20 +22,12 @@ import org.apache.spark.sql.functions;
  * Joins the source of a {@code MERGE INTO} with the stored rows that it matches. A table with a key is matched by
  * record key, within the partitions that {@code ON} names.
  */
-final class MergeJoin {
+record MergeJoin(Merge merge, MergeProjection projection, Column storedKey, Column storedPath) {
     private static final String POSITION = "_hoodie_merge_position";
     private static final String VERSION = "_hoodie_merge_version";
 
-    private final Merge merge;
-    private final MergeProjection projection;
-    private final Column storedKey;
-    private final Column storedPath;
-
     MergeJoin(Merge merge) {
-        this.merge = merge;
-        this.projection = new MergeProjection(merge);
-        this.storedKey = merge.storedKey();
-        this.storedPath = merge.storedPath();
+        this(merge, new MergeProjection(merge), merge.storedKey(), merge.storedPath());
     }
 
     /** The rows to write, planned without running a job. */

@@ -1,13 +1,6 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.apache.hudi.common.model.DefaultHoodieRecordPayload;
-import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
-import org.apache.hudi.common.table.HoodieTableConfig;
-import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
@@ -17,11 +10,8 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 
-/** What makes a {@code MERGE INTO} fall back, besides the limits of every write, and what neither writer gets right. */
+/** Refuses the forms of {@code MERGE INTO} that neither writer gets right. */
 final class MergeLimits {
-    private static final Set<String> WHOLE_ROW_PAYLOADS =
-            Set.of(DefaultHoodieRecordPayload.class.getName(), OverwriteWithLatestAvroPayload.class.getName());
-
     private MergeLimits() {}
 
     static void requireSupportedSyntax(MergeIntoTable plan) {
@@ -65,27 +55,6 @@ final class MergeLimits {
                         + ". Assign the value that ON names");
             });
         }
-    }
-
-    static List<Reason> of(Merge merge) {
-        List<Reason> reasons = new ArrayList<>();
-        HoodieTableConfig table = merge.table().config();
-        table.getPartialUpdateMode()
-                .ifPresent(mode -> reasons.add(
-                        Fallback.MERGE_INTO_PAYLOAD.of(HoodieTableConfig.PARTIAL_UPDATE_MODE.key() + "=" + mode)));
-        if (!WHOLE_ROW_PAYLOADS.contains(table.getPayloadClass())) {
-            reasons.add(Fallback.MERGE_INTO_PAYLOAD.of(
-                    HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key() + "=" + table.getPayloadClass()));
-        }
-        merge.write().input().keySettings().unsupported().ifPresent(reasons::add);
-        return reasons;
-    }
-
-    /** These hold only for a statement that has to join its target. */
-    static List<Reason> ofJoin(Merge merge) {
-        return merge.table().config().populateMetaFields()
-                ? List.of()
-                : List.of(Fallback.MERGE_INTO_META_COLUMNS.of(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false"));
     }
 
     private static HoodieException refusal(String whatAndCure) {

@@ -26,21 +26,15 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** Applies the first clause that holds to each joined row, giving rows of {@link RowForm#MERGED}. */
-final class MergeProjection {
+record MergeProjection(Merge merge, List<MergeClause> clauses, MergeConflicts conflicts) {
     private static final String CLAUSE = "_hoodie_merge_clause";
     private static final String CONFLICT = "_hoodie_merge_conflict";
 
     private static final List<String> KEY_AND_PATH =
             List.of(HoodieRecord.RECORD_KEY_METADATA_FIELD, HoodieRecord.PARTITION_PATH_METADATA_FIELD);
 
-    private final Merge merge;
-    private final List<MergeClause> clauses;
-    private final MergeConflicts conflicts;
-
     MergeProjection(Merge merge) {
-        this.merge = merge;
-        this.clauses = MergeClause.of(merge.plan());
-        this.conflicts = new MergeConflicts(merge);
+        this(merge, MergeClause.of(merge.plan()), new MergeConflicts(merge));
     }
 
     /** All that a keyed table's join has to read of the target. */
@@ -58,7 +52,7 @@ final class MergeProjection {
     }
 
     private Column ofCopy(String metaColumn) {
-        return !merge.hasKey() || readsStoredValues() ? merge.meta(metaColumn) : noText();
+        return !merge.hasKey() || readsStoredValues() ? merge.meta(metaColumn) : Catalyst.noText();
     }
 
     /** The rows of {@link #apply}, as they will be written. */
@@ -104,7 +98,7 @@ final class MergeProjection {
         marks.put(HoodieRecord.RECORD_KEY_METADATA_FIELD, key);
         marks.put(
                 HoodieRecord.PARTITION_PATH_METADATA_FIELD,
-                byClause(clause -> mayMove(clause) ? noText() : merge.storedPath()));
+                byClause(clause -> mayMove(clause) ? Catalyst.noText() : merge.storedPath()));
         marks.put(HoodieRecord.FILENAME_METADATA_FIELD, ofCopy(HoodieRecord.FILENAME_METADATA_FIELD));
         marks.put(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD, sequenceNumber());
         marks.put(CONFLICT, byClause(this::conflict));
@@ -124,7 +118,7 @@ final class MergeProjection {
     private Column conflict(MergeClause clause) {
         return conflicts.of(clause).stream()
                 .reduce((first, next) -> functions.coalesce(first, next))
-                .orElseGet(MergeProjection::noText);
+                .orElseGet(Catalyst::noText);
     }
 
     private Column byClause(Function<MergeClause, Column> choice) {
@@ -171,9 +165,5 @@ final class MergeProjection {
                 .filter(column ->
                         used.stream().anyMatch(value -> value.references().contains(column)))
                 .toList();
-    }
-
-    private static Column noText() {
-        return lit(null).cast(DataTypes.StringType);
     }
 }

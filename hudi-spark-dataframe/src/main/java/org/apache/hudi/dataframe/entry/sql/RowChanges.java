@@ -31,27 +31,21 @@ import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
 import scala.Option;
 
 /** The rows that an {@code UPDATE} or {@code DELETE} writes. Their meta columns say which stored row each one is. */
-final class RowChanges {
-    private final SqlTable table;
-    private final CurrentTable current;
-    private final List<Attribute> analyzed;
-    private final LogicalPlan target;
-
-    private RowChanges(SqlTable table, LogicalPlan analyzedTarget) {
-        this.table = table;
-        this.current = new CurrentTable(table, analyzedTarget);
-        this.analyzed = Scala.list(analyzedTarget.output());
-        this.target = current.inPlaceOf(analyzed);
+record RowChanges(SqlTable table, CurrentTable current, List<Attribute> analyzed, LogicalPlan target) {
+    private static RowChanges of(SqlTable table, LogicalPlan analyzedTarget) {
+        CurrentTable current = new CurrentTable(table, analyzedTarget);
+        List<Attribute> analyzed = Scala.list(analyzedTarget.output());
+        return new RowChanges(table, current, analyzed, current.inPlaceOf(analyzed));
     }
 
     static WriteRequest update(SqlTable table, UpdateHoodieTableCommand command) {
-        return new RowChanges(table, command.ut().table()).update(command);
+        return of(table, command.ut().table()).update(command);
     }
 
     static WriteRequest delete(SqlTable table, DeleteHoodieTableCommand command) {
         return command.query() instanceof Filter filter
-                ? new RowChanges(table, filter.child()).delete(command, filter.condition())
-                : new RowChanges(table, command.query()).delete(command, Literal.TrueLiteral());
+                ? of(table, filter.child()).delete(command, filter.condition())
+                : of(table, command.query()).delete(command, Literal.TrueLiteral());
     }
 
     private WriteRequest update(UpdateHoodieTableCommand command) {

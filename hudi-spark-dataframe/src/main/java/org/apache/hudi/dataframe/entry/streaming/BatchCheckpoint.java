@@ -9,8 +9,6 @@ import java.util.function.Predicate;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.HoodieStreamingSink;
-import org.apache.hudi.common.config.ConfigProperty;
-import org.apache.hudi.common.config.DFSPropertiesConfiguration;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
@@ -23,27 +21,12 @@ import org.apache.hudi.exception.HoodieIOException;
  * Tells from a table's commits whether it holds a micro-batch. Each commit of a stream has two entries in its extra
  * metadata: Hudi's, with the batch's number alone, and one that names the batch in full. Both are stored formats.
  */
-final class BatchCheckpoint {
+record BatchCheckpoint(String identifier, String prefix, long startedMillis) {
     /** Follows the prefix that makes Hudi copy an option into the commit, which it does for every operation. */
     private static final String KEY = "hoodie.dataframe.stream.batch";
 
     private static final DateTimeFormatter INSTANT_TIME =
             DateTimeFormatter.ofPattern(HoodieInstantTimeGenerator.MILLIS_INSTANT_TIMESTAMP_FORMAT);
-
-    private final String identifier;
-    private final String prefix;
-    private final long startedMillis = System.currentTimeMillis();
-
-    BatchCheckpoint(Map<String, String> options) {
-        this.identifier = option(options, DataSourceWriteOptions.STREAMING_CHECKPOINT_IDENTIFIER());
-        this.prefix = option(options, DataSourceWriteOptions.COMMIT_METADATA_KEYPREFIX());
-    }
-
-    private static String option(Map<String, String> options, ConfigProperty<String> option) {
-        return options.getOrDefault(
-                option.key(),
-                DFSPropertiesConfiguration.getGlobalProps().getProperty(option.key(), option.defaultValue()));
-    }
 
     /** The write options that put both entries into the batch's commit. */
     Map<String, String> options(MicroBatch batch) {

@@ -6,18 +6,13 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieStreamingSink;
-import org.apache.hudi.common.config.ConfigProperty;
-import org.apache.hudi.common.config.HoodieMetadataConfig;
-import org.apache.hudi.common.table.marker.MarkerType;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
-import org.apache.hudi.dataframe.planning.OptionSources;
 import org.apache.hudi.dataframe.planning.RowForm;
+import org.apache.hudi.dataframe.planning.StreamOptions;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.shim.Datasets;
@@ -43,54 +38,27 @@ public final class DataFrameSink implements Sink {
     private static final Logger LOG = LoggerFactory.getLogger(DataFrameSink.class);
 
     private final SparkSession spark;
-    private final Map<String, String> options;
+    private final StreamOptions options;
     private final SaveMode mode;
     private final String path;
     private final BatchCheckpoint checkpoint;
     private final TableServices services;
-    private final int attempts;
-    private final long firstPauseMillis;
-    private final boolean ignoresFailures;
-    private final boolean compacts;
-
     /** Spark replays only the first batch of a run, and a failed attempt may have got as far as its commit. */
     private boolean mayBeCommitted = true;
 
-    private DataFrameSink(SparkSession spark, Map<String, String> options, OutputMode outputMode) {
+    private DataFrameSink(SparkSession spark, StreamOptions options, OutputMode outputMode) {
         this.spark = spark;
         this.options = options;
         // In update mode a batch has only the rows that changed, so it must not replace the others.
         this.mode = outputMode.equals(OutputMode.Complete()) ? SaveMode.Overwrite : SaveMode.Append;
-        this.path = Objects.requireNonNull(options.get("path"));
-        this.checkpoint = new BatchCheckpoint(options);
+        this.path = Objects.requireNonNull(options.ofWrites().get("path"));
+        this.checkpoint = new BatchCheckpoint(options.identifier(), options.commitPrefix(), System.currentTimeMillis());
         this.services = new TableServices(spark, path);
-        this.attempts = Integer.parseInt(option(DataSourceWriteOptions.STREAMING_RETRY_CNT()));
-        this.firstPauseMillis = Long.parseLong(option(DataSourceWriteOptions.STREAMING_RETRY_INTERVAL_MS()));
-        this.ignoresFailures = Boolean.parseBoolean(option(DataSourceWriteOptions.STREAMING_IGNORE_FAILED_BATCH()));
-        this.compacts = !Boolean.parseBoolean(option(DataSourceWriteOptions.STREAMING_DISABLE_COMPACTION()));
     }
 
-    /** The flag is read once, when the stream starts. Hudi's sink must have accepted the options. */
+    /** Hudi's sink must have accepted the options. */
     public static Optional<Sink> ifEnabled(SparkSession spark, Map<String, String> given, OutputMode outputMode) {
-        OptionSources sources = new OptionSources(spark, given);
-        DataFrameOptions own = DataFrameOptions.of(sources);
-        if (!own.enabled()) {
-            return Optional.empty();
-        }
-        Map<String, String> options = new HashMap<>(given);
-        options.put(DataFrameOptions.ENABLE, "true");
-        options.put(DataFrameOptions.FALLBACK, own.fallback().name());
-        options.put(DataFrameOptions.PROFILER, own.profiler().name());
-        // What Hudi sets for every stream: no markers on a server, and a lock to share with table services.
-        options.put(HoodieWriteConfig.MARKERS_TYPE.key(), MarkerType.DIRECT.name());
-
-        options.put(HoodieWriteConfig.AUTO_ADJUST_LOCK_CONFIGS.key(), "true");
-        // Without the server, Hudi fails when it commits to a partitioned record index.
-        options.putIfAbsent(
-                HoodieWriteConfig.EMBEDDED_TIMELINE_SERVER_ENABLE.key(),
-                sources.get(HoodieMetadataConfig.RECORD_LEVEL_INDEX_ENABLE_PROP.key())
-                        .orElse("false"));
-        return Optional.of(new DataFrameSink(spark, options, outputMode));
+        return StreamOptions.of(spark, given).map(options -> new DataFrameSink(spark, options, outputMode));
     }
 
     /** Hudi's sink for a stream whose own option turns the flag off, which it would refuse if the table turns it on. */
@@ -106,7 +74,9 @@ public final class DataFrameSink implements Sink {
     public void addBatch(long batchId, Dataset<Row> batch) {
         services.requireHealthy();
         MicroBatch id = MicroBatch.running(spark, batchId);
-        long pauseMillis = firstPauseMillis;
+        long pauseMillis = options.firstPauseMillis();
+        int attempts = options.attempts();
+        boolean ignoresFailures = options.ignoresFailures();
         for (int attempt = 1; ; attempt++) {
             try {
                 writeUnlessCommitted(id, batch);
@@ -141,12 +111,12 @@ public final class DataFrameSink implements Sink {
             LOG.info("Micro-batch {} is already committed to {}.", id.batchId(), path);
             return;
         }
-        Map<String, String> batchOptions = new HashMap<>(options);
+        Map<String, String> batchOptions = new HashMap<>(options.ofWrites());
         batchOptions.putAll(checkpoint.options(id));
         try (TableServices.Batch hooks = services.nextBatch()) {
             StreamingWriteParams streaming = new StreamingWriteParams(
                     Option.empty(),
-                    compacts ? Option.apply(hooks.hook(TableServices.Kind.COMPACTION)) : Option.empty(),
+                    options.compacts() ? Option.apply(hooks.hook(TableServices.Kind.COMPACTION)) : Option.empty(),
                     Option.apply(hooks.hook(TableServices.Kind.CLUSTERING)),
                     Option.empty());
             Dataset<Row> rows = Datasets.planned(batch);
@@ -178,10 +148,6 @@ public final class DataFrameSink implements Sink {
         InterruptedIOException interrupted = new InterruptedIOException("The stream was stopped during a micro-batch");
         interrupted.initCause(cause);
         return new UncheckedIOException(interrupted);
-    }
-
-    private String option(ConfigProperty<String> option) {
-        return options.getOrDefault(option.key(), option.defaultValue());
     }
 
     @Override

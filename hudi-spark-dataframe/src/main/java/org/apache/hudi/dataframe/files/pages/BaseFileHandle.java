@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
@@ -80,7 +79,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     }
 
     /** Creates the file, after the marker by which a rollback finds it. */
-    OutputStream createFile(Set<String> marked) throws IOException {
+    OutputStream createFile() throws IOException {
         StoragePath partition = FSUtils.constructAbsolutePath(config.getBasePath(), partitionPath);
         new HoodiePartitionMetadata(
                         storage,
@@ -89,9 +88,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
                         partition,
                         hoodieTable.getPartitionMetafileFormat())
                 .trySave();
-        if (!marked.contains(fileName())) {
-            createMarkerFile(partitionPath, fileName());
-        }
+        createMarkerFile(partitionPath, fileName());
         return storage.create(path, false);
     }
 

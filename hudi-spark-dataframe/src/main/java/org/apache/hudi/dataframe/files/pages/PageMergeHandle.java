@@ -66,7 +66,7 @@ public final class PageMergeHandle implements AutoCloseable {
         FileSchema schema = to.schema();
         BaseFileHandle<?, ?, ?, ?> version = new BaseFileHandle<>(to.instant(), to.table(), partition, fileId, null, 0);
         try (OpenResources opening = new OpenResources()) {
-            OutputStream out = opening.own(version.createFile(to.marked()));
+            OutputStream out = opening.own(version.createFile());
             MergingWriter writer =
                     opening.own(MergingWriter.create(schema.parquet(), schema.rowType(), schema.settings(), out));
             return opening.handOver(new PageMergeHandle(version, writer, schema, Map.of()));
@@ -112,7 +112,7 @@ public final class PageMergeHandle implements AutoCloseable {
                     .require(2 * stored.largestGroupBytes());
             BaseFileHandle<?, ?, ?, ?> version =
                     new BaseFileHandle<>(to.instant(), to.table(), partition, fileId, base, stored.rows());
-            OutputStream out = opening.own(version.createFile(to.marked()));
+            OutputStream out = opening.own(version.createFile());
             Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
             MergingWriter writer = opening.own(
                     MergingWriter.merge(stored, match.get(), constants, schema.rowType(), schema.settings(), out));

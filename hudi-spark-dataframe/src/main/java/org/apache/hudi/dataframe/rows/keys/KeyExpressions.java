@@ -56,12 +56,15 @@ public final class KeyExpressions {
 
     /** A non-null string. Generated keys number the rows of each Spark partition, so ask before any shuffle. */
     public Column recordKey(Dataset<Row> rows, String instantTime) {
-        return Catalyst.column(recordKey(Catalyst.output(rows), instantTime));
+        Fields fields = fields(Catalyst.output(rows));
+        Expression built = key == null ? generatedKey(instantTime) : key.build(fields);
+        return Catalyst.column(storedOr(HoodieRecord.RECORD_KEY_METADATA_FIELD, fields, built));
     }
 
     /** A non-null string. */
     public Column partitionPath(Dataset<Row> rows) {
-        return Catalyst.column(partitionPath(Catalyst.output(rows)));
+        Fields fields = fields(Catalyst.output(rows));
+        return Catalyst.column(storedOr(HoodieRecord.PARTITION_PATH_METADATA_FIELD, fields, path.build(fields)));
     }
 
     /** The record key over resolved or bound columns. The function is asked only for {@link #keyColumns}. */
@@ -92,17 +95,6 @@ public final class KeyExpressions {
 
     public boolean generatesKeys() {
         return key == null;
-    }
-
-    Expression recordKey(List<Attribute> columns, String instantTime) {
-        Fields fields = fields(columns);
-        Expression built = key == null ? generatedKey(instantTime) : key.build(fields);
-        return storedOr(HoodieRecord.RECORD_KEY_METADATA_FIELD, fields, built);
-    }
-
-    Expression partitionPath(List<Attribute> columns) {
-        Fields fields = fields(columns);
-        return storedOr(HoodieRecord.PARTITION_PATH_METADATA_FIELD, fields, path.build(fields));
     }
 
     private Fields fields(List<Attribute> columns) {

@@ -31,7 +31,7 @@ public final class Columns {
 
     /** A field named as Hudi names it: a column, then struct fields, with dots between them. */
     public static Optional<Expression> path(Function<String, Optional<Expression>> columns, String path) {
-        String[] names = path.trim().split("\\.", -1);
+        String[] names = path.split("\\.", -1);
         Optional<Expression> field = columns.apply(names[0]);
         for (String name : Arrays.copyOfRange(names, 1, names.length)) {
             field = field.flatMap(parent -> parent.dataType() instanceof StructType struct

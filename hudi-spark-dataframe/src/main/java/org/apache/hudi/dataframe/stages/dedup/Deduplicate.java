@@ -36,24 +36,14 @@ public final class Deduplicate {
         HoodieWriteConfig config = plan.commit().config();
         MergeRules rules = plan.rules();
         StructType type = rows.schema();
-        return switch (plan.dedup()) {
-            case NONE -> sorted;
-            case LATEST ->
-                new RowStage(
-                        "HoodieKeepLatest",
-                        sorted,
-                        new Reduction(
-                                identity,
-                                () -> new LatestWins(rules, type),
-                                write.ledger().open()));
-            case FOLD, FOLD_BY_ORDERING ->
-                new RowStage(
-                        "HoodieFold",
-                        sorted,
-                        new Reduction(
-                                identity,
-                                () -> new Fold(config, rules, type),
-                                write.ledger().open()));
-        };
+        if (plan.dedup() == WritePlan.Dedup.NONE) {
+            return sorted;
+        }
+        boolean folds = plan.dedup() != WritePlan.Dedup.LATEST;
+        Reduction.Rule rule = () -> folds ? new Fold(config, rules, type) : new LatestWins(rules, type);
+        return new RowStage(
+                folds ? "HoodieFold" : "HoodieKeepLatest",
+                sorted,
+                new Reduction(identity, rule, write.ledger().open()));
     }
 }

@@ -16,21 +16,10 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces each run of rows of one record to a single row. It holds two rows at a time, however long the run is. */
-final class Reduction implements RowStage.Step {
-    private static final long serialVersionUID = 1L;
+record Reduction(List<BatchColumn> identity, Rule rule, Tally<Counts> tally) implements RowStage.Step {
 
     /** Makes, in each task, the function from an earlier and a later version to the row that stands for both. */
     interface Rule extends Supplier<BinaryOperator<InternalRow>>, Serializable {}
-
-    private final BatchColumn[] identity;
-    private final Rule rule;
-    private final Tally<Counts> tally;
-
-    Reduction(List<BatchColumn> identity, Rule rule, Tally<Counts> tally) {
-        this.identity = identity.toArray(BatchColumn[]::new);
-        this.rule = rule;
-        this.tally = tally;
-    }
 
     @Override
     public Iterator<InternalRow> apply(Iterator<InternalRow> input) {

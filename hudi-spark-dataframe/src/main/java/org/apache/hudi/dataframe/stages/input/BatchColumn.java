@@ -11,32 +11,27 @@ import org.apache.spark.unsafe.types.UTF8String;
 /** The columns that every row of the batch has until it is resolved. Later stages append their own after these. */
 public enum BatchColumn {
     /** Sorting and joining on it first settles nearly every comparison without looking at the key. */
-    KEY_HASH(0),
-    KEY(1),
-    PARTITION(2),
+    KEY_HASH,
+    KEY,
+    PARTITION,
     /** Rises through the input, and breaks ties between versions of a key. */
-    INPUT_POSITION(3),
-    IS_DELETE(4),
-    ORDERING(5),
+    INPUT_POSITION,
+    IS_DELETE,
+    ORDERING,
     /** The file group, where the row itself tells it: its bucket, or the file that it was read from. */
-    FILE_ID(6),
+    FILE_ID,
     /** Of the one stored row that a statement's row replaces, in that file group; null for every row of the key. */
-    SEQUENCE_NUMBER(7),
+    SEQUENCE_NUMBER,
     /** All stored columns as one struct, which operators copy as a block of bytes whatever its width. */
-    DATA(8);
+    DATA;
 
-    private final int index;
-
-    BatchColumn(int index) {
-        this.index = index;
-    }
-
+    @SuppressWarnings("EnumOrdinal") // The order is that of the columns.
     public int index() {
-        return index;
+        return ordinal();
     }
 
     public Attribute in(SparkPlan rows) {
-        return rows.output().apply(index);
+        return rows.output().apply(index());
     }
 
     String columnName() {

@@ -76,8 +76,9 @@ public final class KeyedRows {
         batch.putAll(form == Input.Form.STORED ? carriedKeys() : builtKeys(rows, plan, write.instant()));
         batch.putAll(plan.deletes() ? deletes() : values(rows, plan));
         batch.put(
-                BatchColumn.FILE_ID, form == Input.Form.NEW ? noText() : functions.substring_index(col(FILE), "_", 1));
-        batch.put(BatchColumn.SEQUENCE_NUMBER, namesRows ? col(SEQUENCE_NUMBER) : noText());
+                BatchColumn.FILE_ID,
+                form == Input.Form.NEW ? Catalyst.noText() : functions.substring_index(col(FILE), "_", 1));
+        batch.put(BatchColumn.SEQUENCE_NUMBER, namesRows ? col(SEQUENCE_NUMBER) : Catalyst.noText());
         Dataset<Row> keyed = select(rows, batch);
 
         batch.replaceAll((column, value) -> col(column.columnName()));
@@ -148,10 +149,6 @@ public final class KeyedRows {
                 bucket.cast(DataTypes.StringType),
                 BucketIdentifier.bucketIdStr(0).length(),
                 "0");
-    }
-
-    private static Column noText() {
-        return lit(null).cast(DataTypes.StringType);
     }
 
     private static Dataset<Row> select(Dataset<Row> rows, Map<BatchColumn, Column> columns) {

@@ -15,7 +15,6 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
@@ -68,21 +67,18 @@ final class KeyScan {
                 StoredKeyReader.Cursor file = stored;
                 while (file != null && file.next()) {
                     UTF8String key = file.key();
-                    long hash = BatchColumn.hash(key);
-                    if (!filter.mayContain(hash)) {
+                    if (!filter.mayContain(BatchColumn.hash(key))) {
                         continue;
                     }
                     boolean gone = !deleted.get().isEmpty() && deleted.get().contains(key);
                     if (!gone || rows == Rows.BASE) {
-                        return toUnsafe.apply(new GenericInternalRow(new @Nullable Object[] {
-                            hash,
-                            key,
-                            partition,
-                            fileId,
-                            file.position(),
-                            file.ordering(),
-                            gone ? StoredColumn.DELETED : StoredColumn.SCANNED
-                        }));
+                        return toUnsafe.apply(StoredColumn.row(
+                                key,
+                                partition,
+                                fileId,
+                                file.position(),
+                                file.ordering(),
+                                gone ? StoredColumn.State.DELETED : StoredColumn.State.SCANNED));
                     }
                 }
                 closeFile();

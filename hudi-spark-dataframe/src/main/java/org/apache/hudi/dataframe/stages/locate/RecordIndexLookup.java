@@ -29,11 +29,9 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Locates keys in the metadata table's record index. Only keys are shuffled, each to the task that has its shard. */
@@ -126,19 +124,15 @@ final class RecordIndexLookup implements Serializable {
         Iterator<Pair<String, HoodieRecordGlobalLocation>> found = RowIterator.concat(
                 Scala.grouped(keys, KEYS_PER_LOOKUP),
                 chunk -> lookUp(new ArrayList<>(new HashSet<>(chunk)), partition));
-        return new MappingIterator<>(found, entry -> {
-            UTF8String key = UTF8String.fromString(entry.getKey());
-            HoodieRecordGlobalLocation location = entry.getValue();
-            return toUnsafe.apply(new GenericInternalRow(new @Nullable Object[] {
-                BatchColumn.hash(key),
-                key,
-                UTF8String.fromString(location.getPartitionPath()),
-                UTF8String.fromString(location.getFileId()),
-                -1L,
-                null,
-                StoredColumn.INDEXED
-            }));
-        });
+        return new MappingIterator<>(
+                found,
+                entry -> toUnsafe.apply(StoredColumn.row(
+                        UTF8String.fromString(entry.getKey()),
+                        UTF8String.fromString(entry.getValue().getPartitionPath()),
+                        UTF8String.fromString(entry.getValue().getFileId()),
+                        -1,
+                        null,
+                        StoredColumn.State.INDEXED)));
     }
 
     private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, String partition) {

@@ -82,20 +82,12 @@ final class StoredKeys extends PlanNode {
 
     private List<FileSlice> slicesOf(JavaRDD<InternalRow> locations, TableSnapshot table) {
         int width = schema().size();
-        Set<HoodieFileGroupId> groups = locations
+        Set<HoodieFileGroupId> groups = new HashSet<>(locations
                 .map(row -> new HoodieFileGroupId(
                         row.getString(StoredColumn.PARTITION.index(width)),
                         row.getString(StoredColumn.FILE_ID.index(width))))
-                .aggregate(
-                        new HashSet<HoodieFileGroupId>(),
-                        (seen, group) -> {
-                            seen.add(group);
-                            return seen;
-                        },
-                        (seen, more) -> {
-                            seen.addAll(more);
-                            return seen;
-                        });
+                .countByValue()
+                .keySet());
         List<FileSlice> slices =
                 table
                         .latest(groups.stream()

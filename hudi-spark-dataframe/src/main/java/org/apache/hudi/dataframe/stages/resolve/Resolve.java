@@ -6,6 +6,8 @@ import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.files.Change;
 import org.apache.hudi.dataframe.plan.EventOrder;
+import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.plan.Matches.LateRows;
 import org.apache.hudi.dataframe.plan.MergeRules;
@@ -27,36 +29,27 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Turns each row of the batch, with the stored rows that it met, into the {@link Change}s that it causes. */
-public final class Resolve implements RowStage.Step {
-    private static final long serialVersionUID = 1L;
-
-    private final MergeRules rules;
-    private final Tally<Counts> tally;
-    private final int width;
-    private final DataType orderingType;
-    private final Matches matches;
-    private final boolean joined;
-    private final boolean bucketed;
-    private final boolean keepsPositions;
-    private final boolean deletesByKey;
-
-    private Resolve(WriteContext write, SparkPlan rows) {
-        WritePlan plan = write.plan();
-        this.rules = plan.rules();
-        this.tally = write.ledger().open();
-        this.width = rows.output().size();
-        this.orderingType = BatchColumn.ORDERING.in(rows).dataType();
-        this.matches = plan.matches();
-        this.joined = plan.locator().lookUp().isPresent();
-        this.bucketed = plan.files().bucketed();
-        this.deletesByKey = plan.deletes();
-        // Versions of one key must reach their file in input order, which sorting by position would lose.
-        this.keepsPositions = plan.dedup() != WritePlan.Dedup.NONE;
-    }
-
+public record Resolve(
+        MergeRules rules,
+        Matches matches,
+        FileJob.Effect effect,
+        Layout.Grouping grouping,
+        WritePlan.Dedup dedup,
+        StructType input,
+        Tally<Counts> tally)
+        implements RowStage.Step {
     public static SparkPlan of(WriteContext write, SparkPlan rows) {
+        WritePlan plan = write.plan();
+        Resolve step = new Resolve(
+                plan.rules(),
+                plan.matches(),
+                plan.files().effect(),
+                plan.layout().grouping(),
+                plan.dedup(),
+                rows.schema(),
+                write.ledger().open());
         StructType changes = Change.type(BatchColumn.DATA.in(rows).dataType());
-        return new RowStage("HoodieResolve", Catalyst.attributes(changes), rows, new Resolve(write, rows));
+        return new RowStage("HoodieResolve", Catalyst.attributes(changes), rows, step);
     }
 
     @Override
@@ -68,12 +61,15 @@ public final class Resolve implements RowStage.Step {
         private final Iterator<InternalRow> rows;
         private final Counts counts = new Counts();
         private final Change.Builder builder = new Change.Builder();
+        private final int width = input.size();
+        private final boolean joined = width > BatchColumn.values().length;
+        private final DataType orderingType =
+                input.apply(BatchColumn.ORDERING.index()).dataType();
         private final EventOrder order = new EventOrder(rules, orderingType);
         private final int storedPartition = StoredColumn.PARTITION.index(width);
         private final int storedFile = StoredColumn.FILE_ID.index(width);
         private final int storedPosition = StoredColumn.POSITION.index(width);
         private final int storedOrdering = StoredColumn.ORDERING.index(width);
-        private final int storedState = StoredColumn.STATE.index(width);
 
         private long lastInput = -1;
         private UTF8String lastFile = UTF8String.EMPTY_UTF8;
@@ -106,11 +102,13 @@ public final class Resolve implements RowStage.Step {
 
         private @Nullable InternalRow unmatched(UnsafeRow row) {
             UTF8String carriedFile = row.getUTF8String(BatchColumn.FILE_ID.index());
-            if (deletesByKey && carriedFile == null) {
+            if (effect.deletes() && carriedFile == null) {
                 return drop(Count.SKIPPED);
             }
             boolean doubtful = carriedFile != null && (isDoubtfulDelete(row) || (joined && namesStoredRow(row)));
-            Change.Verdict certain = bucketed && !namesStoredRow(row) ? mayBeNew(row) : Change.Verdict.APPLIES;
+            Change.Verdict certain = grouping == Layout.Grouping.BY_BUCKET && !namesStoredRow(row)
+                    ? mayBeNew(row)
+                    : Change.Verdict.APPLIES;
             return change(
                     row,
                     actionOf(row),
@@ -121,25 +119,25 @@ public final class Resolve implements RowStage.Step {
         }
 
         private @Nullable InternalRow matched(UnsafeRow row) {
-            long input = row.getLong(BatchColumn.INPUT_POSITION.index());
+            long number = row.getLong(BatchColumn.INPUT_POSITION.index());
             UTF8String partition = row.getUTF8String(storedPartition);
             UTF8String file = row.getUTF8String(storedFile);
-            boolean scanned = row.getInt(storedState) != StoredColumn.INDEXED;
+            boolean scanned = !StoredColumn.is(StoredColumn.State.INDEXED, row);
             if (namesStoredRow(row) && !file.equals(row.getUTF8String(BatchColumn.FILE_ID.index()))) {
                 // A scan lists the named copy too, where a record index knows one place for each key.
                 return scanned ? null : unmatched(row);
             }
             boolean sameFile = file.equals(lastFile) && partition.equals(lastPartition);
-            boolean laterCopy = input == lastInput && sameFile;
-            boolean deleted = row.getInt(storedState) == StoredColumn.DELETED;
-            if (input == lastInput) {
+            boolean laterCopy = number == lastInput && sameFile;
+            boolean deleted = StoredColumn.is(StoredColumn.State.DELETED, row);
+            if (number == lastInput) {
                 // A deleted copy takes the row only if no other has.
                 if (deleted) {
                     return null;
                 }
                 counts.increment(Count.FANNED_OUT);
             }
-            lastInput = input;
+            lastInput = number;
             if (!sameFile) {
                 lastFile = file.copy();
                 lastPartition = partition.copy();
@@ -174,12 +172,13 @@ public final class Resolve implements RowStage.Step {
             if (late && (moves || (!laterCopy && dropsLate(action)))) {
                 return drop(Count.LATE);
             }
-            if (moves && input != lastMoved) {
-                lastMoved = input;
+            if (moves && number != lastMoved) {
+                lastMoved = number;
                 arriving = row;
                 counts.increment(Count.FANNED_OUT);
             }
-            long position = keepsPositions ? row.getLong(storedPosition) : -1;
+            // Versions of one key must reach their file in input order, which sorting by position would lose.
+            long position = dedup == WritePlan.Dedup.NONE ? -1 : row.getLong(storedPosition);
             Change.Verdict certain = late ? Change.Verdict.LATE : deleted ? mayBeNew(row) : Change.Verdict.APPLIES;
             return change(
                     row,

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
@@ -121,7 +120,7 @@ final class HandleTable {
     }
 
     Destination destination(String instant) {
-        return new Destination(PageFormats.of(config, schema.toAvroSchema()), instant, table, Set.of());
+        return new Destination(PageFormats.of(config, schema.toAvroSchema()), instant, table);
     }
 
     PageMergeHandle create() {

@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
+import org.apache.hudi.dataframe.rehearsal.CollectedRows;
 import org.apache.hudi.dataframe.rehearsal.RowComparison;
 
 /** Finds the differences between what the two writers did. */
@@ -53,7 +54,8 @@ final class Comparison {
     }
 
     private static List<Difference> rows(Queries.Query query, Rows legacy, Rows ours) {
-        RowComparison rows = RowComparison.of(legacy.schema(), legacy.rows(), ours.schema(), ours.rows());
+        RowComparison rows = new CollectedRows(legacy.schema(), legacy.rows())
+                .against(new CollectedRows(ours.schema(), ours.rows()));
         return rows.agrees()
                 ? List.of()
                 : List.of(new Difference(query.kind(), query.name() + ": " + rows.describe(LEGACY, NATIVE)));

@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.entry.folder;
+package org.apache.hudi.dataframe.commit;
 
 import java.io.IOException;
 import java.util.Map;
@@ -10,18 +10,17 @@ import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
-import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.planning.WriteTarget;
-import org.apache.hudi.dataframe.shim.CatalogSync;
+import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 /** Tells the commit callback and the catalogs of a table that has been swapped in, as Hudi does after a commit. */
-final class Announcement {
+public final class Announcement {
     private Announcement() {}
 
-    static void make(
+    public static void make(
             SparkSession spark,
             HoodieWriteConfig config,
             Map<String, String> parameters,
@@ -36,7 +35,7 @@ final class Announcement {
                             commit.requestedTime().equals(outcome.instant().get()));
             commits.firstInstant().ifPresent(commit -> callBack(config, parameters, commit, commits));
         }
-        CatalogSync.run(spark, parameters, config.getBasePath(), columns);
+        HudiInternals.syncCatalogs(spark, parameters, config.getBasePath(), columns);
     }
 
     private static void callBack(

@@ -1,0 +1,66 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
+import org.apache.hudi.HoodieSparkSqlWriterInternal;
+import org.apache.hudi.common.config.HoodieConfig;
+import org.apache.hudi.common.config.TypedProperties;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Steps of Hudi's own writer that are no part of its API. */
+public final class HudiInternals {
+    private static final HoodieSparkSqlWriterInternal WRITER = new HoodieSparkSqlWriterInternal();
+
+    private HudiInternals() {}
+
+    /** The options merged with Hudi's defaults and the table's config, which is null for a table that starts anew. */
+    public static Map<String, String> parameters(
+            Map<String, String> options,
+            @Nullable HoodieTableConfig table,
+            SaveMode mode,
+            Optional<StreamingWriteParams> stream) {
+        Tuple2<scala.collection.Map<String, String>, ?> merged =
+                call(WRITER, "mergeParamsAndGetHoodieConfig", Scala.map(options), table, mode, stream.isPresent());
+        return Scala.javaMap(merged._1());
+    }
+
+    public static WriteOperationType operation(HoodieConfig parameters, Map<String, String> given, Dataset<Row> rows) {
+        return WRITER.deduceOperation(parameters, Scala.map(given), rows);
+    }
+
+    /** The sync to Hive and other catalogs that ends a write. Does nothing unless the parameters switch it on. */
+    public static void syncCatalogs(
+            SparkSession spark, Map<String, String> parameters, String path, StructType columns) {
+        call(WRITER, "metaSync", spark, new HoodieConfig(TypedProperties.fromMap(parameters)), new Path(path), columns);
+    }
+
+    /** Calls a private method, and throws what that throws. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    static <T> T call(Object target, String name, @Nullable Object... arguments) {
+        try {
+            Method method = Stream.of(target.getClass().getDeclaredMethods())
+                    .filter(declared -> declared.getName().equals(name))
+                    .findFirst()
+                    .orElseThrow(NoSuchMethodException::new);
+            method.setAccessible(true);
+            return (T) method.invoke(target, arguments);
+        } catch (InvocationTargetException e) {
+            throw Scala.<RuntimeException>rethrow(e.getTargetException());
+        } catch (ReflectiveOperationException | IllegalArgumentException e) {
+            throw new LinkageError(target.getClass().getName() + " has no " + name + " of the expected form", e);
+        }
+    }
+}
