@@ -30,6 +30,31 @@
   <build>
     <plugins>
       <plugin>
+        <!-- The jar carries libdeflate's binding in a folder of its own, where no other class loader looks. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libdeflate</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.fulcrumgenomics</groupId>
+                  <artifactId>jlibdeflate</artifactId>
+                  <version>0.1.0</version>
+                  <overWrite>true</overWrite>
+                </artifactItem>
+              </artifactItems>
+              <excludes>**/LibdeflateBenchmark*,**/Main.class</excludes>
+              <outputDirectory>${project.build.outputDirectory}/META-INF/hudi-dataframe/libdeflate</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <!-- Small writes keep one core busy, not two. -->
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

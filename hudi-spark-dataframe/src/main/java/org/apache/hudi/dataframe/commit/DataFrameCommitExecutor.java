@@ -43,6 +43,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     private final transient Function<WriteContext, WriteFiles> pipeline;
     private final transient @Nullable HoodieTimeline read;
     private final transient Map<String, String> commitMetadata = new HashMap<>();
+    private transient List<HoodieWriteStat> written = List.of();
     private transient Set<String> rewrittenWithLogs = Set.of();
 
     /** The timeline is the table's as a statement read it, if the rows come from there. */
@@ -68,7 +69,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         saveWorkloadProfileMetadataToInflight(routes.profile(), instantTime);
 
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
-        List<HoodieWriteStat> written = write.phases()
+        written = write.phases()
                 .run(
                         Phases.Phase.WRITE,
                         () -> updateIndex(HoodieJavaRDD.of(files.statuses(routes)), result)
@@ -110,6 +111,10 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         } catch (Exception e) {
             throw Failures.beforeWriting(operationType, instantTime, e);
         }
+    }
+
+    List<HoodieWriteStat> files() {
+        return written;
     }
 
     /** The last checks, under the table's lock, and our entries in the commit. */

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -14,7 +15,6 @@ import org.apache.hudi.client.HoodieWriteResult;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.TableWriteStats;
 import org.apache.hudi.client.WriteStatus;
-import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieKey;
@@ -34,11 +34,11 @@ import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -61,8 +61,7 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
 
     DataFrameWriteClient(Decision.Native decision, Function<WriteContext, WriteFiles> pipeline) {
         super(
-                new HoodieSparkEngineContext(JavaSparkContext.fromSparkContext(
-                        decision.request().spark().sparkContext())),
+                new DriverEngine(decision.request().spark().sparkContext()),
                 decision.plan().commit().config());
         this.decision = decision;
         this.pipeline = pipeline;
@@ -184,7 +183,22 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         String chosen = spark.getLocalProperty(calendar);
         spark.setLocalProperty(calendar, Objects.requireNonNullElse(chosen, "CORRECTED"));
         try {
-            return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+            HoodieTable<?, ?, ?, ?> table = createTable(config);
+            List<HoodieWriteStat> files = batch.files();
+            // Hudi runs a job to collect the statuses again, and more to take an index's entries from them.
+            if (!MetadataRecords.cover(table.getMetaClient(), config)
+                    || files.stream().anyMatch(file -> file.getTotalWriteErrors() > 0)) {
+                return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
+            }
+            return commitStats(
+                    instant,
+                    new TableWriteStats(files),
+                    extraMetadata,
+                    action,
+                    replaced,
+                    Option.of(seal),
+                    /* skipStreamingWritesToMetadataTable= */ true,
+                    Option.of(table));
         } finally {
             spark.setLocalProperty(calendar, chosen);
         }
@@ -210,6 +224,48 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             LOG.warn("Commit {} of {} is complete, though storage reported a failure.", instant, basePath, e);
         }
         committed = true;
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    protected void writeToMetadataTable(
+            boolean skipStreaming,
+            HoodieTable table,
+            String instant,
+            List<HoodieWriteStat> streamed,
+            HoodieCommitMetadata commit) {
+        if (skipStreaming) {
+            HoodieTable<?, ?, ?, ?> locked = HoodieSparkTable.create(config, engine().local());
+            Optional<List<HoodieRecord>> records = new MetadataRecords(locked, instant, commit)
+                    .all(decision.plan().layout());
+            if (records.isPresent()) {
+                MetadataCommit.run(engine(), locked, instant, records.get());
+                return;
+            }
+        }
+        super.writeToMetadataTable(skipStreaming, table, instant, streamed, commit);
+    }
+
+    /** A new table's metadata table starts with a file or two for each index. */
+    @Override
+    protected void initMetadataTable(Option<String> instant, HoodieTableMetaClient table) {
+        Runnable init = () -> super.initMetadataTable(instant, table);
+        if (table.getCommitsTimeline().filterCompletedInstants().empty()) {
+            engine().withoutSmallJobs(init);
+        } else {
+            init.run();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    protected void postCommit(
+            HoodieTable table, HoodieCommitMetadata commit, String instant, Option<Map<String, String>> extraMetadata) {
+        engine().withoutSmallJobs(() -> super.postCommit(table, commit, instant, extraMetadata));
+    }
+
+    private DriverEngine engine() {
+        return (DriverEngine) context;
     }
 
     private static boolean isComplete(HoodieTableMetaClient table, String instant, Exception failure) {
@@ -246,7 +302,7 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
                         }
                     });
         }
-        super.finalizeWrite(table, instant, spellings);
+        engine().withoutSmallJobs(() -> super.finalizeWrite(table, instant, spellings));
     }
 
     /** Hudi closes the client on some paths and not on others. */

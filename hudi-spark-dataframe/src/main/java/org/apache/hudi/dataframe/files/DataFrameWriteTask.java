@@ -7,25 +7,22 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one task's pieces, one file group at a time, each through the handle that suits it. */
-public final class DataFrameWriteTask {
-    private final FileContext files;
-    private final HudiHandles hudi;
-    private final Counts counts = new Counts();
-    private final List<WriteStatus> written = new ArrayList<>();
-
-    private DataFrameWriteTask(FileContext files) {
-        this.files = files;
-        this.hudi = new HudiHandles(files);
-    }
-
+public record DataFrameWriteTask(
+        FileContext files, HudiHandles hudi, Destination destination, Counts counts, List<WriteStatus> written) {
     /** The rows are {@link Change}s, in the order of their pieces. */
     public static List<WriteStatus> run(FileContext files, List<Piece> pieces, Iterator<InternalRow> rows) {
-        DataFrameWriteTask task = new DataFrameWriteTask(files);
+        DataFrameWriteTask task = new DataFrameWriteTask(
+                files,
+                new HudiHandles(files),
+                new Destination(files.job().format(), files.instant(), files.table()),
+                new Counts(),
+                new ArrayList<>());
         RowIterator<InternalRow> remaining = RowIterator.of(rows);
         for (int i = 0; i < pieces.size(); i++) {
             task.write(pieces.get(i), task.changesOf(i, remaining));
@@ -51,7 +48,7 @@ public final class DataFrameWriteTask {
     private void write(Piece piece, RowIterator<Change> changes) {
         if (piece instanceof Piece.Stored stored) {
             if (changes.hasNext() || files.job().conversion() != null) {
-                written.addAll(new FileGroupWriter(files, hudi, stored, counts).write(changes));
+                written.addAll(new FileGroupWriter(files, hudi, destination, stored, counts).write(changes));
             }
         } else if (files.job().effect().deletes()) {
             changes.forEachRemaining(change -> counts.increment(Count.SKIPPED_IN_FILE));
@@ -62,7 +59,7 @@ public final class DataFrameWriteTask {
 
     private void create(Piece piece, Iterator<Change> changes) {
         if (files.job().handles().newFiles().byPages()) {
-            try (PieceWriter writer = new PieceWriter(files, piece, null, counts)) {
+            try (PieceWriter writer = new PieceWriter(files, destination, piece, null, counts)) {
                 changes.forEachRemaining(writer::append);
                 written.addAll(writer.finish());
             }

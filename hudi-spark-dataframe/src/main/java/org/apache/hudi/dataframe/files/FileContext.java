@@ -6,7 +6,6 @@ import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
-import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
@@ -51,10 +50,6 @@ public record FileContext(
     /** For a task that has a stored file group. */
     StoredKeyReader keys() {
         return Objects.requireNonNull(storedKeys);
-    }
-
-    Destination destination() {
-        return new Destination(job.format(), instant, table);
     }
 
     /** Gives the ordering value of a change's data. */

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.hudi.dataframe.files.pages.SliceCopy;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
@@ -17,7 +18,8 @@ import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.exception.HoodieUpsertException;
 
 /** Applies a piece's changes to its stored file group, in the cheapest way that gives the right rows. */
-record FileGroupWriter(FileContext files, HudiHandles hudi, Piece.Stored piece, Counts counts) {
+record FileGroupWriter(
+        FileContext files, HudiHandles hudi, Destination destination, Piece.Stored piece, Counts counts) {
     List<WriteStatus> write(Iterator<Change> changes) {
         FileJob job = files.job();
         try {
@@ -53,8 +55,9 @@ record FileGroupWriter(FileContext files, HudiHandles hudi, Piece.Stored piece, 
             return List.of();
         }
         Iterator<Change> applied = Change.counted(complete, counts);
-        List<WriteStatus> written =
-                toLog() ? hudi.appendToLog(piece.slice(), applied) : hudi.merge(piece.slice(), applied);
+        List<WriteStatus> written = toLog()
+                ? hudi.appendToLog(destination.indexed(), piece.slice(), applied)
+                : hudi.merge(piece.slice(), applied);
         counts.add(toLog() ? Count.LOG_FILES : Count.FILES_MERGED_BY_HUDI, written.size());
         return written;
     }
@@ -62,13 +65,11 @@ record FileGroupWriter(FileContext files, HudiHandles hudi, Piece.Stored piece, 
     /** For a slice without logs. */
     private List<WriteStatus> merge(Iterator<Change> incoming) {
         Optional<PageMergeHandle> handle = PageMergeHandle.merge(
-                files.destination(),
-                piece.partition(),
-                piece.slice().getBaseFile().get());
+                destination, piece.partition(), piece.slice().getBaseFile().get());
         if (handle.isEmpty()) {
             return rewrite(incoming);
         }
-        try (PieceWriter writer = new PieceWriter(files, piece, handle.get(), counts)) {
+        try (PieceWriter writer = new PieceWriter(files, destination, piece, handle.get(), counts)) {
             RowIterator<Change> changes = RowIterator.of(incoming);
             // Changes with positions come first, and one look-up gives them to all or none.
             boolean positioned =
@@ -90,8 +91,8 @@ record FileGroupWriter(FileContext files, HudiHandles hudi, Piece.Stored piece, 
                                     + piece.partition()
                                     + "': its logs hold deletes, and Hudi's record index would lose keys. Compact the table first."));
         }
-        try (SliceCopy copy = SliceCopy.of(files.destination(), files.keys().slices(), piece.slice());
-                PieceWriter writer = new PieceWriter(files, piece, copy.merge(), counts)) {
+        try (SliceCopy copy = SliceCopy.of(destination, files.keys().slices(), piece.slice());
+                PieceWriter writer = new PieceWriter(files, destination, piece, copy.merge(), counts)) {
             return apply(writer, placed(changes, () -> files.keys().file(copy.file())));
         }
     }

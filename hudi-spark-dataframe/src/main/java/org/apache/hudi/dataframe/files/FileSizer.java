@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,11 @@ final class FileSizer {
     /** For the piece's stored file, if it has one, and then for its new files. */
     static FileSizer of(FileJob job, Piece piece) {
         FileSizer sizer = new FileSizer(job, piece.newKeys());
-        sizer.stored = piece instanceof Piece.Stored;
+        if (piece instanceof Piece.Stored group) {
+            sizer.stored = true;
+            // A look compresses every open page, which in a small file is all of it.
+            sizer.nextLook = (long) ((sizer.target * (1 - TOLERANCE) - TableSnapshot.baseBytes(group.slice())) * STEP);
+        }
         return sizer;
     }
 
@@ -61,6 +66,11 @@ final class FileSizer {
         rows++;
         bytesIn += rowBytes;
         bytesLeft -= rowBytes;
+    }
+
+    /** Notes a row that takes the place of a stored one, which may have been smaller. */
+    void replace(int rowBytes) {
+        nextLook -= rowBytes;
     }
 
     /** What the file that was just ended tells about the next. Rounded, so that another attempt finds the same. */

@@ -15,6 +15,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.model.HoodieSparkRecord;
 import org.apache.hudi.common.util.collection.MappingIterator;
+import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.shim.AvroRecords;
 import org.apache.hudi.dataframe.shim.HudiFiles;
 import org.apache.hudi.execution.SparkLazyInsertIterable;
@@ -105,9 +106,9 @@ final class HudiHandles {
                 new MappingIterator<>(changes, change -> record(change, slice)));
     }
 
-    List<WriteStatus> appendToLog(FileSlice slice, Iterator<Change> changes) {
+    List<WriteStatus> appendToLog(IndexedColumns indexed, FileSlice slice, Iterator<Change> changes) {
         return LogAppend.run(
-                files.job(), table.get(), files.instant(), slice, changes, change -> record(change, slice));
+                files.job(), indexed, table.get(), files.instant(), slice, changes, change -> record(change, slice));
     }
 
     /** Hudi takes a record without a location for an insert, and gives it an entry in the record index. */

@@ -12,6 +12,7 @@ import org.apache.hudi.common.table.log.AppendResult;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.files.pages.SequenceNumbers;
+import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.files.statistics.LogStatistics;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.io.HoodieAppendHandle;
@@ -37,6 +38,7 @@ final class LogAppend {
 
     static List<WriteStatus> run(
             FileJob job,
+            IndexedColumns indexed,
             HoodieTable table,
             String instant,
             FileSlice slice,
@@ -44,7 +46,7 @@ final class LogAppend {
             Function<Change, HoodieRecord> toRecord) {
 
         LogAppend append = new LogAppend(
-                new LogStatistics(job, table),
+                new LogStatistics(job, indexed),
                 Math.min(MAX_BLOCK_BYTES, job.handles().logBlockBytes()));
         HoodieAppendHandle handle = append.handle(table, instant, slice, new MappingIterator<>(changes, change -> {
             append.bufferedBytes += RECORD_BYTES + change.bytes();

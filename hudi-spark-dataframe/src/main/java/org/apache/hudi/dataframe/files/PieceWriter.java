@@ -7,6 +7,7 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class PieceWriter implements AutoCloseable {
     private final FileContext files;
 
+    private final Destination destination;
     private final Piece piece;
     private final Counts counts;
     private final FileSizer sizer;
@@ -23,9 +25,15 @@ final class PieceWriter implements AutoCloseable {
     private int filesCreated;
     private long deletesOfNothing;
 
-    PieceWriter(FileContext files, Piece piece, @Nullable PageMergeHandle storedFile, Counts counts) {
+    PieceWriter(
+            FileContext files,
+            Destination destination,
+            Piece piece,
+            @Nullable PageMergeHandle storedFile,
+            Counts counts) {
         this.files = files;
 
+        this.destination = destination;
         this.piece = piece;
         this.counts = counts;
         this.file = storedFile;
@@ -44,6 +52,7 @@ final class PieceWriter implements AutoCloseable {
             counts.increment(Count.LATE_IN_FILE);
         } else {
             counts.increment(Count.APPLIED);
+            sizer.replace(change.bytes());
             switch (change.action()) {
                 case UPSERT -> file().update(position, change.key(), data(change));
                 case DELETE -> file().delete(position, change.key());
@@ -82,7 +91,7 @@ final class PieceWriter implements AutoCloseable {
     private PageMergeHandle file() {
         if (file == null) {
             String fileId = FSUtils.createNewFileId(piece.filePrefix(), filesCreated++);
-            file = PageMergeHandle.create(files.destination(), piece.partition(), fileId);
+            file = PageMergeHandle.create(destination, piece.partition(), fileId);
             counts.increment(Count.FILES_CREATED);
         }
         return file;

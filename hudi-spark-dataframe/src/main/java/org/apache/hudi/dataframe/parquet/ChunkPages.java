@@ -105,7 +105,7 @@ final class ChunkPages {
                 pages.stream().mapToLong(page -> page.entries).sum(),
                 codecName);
         if (dictionary != null) {
-            Page page = codec.encode(dictionary, dictionarySize);
+            Page page = codec.encode(column, dictionary, dictionarySize);
             file.writeDictionaryPage(new DictionaryPage(
                     page.content(), page.uncompressedLength, page.entries, Encoding.PLAIN_DICTIONARY));
         }

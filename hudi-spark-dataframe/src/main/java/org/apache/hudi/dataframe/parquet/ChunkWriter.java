@@ -129,7 +129,7 @@ final class ChunkWriter {
             return pages.bytes() + estimatedOpenBytes() + closedDictionaryBytes();
         }
         if (dictionaryRatio.isStaleAt(dictionary.byteSize())) {
-            dictionaryRatio.measured(dictionary.byteSize(), codec.encode(dictionary, dictionary.size()).length);
+            dictionaryRatio.measured(dictionary.byteSize(), codec.encode(column, dictionary, dictionary.size()).length);
         }
         long dictionaryBytes = dictionaryRatio.apply(dictionary.byteSize());
         // A dictionary of nearly all the values will give way to a plain page of its own size.
@@ -148,7 +148,7 @@ final class ChunkWriter {
     private long closedDictionaryBytes() throws IOException {
         if (closedDictionaryBytes < 0) {
             Dictionary used = pages.dictionarySize() == 0 ? null : pages.list().get(0).dictionary;
-            closedDictionaryBytes = used == null ? 0 : codec.encode(used, pages.dictionarySize()).length;
+            closedDictionaryBytes = used == null ? 0 : codec.encode(column, used, pages.dictionarySize()).length;
         }
         return closedDictionaryBytes;
     }

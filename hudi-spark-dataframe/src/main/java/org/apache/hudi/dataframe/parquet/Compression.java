@@ -2,30 +2,38 @@ package org.apache.hudi.dataframe.parquet;
 
 import static org.apache.hudi.dataframe.parquet.DamagedFileException.check;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.dataframe.parquet.gzip.Gzip;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
-/** Parquet's codecs. Snappy is called directly, because Hadoop's streams around it cost as much as it does. */
+/** Parquet's codecs. Snappy and gzip are called directly: Hadoop's streams around them are slow, and so is its gzip. */
 final class Compression implements AutoCloseable {
     private static final int STREAM_BUFFER = 64 * 1024;
 
+    /** Whoever sets it is served by Hadoop. */
+    private static final String GZIP_LEVEL = "zlib.compress.level";
+
     private final CompressionCodecFactory codecs;
+    private final FileSettings settings;
     private final Bytes compressed = new Bytes();
 
-    Compression(Configuration hadoopConf) {
-        this.codecs = new CodecFactory(hadoopConf, STREAM_BUFFER);
+    Compression(FileSettings settings) {
+        this.settings = settings;
+        this.codecs = new CodecFactory(settings.hadoopConf(), STREAM_BUFFER);
     }
 
-    byte[] compress(CompressionCodecName codec, byte[] bytes, int length) throws IOException {
+    /** Pages of one series are likely to compress alike. */
+    byte[] compress(String series, GzipEffort.Content content, byte[] bytes, int length) throws IOException {
+        CompressionCodecName codec = settings.codec();
+        if (codec == CompressionCodecName.GZIP && settings.hadoopConf().getRaw(GZIP_LEVEL) == null) {
+            return settings.gzip().compress(series, content, bytes, length);
+        }
         if (codec == CompressionCodecName.SNAPPY) {
             compressed.size = 0;
             compressed.extend(Snappy.maxCompressedLength(length));
@@ -54,13 +62,7 @@ final class Compression implements AutoCloseable {
                 checkLength(Snappy.uncompressedLength(page.bytes, page.offset, page.length) == expected);
                 Snappy.uncompress(page.bytes, page.offset, page.length, out.array, 0);
             }
-            case GZIP -> {
-                // Reading to the end makes the stream verify its own checksum.
-                try (InputStream in = new GZIPInputStream(
-                        new ByteArrayInputStream(page.bytes, page.offset, page.length), STREAM_BUFFER)) {
-                    checkLength(in.readNBytes(out.array, 0, expected) == expected && in.read() < 0);
-                }
-            }
+            case GZIP -> checkLength(Gzip.decompress(page.bytes, page.offset, page.length, out.array, expected));
             default -> {
                 byte[] bytes = codecs.getDecompressor(page.codec)
                         .decompress(page.content(), expected)

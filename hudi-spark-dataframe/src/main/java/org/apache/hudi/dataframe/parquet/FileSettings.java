@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.parquet;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /**
@@ -8,6 +9,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
  *
  * @param pageBytes the uncompressed size at which a data page ends and a dictionary stops growing
  * @param hadoopConf where codecs find their settings, such as a compression level
+ * @param gzip learns from each page, so the files of one task share it
  */
 public record FileSettings(
         CompressionCodecName codec,
@@ -15,7 +17,8 @@ public record FileSettings(
         int pageBytes,
         int pageRows,
         boolean dictionaries,
-        Configuration hadoopConf) {
+        Configuration hadoopConf,
+        GzipEffort gzip) {
     public FileSettings {
         if (rowGroupBytes <= 0 || pageBytes <= 0 || pageRows <= 0) {
             throw new IllegalArgumentException("Cannot write row groups of " + rowGroupBytes + " bytes with pages of "

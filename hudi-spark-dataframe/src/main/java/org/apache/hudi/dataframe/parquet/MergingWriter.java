@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -154,15 +155,15 @@ public final class MergingWriter implements Closeable {
         return bytes;
     }
 
-    /** Writes the rest of the file, with the given key-value metadata in its footer. */
-    public void finish(Map<String, String> metadata) throws IOException {
+    /** Writes the rest of the file, with the given key-value metadata in its footer, which it returns. */
+    public ParquetMetadata finish(Map<String, String> metadata) throws IOException {
         enter();
         if (appending) {
             flushBatch();
         } else {
             endBase(false);
         }
-        output.finish(metadata);
+        return output.finish(metadata);
     }
 
     /** Data pages written so far that were taken from the base file still compressed. */

@@ -5,12 +5,19 @@ import static org.apache.parquet.bytes.BytesUtils.getWidthFromMaxInt;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Turns rows into compressed pages and back. All columns of a file share one, and with it its buffers. */
 final class PageCodec implements AutoCloseable {
+    private enum Kind {
+        VALUES,
+        IDS,
+        DICTIONARY
+    }
+
     private final CompressionCodecName codec;
     private final Compression compression;
     private final Bytes buffer = new Bytes();
@@ -18,7 +25,7 @@ final class PageCodec implements AutoCloseable {
 
     PageCodec(FileSettings settings) {
         this.codec = settings.codec();
-        this.compression = new Compression(settings.hadoopConf());
+        this.compression = new Compression(settings);
     }
 
     Page encode(ColumnRows rows) throws IOException {
@@ -38,7 +45,8 @@ final class PageCodec implements AutoCloseable {
         } else {
             buffer.add(rows.plain.bytes.array, 0, rows.plain.bytes.size);
         }
-        Page page = compress(buffer.array, buffer.size, rows.entries);
+        Page page =
+                compress(dictionary == null ? Kind.VALUES : Kind.IDS, column, buffer.array, buffer.size, rows.entries);
         page.rows = rows.rows;
         page.dictionary = dictionary;
         page.idLimit = dictionary == null ? 0 : dictionary.size();
@@ -46,12 +54,12 @@ final class PageCodec implements AutoCloseable {
     }
 
     /** The page of the first {@code size} values of a dictionary. */
-    Page encode(Dictionary dictionary, int size) throws IOException {
+    Page encode(LeafColumn column, Dictionary dictionary, int size) throws IOException {
         Page stored = dictionary.storedPage;
         if (stored != null && stored.entries == size && stored.codec == codec) {
             return stored;
         }
-        return compress(dictionary.values.bytes.array, dictionary.values.start(size), size);
+        return compress(Kind.DICTIONARY, column, dictionary.values.bytes.array, dictionary.values.start(size), size);
     }
 
     /** The uncompressed size of the rows' dictionary ids. */
@@ -61,8 +69,12 @@ final class PageCodec implements AutoCloseable {
         return buffer.size;
     }
 
-    private Page compress(byte[] bytes, int length, int entries) throws IOException {
-        byte[] compressed = compression.compress(codec, bytes, length);
+    private Page compress(Kind kind, LeafColumn column, byte[] bytes, int length, int entries) throws IOException {
+        byte[] compressed = compression.compress(
+                kind + " of " + column.name(),
+                column.width == 0 && kind != Kind.IDS ? GzipEffort.Content.TEXT : GzipEffort.Content.NUMBERS,
+                bytes,
+                length);
         return new Page(codec, compressed, 0, compressed.length, length, entries);
     }
 

@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 
 /** The output file and the row group that is being built for it, as one merger per column. */
@@ -85,11 +86,12 @@ final class RowGroups implements Closeable {
         groupsWritten++;
     }
 
-    void finish(Map<String, String> metadata) throws IOException {
+    ParquetMetadata finish(Map<String, String> metadata) throws IOException {
         endGroup();
         file.end(metadata);
         // Hudi's adapter leaves the stream open.
         out.close();
+        return file.getFooter();
     }
 
     long pagesCopied() {

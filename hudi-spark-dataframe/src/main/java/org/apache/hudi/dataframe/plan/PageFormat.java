@@ -4,6 +4,7 @@ import java.io.Serializable;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.parquet.FileSettings;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.sql.types.StructType;
@@ -45,6 +46,12 @@ public record PageFormat(
 
     public FileSettings settings(Configuration hadoop) {
         return new FileSettings(
-                codec, rowGroupBytes, pageBytes, ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT, dictionaries, hadoop);
+                codec,
+                rowGroupBytes,
+                pageBytes,
+                ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT,
+                dictionaries,
+                hadoop,
+                new GzipEffort());
     }
 }

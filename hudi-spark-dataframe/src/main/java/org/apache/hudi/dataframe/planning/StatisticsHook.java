@@ -4,7 +4,7 @@ import org.apache.hudi.callback.HoodieClientInitCallback;
 import org.apache.hudi.client.BaseHoodieClient;
 import org.apache.hudi.common.config.HoodieStorageConfig;
 import org.apache.hudi.dataframe.files.statistics.DataFrameIOFactory;
-import org.apache.hudi.dataframe.files.statistics.LogStatistics;
+import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.storage.StorageConfiguration;
 
 /**
@@ -19,7 +19,7 @@ public final class StatisticsHook implements HoodieClientInitCallback {
         StorageConfiguration<?> storage = client.getEngineContext().getStorageConf();
         storage.set(HoodieStorageConfig.HOODIE_IO_FACTORY_CLASS.key(), DataFrameIOFactory.class.getName());
         storage.set(
-                LogStatistics.RECORD_TYPE,
+                IndexedColumns.RECORD_TYPE,
                 client.getConfig().getRecordMerger().getRecordType().name());
     }
 }

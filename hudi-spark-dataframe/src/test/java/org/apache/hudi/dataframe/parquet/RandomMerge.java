@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -154,6 +155,7 @@ final class RandomMerge {
                 data.oneOf(200, 2_000, 1 << 20),
                 data.oneOf(17, 100, 20_000),
                 random.nextInt(6) > 0,
-                TestFiles.HADOOP);
+                TestFiles.HADOOP,
+                new GzipEffort());
     }
 }

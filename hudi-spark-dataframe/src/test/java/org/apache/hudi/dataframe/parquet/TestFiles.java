@@ -18,6 +18,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
@@ -52,7 +53,7 @@ final class TestFiles {
     private TestFiles() {}
 
     static FileSettings settings(CompressionCodecName codec, long rowGroupBytes, int pageBytes, int pageRows) {
-        return new FileSettings(codec, rowGroupBytes, pageBytes, pageRows, true, HADOOP);
+        return new FileSettings(codec, rowGroupBytes, pageBytes, pageRows, true, HADOOP, new GzipEffort());
     }
 
     static MessageType schema(StructType type, boolean threeLevelLists) {

@@ -35,6 +35,8 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
 
     /** False when nobody asks about single rows, so that no string is made of their keys. */
     private boolean reportsRows;
+    /** The record index has no use for a row that stays in its file. */
+    private boolean reportsUpdates;
 
     private long inserts;
     private long updates;
@@ -68,6 +70,10 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         if (base != null) {
             stat.setPrevBaseFile(base.getFileName());
         }
+    }
+
+    HoodieWriteStat stat() {
+        return stat;
     }
 
     String fileName() {
@@ -106,10 +112,8 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
                             stat))
                     .orElse(null);
         }
-        reportsRows = tracksLocations
-                || !secondaryKeys.isEmpty()
-                || eventTimes != null
-                || writeStatus.getClass() != WriteStatus.class;
+        reportsUpdates = !secondaryKeys.isEmpty() || eventTimes != null || writeStatus.getClass() != WriteStatus.class;
+        reportsRows = tracksLocations || reportsUpdates;
     }
 
     long rows() {
@@ -131,7 +135,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
 
     void updated(long position, UTF8String key) throws IOException {
         updates++;
-        if (reportsRows) {
+        if (reportsUpdates) {
             String text = key.toString();
             written(HoodieRecordDelegate.create(text, partitionPath, newRecordLocation, newRecordLocation));
             for (SecondaryKeys index : secondaryKeys) {

@@ -1,12 +1,17 @@
 package org.apache.hudi.dataframe.files.pages;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.table.HoodieTable;
 
-/** The commit that a task's base files go into. */
-public record Destination(PageFormat format, String instant, HoodieTable<?, ?, ?, ?> table) {
-    FileSchema schema() {
-        return new FileSchema(format, table.getStorage().getConf().unwrapAs(Configuration.class));
+/** The commit that a task's base files go into, with what is worked out once for all of them. */
+public record Destination(FileSchema schema, String instant, HoodieTable<?, ?, ?, ?> table, IndexedColumns indexed) {
+    public Destination(PageFormat format, String instant, HoodieTable<?, ?, ?, ?> table) {
+        this(
+                new FileSchema(format, table.getStorage().getConf().unwrapAs(Configuration.class)),
+                instant,
+                table,
+                IndexedColumns.of(table, format.schema()));
     }
 }

@@ -20,6 +20,7 @@ import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
+import org.apache.hudi.util.Lazy;
 import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
@@ -28,9 +29,29 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.VersionUtils;
 
 /** The schema of a base file and the footer entries that describe it, as Hudi's Avro writer has them. */
-public record FileSchema(PageFormat format, Configuration hadoop) {
+public final class FileSchema {
     private static final String SPARK_VERSION = "org.apache.spark.version";
     private static final String SPARK_HYBRID_CALENDAR = "org.apache.spark.legacyDateTime";
+
+    private final PageFormat format;
+    private final FileSettings settings;
+    private final Lazy<MessageType> configured;
+    private final Lazy<MessageType> threeLevels;
+
+    public FileSchema(PageFormat format, Configuration hadoop) {
+        this.format = format;
+        this.settings = format.settings(hadoop);
+        this.configured = Lazy.lazily(() -> Schemas.parquet(format.schema(), hadoop));
+        this.threeLevels = Lazy.lazily(() -> {
+            Configuration modern = new Configuration(hadoop);
+            modern.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
+            return Schemas.parquet(format.schema(), modern);
+        });
+    }
+
+    PageFormat format() {
+        return format;
+    }
 
     /** The column that cannot be encoded by pages, if there is one. */
     public Optional<String> obstacle() {
@@ -42,7 +63,7 @@ public record FileSchema(PageFormat format, Configuration hadoop) {
     }
 
     FileSettings settings() {
-        return format.settings(hadoop);
+        return settings;
     }
 
     StructType rowType() {
@@ -50,16 +71,12 @@ public record FileSchema(PageFormat format, Configuration hadoop) {
     }
 
     MessageType parquet() {
-        return format.lists() == PageFormat.Lists.THREE_LEVELS
-                ? parquetWithNullElements()
-                : Schemas.parquet(format.schema(), hadoop);
+        return format.lists() == PageFormat.Lists.THREE_LEVELS ? threeLevels.get() : configured.get();
     }
 
     /** The same with lists that can hold nulls, as logs and Spark's own files can. */
     MessageType parquetWithNullElements() {
-        Configuration threeLevels = new Configuration(hadoop);
-        threeLevels.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
-        return Schemas.parquet(format.schema(), threeLevels);
+        return threeLevels.get();
     }
 
     /** Empty unless the stored values mean the same in the new file. */

@@ -8,6 +8,8 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.dataframe.files.statistics.BaseFileStatistics;
+import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.parquet.BaseFile;
 import org.apache.hudi.dataframe.parquet.ColumnProbe;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
@@ -33,6 +35,7 @@ public final class PageMergeHandle implements AutoCloseable {
 
     private final BaseFileHandle<?, ?, ?, ?> version;
     private final MergingWriter writer;
+    private final IndexedColumns indexed;
     private final MetaRow metaRow;
     private final Map<String, String> footer;
     private final long footerBytes;
@@ -46,11 +49,13 @@ public final class PageMergeHandle implements AutoCloseable {
     private PageMergeHandle(
             BaseFileHandle<?, ?, ?, ?> version,
             MergingWriter writer,
-            FileSchema schema,
+            Destination to,
             Map<String, String> storedFooter) {
+        FileSchema schema = to.schema();
         PageFormat format = schema.format();
         ColumnProbe keys = writer.probe(HoodieRecord.RECORD_KEY_METADATA_FIELD).orElseThrow();
         this.version = version;
+        this.indexed = to.indexed();
         this.writer = writer;
         this.metaRow = version.metaRow(format.metaColumns());
         this.footer = schema.footer();
@@ -69,7 +74,7 @@ public final class PageMergeHandle implements AutoCloseable {
             OutputStream out = opening.own(version.createFile());
             MergingWriter writer =
                     opening.own(MergingWriter.create(schema.parquet(), schema.rowType(), schema.settings(), out));
-            return opening.handOver(new PageMergeHandle(version, writer, schema, Map.of()));
+            return opening.handOver(new PageMergeHandle(version, writer, to, Map.of()));
         } catch (IOException e) {
             throw failure(version.fileName(), e);
         }
@@ -116,7 +121,7 @@ public final class PageMergeHandle implements AutoCloseable {
             Map<String, String> constants = Map.of(HoodieRecord.FILENAME_METADATA_FIELD, version.fileName());
             MergingWriter writer = opening.own(
                     MergingWriter.merge(stored, match.get(), constants, schema.rowType(), schema.settings(), out));
-            return Optional.of(opening.handOver(new PageMergeHandle(version, writer, schema, stored.metadata())));
+            return Optional.of(opening.handOver(new PageMergeHandle(version, writer, to, stored.metadata())));
         } catch (IOException e) {
             throw failure("the next version of " + path, e);
         }
@@ -180,7 +185,7 @@ public final class PageMergeHandle implements AutoCloseable {
             if (keyFooter != null) {
                 keyFooter.addTo(footer);
             }
-            writer.finish(footer);
+            BaseFileStatistics.handOver(writer.finish(footer), indexed, version.stat());
         } catch (IOException e) {
             throw failure(version.fileName(), e);
         }

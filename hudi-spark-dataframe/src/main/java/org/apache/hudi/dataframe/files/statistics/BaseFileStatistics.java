@@ -2,6 +2,8 @@ package org.apache.hudi.dataframe.files.statistics;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +13,7 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.dataframe.parquet.ChunkBounds;
 import org.apache.hudi.dataframe.shim.Schemas;
@@ -25,13 +28,34 @@ import org.apache.parquet.HadoopReadOptions;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.io.api.Binary;
 
-/** Answers Hudi's question for a Parquet file's statistics. Hudi's own answer takes missing bounds for "all null". */
-final class BaseFileStatistics extends ParquetUtils {
+/**
+ * The statistics of a Parquet file for Hudi's index. It also answers when Hudi asks for those of a file that its own
+ * handle wrote, where Hudi's answer takes missing bounds for "all null".
+ */
+@SuppressWarnings("rawtypes") // As Hudi declares its ranges.
+public final class BaseFileStatistics extends ParquetUtils {
+    private interface Bounds {
+        Statistics<?> of(int group, ColumnChunkMetaData chunk) throws IOException;
+    }
+
+    /** From the footer as the page engine has it in memory, which bounds every value. */
+    public static void handOver(ParquetMetadata footer, IndexedColumns indexed, HoodieWriteStat file)
+            throws IOException {
+        if (!indexed.types().isEmpty()) {
+            file.setRecordsStats(entries(
+                    footer,
+                    new StoragePath(file.getPath()),
+                    indexed.types().keySet(),
+                    indexed.version(),
+                    (group, chunk) -> chunk.getStatistics()));
+        }
+    }
+
     @Override
-    @SuppressWarnings("rawtypes") // As inherited.
     public List<HoodieColumnRangeMetadata<Comparable>> readColumnStatsFromMetadata(
             HoodieStorage storage, StoragePath path, List<String> columns, HoodieIndexVersion version) {
         Configuration hadoop = storage.getConf().unwrapAs(Configuration.class);
@@ -39,29 +63,45 @@ final class BaseFileStatistics extends ParquetUtils {
         try (ParquetFileReader file = ParquetFileReader.open(
                 HadoopInputFile.fromPath(place, hadoop),
                 HadoopReadOptions.builder(hadoop, place).build())) {
-            Optional<Schema> withUuids = Optional.ofNullable(
-                            file.getFileMetaData().getKeyValueMetaData().get("parquet.avro.schema"))
-                    .filter(schema -> schema.contains("\"logicalType\":\"uuid\""))
-                    .map(Schemas::parse);
-            List<HoodieColumnRangeMetadata<Comparable>> entries = new ArrayList<>();
-            for (Map.Entry<String, List<ColumnChunkMetaData>> column :
-                    chunks(file, columns).entrySet()) {
-                List<ColumnChunkMetaData> chunks = column.getValue();
-                long bytes = sum(chunks, ColumnChunkMetaData::getTotalSize);
-                long uncompressedBytes = sum(chunks, ColumnChunkMetaData::getTotalUncompressedSize);
-                ColumnRange range = range(file, column.getKey(), chunks, withUuids);
-                entries.add(range.entry(path.getName(), version, bytes, uncompressedBytes));
-            }
-            return entries;
+            return new ArrayList<>(entries(
+                            file.getFooter(),
+                            path,
+                            columns,
+                            version,
+                            (group, chunk) -> ChunkBounds.of(file, group, chunk))
+                    .values());
         } catch (IOException e) {
             throw new HoodieIOException("Cannot read the statistics of " + path, e);
         }
     }
 
+    private static Map<String, HoodieColumnRangeMetadata<Comparable>> entries(
+            ParquetMetadata footer,
+            StoragePath path,
+            Collection<String> columns,
+            HoodieIndexVersion version,
+            Bounds bounds)
+            throws IOException {
+        Optional<Schema> withUuids = Optional.ofNullable(
+                        footer.getFileMetaData().getKeyValueMetaData().get("parquet.avro.schema"))
+                .filter(schema -> schema.contains("\"logicalType\":\"uuid\""))
+                .map(Schemas::parse);
+        Map<String, HoodieColumnRangeMetadata<Comparable>> entries = new HashMap<>();
+        for (Map.Entry<String, List<ColumnChunkMetaData>> column :
+                chunks(footer, columns).entrySet()) {
+            List<ColumnChunkMetaData> chunks = column.getValue();
+            long bytes = sum(chunks, ColumnChunkMetaData::getTotalSize);
+            long uncompressedBytes = sum(chunks, ColumnChunkMetaData::getTotalUncompressedSize);
+            ColumnRange range = range(bounds, column.getKey(), chunks, withUuids);
+            entries.put(column.getKey(), range.entry(path.getName(), version, bytes, uncompressedBytes));
+        }
+        return entries;
+    }
+
     /** By the name in the index, which spells a list's element alike for lists of two and of three levels. */
-    private static Map<String, List<ColumnChunkMetaData>> chunks(ParquetFileReader file, List<String> columns) {
+    private static Map<String, List<ColumnChunkMetaData>> chunks(ParquetMetadata footer, Collection<String> columns) {
         Map<String, List<ColumnChunkMetaData>> chunks = new LinkedHashMap<>();
-        file.getRowGroups().stream()
+        footer.getBlocks().stream()
                 .flatMap(group -> group.getColumns().stream())
                 .forEach(chunk -> {
                     String stored = chunk.getPath().toDotString();
@@ -74,11 +114,11 @@ final class BaseFileStatistics extends ParquetUtils {
     }
 
     private static ColumnRange range(
-            ParquetFileReader file, String column, List<ColumnChunkMetaData> chunks, Optional<Schema> withUuids)
+            Bounds ofChunk, String column, List<ColumnChunkMetaData> chunks, Optional<Schema> withUuids)
             throws IOException {
         Statistics<?> bounds = Statistics.createStats(chunks.get(0).getPrimitiveType());
         for (int group = 0; group < chunks.size(); group++) {
-            bounds.mergeStatistics(ChunkBounds.of(file, group, chunks.get(group)));
+            bounds.mergeStatistics(ofChunk.of(group, chunks.get(group)));
         }
         // Parquet holds a UUID as a string, and Hudi parses its bounds.
         ValueMetadata type = withUuids

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +86,10 @@ final class LogColumn {
         InternalRow struct = row;
         for (int level = 0; !struct.isNullAt(ordinals[level]); level++) {
             if (level == ordinals.length - 1) {
-                return struct.get(ordinals[level], type);
+                // Hudi's row would look up a setting of the session to compare the type of a meta column.
+                return type instanceof StringType
+                        ? struct.getUTF8String(ordinals[level])
+                        : struct.get(ordinals[level], type);
             }
             struct = struct.getStruct(ordinals[level], widths[level + 1]);
         }

@@ -9,12 +9,8 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.plan.FileJob;
-import org.apache.hudi.dataframe.shim.HudiFiles;
 import org.apache.hudi.dataframe.shim.Schemas;
-import org.apache.hudi.metadata.HoodieIndexVersion;
-import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
-import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.util.Lazy;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
@@ -22,29 +18,19 @@ import org.apache.spark.sql.types.StructType;
 /** The column statistics of the log files of one append, from the rows of their blocks. */
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
 public final class LogStatistics {
-    /** In version 1 of the index, the client's type of record decides on decimals. A handle's type may be another. */
-    public static final String RECORD_TYPE = "hoodie.dataframe.client.record.type";
-
     private final Lazy<Function<GenericRecord, InternalRow>> toRow;
     private final StructType rowType;
-    private final HoodieIndexVersion version;
-    private final Map<String, Schema> indexed;
+    private final IndexedColumns indexed;
     private final boolean folds;
 
     private String file = "";
     private List<LogColumn> columns = List.of();
 
-    public LogStatistics(FileJob job, HoodieTable<?, ?, ?, ?> table) {
+    public LogStatistics(FileJob job, IndexedColumns indexed) {
         Schema schema = job.format().schema();
         this.toRow = Lazy.lazily(() -> Schemas.toRow(schema));
         this.rowType = Schemas.sparkRow(schema);
-        this.version = HoodieTableMetadataUtil.existingIndexVersionOrDefault(
-                HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS, table.getMetaClient());
-        this.indexed = HudiFiles.indexedColumns(
-                table,
-                schema,
-                table.getStorageConf().getEnum(RECORD_TYPE, HoodieRecord.HoodieRecordType.AVRO),
-                version);
+        this.indexed = indexed;
         this.folds = job.rules().folds();
     }
 
@@ -60,13 +46,13 @@ public final class LogStatistics {
             }
         }
         Map<String, HoodieColumnRangeMetadata<Comparable>> entries = new HashMap<>();
-        columns.forEach(column -> entries.put(column.name(), column.range().entry(file, version, 0, 0)));
+        columns.forEach(column -> entries.put(column.name(), column.range().entry(file, indexed.version(), 0, 0)));
         stat.setRecordsStats(entries);
     }
 
     private void startFile(String path) {
         file = path;
-        columns = indexed.entrySet().stream()
+        columns = indexed.types().entrySet().stream()
                 .flatMap(column -> LogColumn.of(column.getKey(), column.getValue(), rowType).stream())
                 .toList();
         // Hudi's reader skips a file group unless one of its files fits the whole filter. A folded row is in none.

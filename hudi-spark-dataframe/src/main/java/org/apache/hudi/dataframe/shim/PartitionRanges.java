@@ -1,0 +1,63 @@
+package org.apache.hudi.dataframe.shim;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.FileFormatUtils;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.metadata.HoodieIndexVersion;
+import org.apache.hudi.metadata.HoodieMetadataPayload;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.MetadataPartitionType;
+import org.apache.hudi.stats.HoodieColumnRangeMetadata;
+import org.apache.hudi.table.HoodieTable;
+
+/** Joins the statistics of a partition's files by Hudi's own rules, for the columns that a commit indexes. */
+@SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
+public final class PartitionRanges {
+    private final HoodieTableMetaClient table;
+    private final Map<String, HoodieSchema> columns;
+    private final HoodieIndexVersion version;
+
+    public PartitionRanges(HoodieTable<?, ?, ?, ?> table, HoodieCommitMetadata commit) {
+        HoodieWriteConfig config = table.getConfig();
+        this.table = table.getMetaClient();
+        this.columns = HoodieTableMetadataUtil.getColumnsToIndex(
+                commit,
+                this.table,
+                config.getMetadataConfig(),
+                Option.of(config.getRecordMerger().getRecordType()));
+        this.version = versionOf(MetadataPartitionType.PARTITION_STATS);
+    }
+
+    public List<String> columns() {
+        return List.copyOf(columns.keySet());
+    }
+
+    /** Whether the statistics of files are in the form that those of partitions take. */
+    public boolean sharesVersion() {
+        return version == versionOf(MetadataPartitionType.COLUMN_STATS);
+    }
+
+    /** The ranges must be those of all the partition's files, since the records replace what the index holds. */
+    public Stream<HoodieRecord> records(String partition, List<HoodieColumnRangeMetadata<Comparable>> ranges) {
+        List<HoodieColumnRangeMetadata<Comparable>> joined = new ArrayList<>();
+        ranges.stream()
+                .collect(Collectors.groupingBy(HoodieColumnRangeMetadata::getColumnName))
+                .forEach((column, files) -> joined.add(
+                        FileFormatUtils.getColumnRangeInPartition(partition, column, files, columns, version)));
+        return HoodieMetadataPayload.createPartitionStatsRecords(
+                partition, joined, /* isDeleted= */ false, /* isTightBound= */ true, Option.empty());
+    }
+
+    private HoodieIndexVersion versionOf(MetadataPartitionType index) {
+        return HoodieTableMetadataUtil.existingIndexVersionOrDefault(index.getPartitionPath(), table);
+    }
+}
