@@ -1,11 +1,14 @@
 package org.apache.hudi.dataframe;
 
+import java.util.function.LongSupplier;
 import org.apache.hudi.dataframe.commit.NativeCommit;
 import org.apache.hudi.dataframe.commit.WriteFiles;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.Planner;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
+import org.apache.hudi.dataframe.routing.PartitionRuns;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.stages.dedup.Deduplicate;
 import org.apache.hudi.dataframe.stages.input.KeyShuffle;
@@ -21,14 +24,19 @@ public final class HoodieDataFrameWriter {
 
     /** Builds the operators and runs none. Each shuffle's map stage runs when the operator above it first needs it. */
     private static WriteFiles pipeline(WriteContext write) {
-        SparkPlan rows = KeyedRows.of(write);
+        KeyedRows input = KeyedRows.of(write);
+        SparkPlan rows = input.operator();
+        LongSupplier bytes = input.estimatedBytes();
         if (write.plan().shufflesByKey()) {
             KeyShuffle batch = new KeyShuffle(write, rows);
             rows = Deduplicate.of(write, batch.read());
             rows = Locate.of(write, rows, batch);
+            bytes = batch::bytes;
         }
         SparkPlan changes = Resolve.of(write, rows);
-        return new WriteFiles(write, new HoodieRoutingShuffle(write, changes));
+        boolean inPlace = write.plan().layout().placement() instanceof Layout.InPlace;
+        return new WriteFiles(
+                write, inPlace ? PartitionRuns.of(write, changes) : new HoodieRoutingShuffle(write, changes, bytes));
     }
 
     public static String explain(Decision.Native write) {

@@ -78,6 +78,8 @@ class ArchitectureTest {
                         calls(
                                 call -> layer(call.getOriginOwner()).equals("entry")
                                         && !(call instanceof JavaFieldAccess)
+                                        // A stream hands its options on to its table services, unread.
+                                        && !call.getName().equals("getProps")
                                         && call.getTarget()
                                                 .getFullName()
                                                 .matches(

@@ -74,7 +74,8 @@ public final class PlanningBenchmark {
                 0,
                 0,
                 List.of(),
-                Layout.Listing.STORAGE);
+                Layout.Listing.STORAGE,
+                new Layout.Shuffled());
         List<List<Piece>> tasks = TaskDealer.deal(
                 PiecePlanner.plan(
                         workload,

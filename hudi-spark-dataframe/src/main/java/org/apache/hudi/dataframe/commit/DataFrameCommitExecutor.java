@@ -25,7 +25,6 @@ import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.LaterCommits;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
-import org.apache.hudi.dataframe.routing.Workload;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.NewPartitions;
 import org.apache.hudi.dataframe.table.TableSnapshot;
@@ -44,6 +43,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     private final transient @Nullable HoodieTimeline read;
     private final transient Map<String, String> commitMetadata = new HashMap<>();
     private transient List<HoodieWriteStat> written = List.of();
+    private transient boolean fitsDriver;
     private transient Set<String> rewrittenWithLogs = Set.of();
 
     /** The timeline is the table's as a statement read it, if the rows come from there. */
@@ -62,19 +62,17 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
 
     @Override
     public HoodieWriteMetadata<HoodieData<WriteStatus>> execute() {
-        WriteFiles files = beforeWriting(() -> pipeline.apply(write));
-        HoodieRoutingShuffle.MapOutput routed = beforeWriting(() -> route(files.changes()));
-        RoutingPlan routes = write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, routed));
+        WriteFiles files = readingInput(() -> pipeline.apply(write));
+        RoutingPlan routes = files.shuffle().map(this::route).orElseGet(() -> RoutingPlan.none(write.plan()));
         checkPendingClustering(routes);
         saveWorkloadProfileMetadataToInflight(routes.profile(), instantTime);
 
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
-        written = write.phases()
-                .run(
-                        Phases.Phase.WRITE,
-                        () -> updateIndex(HoodieJavaRDD.of(files.statuses(routes)), result)
-                                .map(WriteStatus::getStat)
-                                .collectAsList());
+        Supplier<List<HoodieWriteStat>> tasks = () -> updateIndex(HoodieJavaRDD.of(files.statuses(routes)), result)
+                .map(WriteStatus::getStat)
+                .collectAsList();
+        written =
+                write.phases().run(Phases.Phase.WRITE, files.shuffle().isPresent() ? tasks : () -> readingInput(tasks));
         write.ledger().requireBalanced(write.plan().table());
         if (write.plan().commit().validatesMerges()) {
             MergeValidation.requireNoRowLost(
@@ -88,13 +86,19 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         commitMetadata.putAll(routes.commitMetadata());
         commitMetadata.put(WriteSummary.KEY, summary.toJson());
         rewrittenWithLogs = LaterCompactions.atRisk(routes.stored().map(Piece.Stored::slice), written);
-        result.setPartitionToReplaceFileIds(replacedFileGroups(routed.workload()));
+        result.setPartitionToReplaceFileIds(replacedFileGroups(routes.overwritten()));
+        fitsDriver = MetadataRecords.fit(write.table().get(), write.plan(), written);
         runPrecommitValidators(result);
         return result;
     }
 
-    private HoodieRoutingShuffle.MapOutput route(HoodieRoutingShuffle changes) {
-        HoodieRoutingShuffle.MapOutput routed = changes.runMapStage();
+    private RoutingPlan route(HoodieRoutingShuffle changes) {
+        HoodieRoutingShuffle.MapOutput routed = readingInput(() -> checked(changes.runMapStage()));
+        return write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, routed));
+    }
+
+    private HoodieRoutingShuffle.MapOutput checked(HoodieRoutingShuffle.MapOutput routed) {
+
         if (read != null) {
             LaterCommits.requireNoConflict(read, write.table().get(), write.plan(), routed.workload());
         }
@@ -103,7 +107,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         return routed;
     }
 
-    private <R> R beforeWriting(Supplier<R> step) {
+    private <R> R readingInput(Supplier<R> step) {
         try {
             return step.get();
         } catch (HoodieWriteConflictException retriable) {
@@ -111,6 +115,11 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         } catch (Exception e) {
             throw Failures.beforeWriting(operationType, instantTime, e);
         }
+    }
+
+    /** Whether the driver can work out by itself what the metadata table needs to learn of this write. */
+    boolean fitsDriver() {
+        return fitsDriver;
     }
 
     List<HoodieWriteStat> files() {
@@ -154,9 +163,9 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         return standIn;
     }
 
-    private Map<String, List<String>> replacedFileGroups(Workload workload) {
+    private Map<String, List<String>> replacedFileGroups(List<String> partitions) {
         TableSnapshot snapshot = write.table().get();
-        List<String> partitions = RoutingPlan.overwritten(write.plan(), snapshot, workload);
+
         snapshot.load(partitions);
         Map<String, List<String>> replaced = new HashMap<>();
         partitions.forEach(partition -> replaced.put(

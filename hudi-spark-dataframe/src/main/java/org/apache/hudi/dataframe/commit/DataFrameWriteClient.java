@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -28,11 +27,14 @@ import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.RecordIndexMapper;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
@@ -56,6 +58,10 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
     private final transient Decision.Native decision;
     private final transient Function<WriteContext, WriteFiles> pipeline;
     private transient @Nullable DataFrameCommitExecutor<T> written;
+
+    @SuppressWarnings("rawtypes") // As Hudi declares them.
+    private transient List<HoodieRecord> indexEntries = List.of();
+
     private transient boolean committed;
     private transient boolean closed;
 
@@ -183,16 +189,17 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         String chosen = spark.getLocalProperty(calendar);
         spark.setLocalProperty(calendar, Objects.requireNonNullElse(chosen, "CORRECTED"));
         try {
-            HoodieTable<?, ?, ?, ?> table = createTable(config);
-            List<HoodieWriteStat> files = batch.files();
-            // Hudi runs a job to collect the statuses again, and more to take an index's entries from them.
-            if (!MetadataRecords.cover(table.getMetaClient(), config)
-                    || files.stream().anyMatch(file -> file.getTotalWriteErrors() > 0)) {
+            if (!batch.fitsDriver()) {
                 return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
             }
+            HoodieTable<?, ?, ?, ?> table = createTable(config);
+            RecordIndexMapper entries = new RecordIndexMapper(config);
+            indexEntries = config.isGlobalRecordLevelIndexEnabled()
+                    ? statuses.flatMap(entries::apply).collect()
+                    : List.of();
             return commitStats(
                     instant,
-                    new TableWriteStats(files),
+                    new TableWriteStats(batch.files()),
                     extraMetadata,
                     action,
                     replaced,
@@ -236,11 +243,17 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             HoodieCommitMetadata commit) {
         if (skipStreaming) {
             HoodieTable<?, ?, ?, ?> locked = HoodieSparkTable.create(config, engine().local());
-            Optional<List<HoodieRecord>> records = new MetadataRecords(locked, instant, commit)
-                    .all(decision.plan().layout());
-            if (records.isPresent()) {
-                MetadataCommit.run(engine(), locked, instant, records.get());
+            // Otherwise someone has begun or dropped an index since the write started.
+            if (MetadataRecords.cover(locked)) {
+                List<HoodieRecord> records = new MetadataRecords(locked, instant, commit)
+                        .ofFiles(decision.plan().layout());
+                records.addAll(indexEntries);
+                MetadataCommit.run(engine(), locked, instant, records);
                 return;
+            }
+            if (config.isGlobalRecordLevelIndexEnabled()) {
+                throw new HoodieWriteConflictException(Refusal.TABLE_CHANGED.message("The indexes of " + basePath
+                        + " have changed during the write. Nothing was committed: write again."));
             }
         }
         super.writeToMetadataTable(skipStreaming, table, instant, streamed, commit);

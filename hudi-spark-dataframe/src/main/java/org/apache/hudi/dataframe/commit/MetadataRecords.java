@@ -12,11 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.fs.FSUtils;
+import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
@@ -27,8 +28,8 @@ import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.shim.PartitionRanges;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.metadata.HoodieMetadataPayload;
@@ -47,49 +48,74 @@ import org.apache.hudi.table.HoodieTable;
  */
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
 record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieCommitMetadata commit) {
-    /** Files times indexed columns. Each takes about a kilobyte on the driver, and more are left to Hudi's jobs. */
-    private static final int MOST_RANGES = 100_000;
+    /** Each takes about a kilobyte on the driver. A commit with more is left to Hudi's jobs. */
+    private static final int MOST_RECORDS = 200_000;
 
-    private static final List<MetadataPartitionType> KNOWN = List.of(FILES, COLUMN_STATS, PARTITION_STATS);
+    private static final List<MetadataPartitionType> KNOWN =
+            List.of(FILES, COLUMN_STATS, PARTITION_STATS, RECORD_INDEX);
+
+    /** Whether a write's records are few enough, and follow from what its tasks have handed over. */
+    static boolean fit(TableSnapshot before, WritePlan plan, List<HoodieWriteStat> written) {
+        HoodieTableMetaClient table = before.table().getMetaClient();
+        if (!cover(before.table()) || written.stream().anyMatch(file -> file.getTotalWriteErrors() > 0)) {
+            return false;
+        }
+        long records = written.size();
+        if (COLUMN_STATS.isMetadataPartitionAvailable(table)) {
+            if (written.stream().anyMatch(file -> file.getColumnStats().isEmpty())) {
+                return false;
+            }
+            long columns = written.stream()
+                    .mapToInt(file -> file.getColumnStats().get().size())
+                    .max()
+                    .orElse(0);
+            records += columns
+                    * (written.size()
+                            + before.latest(partitions(written)).stream()
+                                    .flatMap(MetadataRecords::names)
+                                    .count());
+        }
+        if (RECORD_INDEX.isMetadataPartitionAvailable(table)) {
+            // Only Hudi finds the keys that an overwrite has removed.
+            if (plan.overwrites() || plan.files().indexesByBaseFiles()) {
+                return false;
+            }
+            records += written.stream()
+                    .mapToLong(file -> file.getNumInserts() + file.getNumDeletes())
+                    .sum();
+        }
+        return records <= MOST_RECORDS;
+    }
 
     /** Whether the table has no other index, and none that Hudi is about to build or drop. */
-    static boolean cover(HoodieTableMetaClient table, HoodieWriteConfig config) {
-        HoodieTableConfig stored = table.getTableConfig();
-        List<MetadataPartitionType> enabled = Stream.concat(KNOWN.stream(), Stream.of(BLOOM_FILTERS, RECORD_INDEX))
-                .filter(type -> type.isMetadataPartitionEnabled(config.getMetadataConfig(), stored))
+    static boolean cover(HoodieTable<?, ?, ?, ?> table) {
+        HoodieTableConfig stored = table.getMetaClient().getTableConfig();
+        HoodieMetadataConfig config = table.getConfig().getMetadataConfig();
+        List<MetadataPartitionType> enabled = Stream.concat(KNOWN.stream(), Stream.of(BLOOM_FILTERS))
+                .filter(type -> type.isMetadataPartitionEnabled(config, stored))
                 .toList();
         return enabled.contains(FILES)
                 && KNOWN.containsAll(enabled)
+                // An index for each partition needs new file groups for a new one.
+                && !config.isRecordLevelIndexEnabled()
                 && stored.getTableVersion().greaterThanOrEquals(HoodieTableVersion.EIGHT)
                 && stored.getMetadataPartitionsInflight().isEmpty()
                 && stored.getMetadataPartitions()
                         .equals(enabled.stream()
                                 .map(MetadataPartitionType::getPartitionPath)
-                                .collect(Collectors.toSet()));
+                                .collect(Collectors.toSet()))
+                && (!enabled.contains(PARTITION_STATS) || PartitionRanges.shareVersion(table.getMetaClient()));
     }
 
-    /** Empty if this commit is one for Hudi's own writer of the metadata table. */
-    Optional<List<HoodieRecord>> all(Layout layout) {
-        if (!cover(table.getMetaClient(), table.getConfig())) {
-            return Optional.empty();
-        }
+    /** All but those of the record index. */
+    List<HoodieRecord> ofFiles(Layout layout) {
         List<HoodieRecord> records =
                 new ArrayList<>(HoodieTableMetadataUtil.convertMetadataToFilesPartitionRecords(commit, instant));
-        if (!has(COLUMN_STATS)) {
-            return Optional.of(records);
-        }
-        PartitionRanges ranges = new PartitionRanges(table, commit);
-        List<HoodieWriteStat> written = commit.getWriteStats();
-        if (written.stream().anyMatch(file -> file.getColumnStats().isEmpty())
-                || (has(PARTITION_STATS) && !ranges.sharesVersion())) {
-            return Optional.empty();
-        }
-        List<Pair<String, String>> kept = has(PARTITION_STATS) ? keptFiles(layout) : List.of();
-        if ((long) (written.size() + kept.size()) * ranges.columns().size() > MOST_RANGES) {
-            return Optional.empty();
+        if (!COLUMN_STATS.isMetadataPartitionAvailable(table.getMetaClient())) {
+            return records;
         }
         Map<String, List<HoodieColumnRangeMetadata<Comparable>>> byPartition = new HashMap<>();
-        for (HoodieWriteStat file : written) {
+        for (HoodieWriteStat file : commit.getWriteStats()) {
             Collection<HoodieColumnRangeMetadata<Comparable>> own =
                     file.getColumnStats().get().values();
             HoodieMetadataPayload.createColumnStatsRecords(file.getPartitionPath(), own, false)
@@ -98,7 +124,9 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
                     .computeIfAbsent(file.getPartitionPath(), partition -> new ArrayList<>())
                     .addAll(own);
         }
-        if (has(PARTITION_STATS)) {
+        if (PARTITION_STATS.isMetadataPartitionAvailable(table.getMetaClient())) {
+            PartitionRanges ranges = new PartitionRanges(table, commit);
+            List<Pair<String, String>> kept = keptFiles(layout);
             if (!kept.isEmpty() && !ranges.columns().isEmpty()) {
                 table.getTableMetadata()
                         .getColumnStats(kept, ranges.columns())
@@ -109,7 +137,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
             byPartition.forEach(
                     (partition, files) -> ranges.records(partition, files).forEach(records::add));
         }
-        return Optional.of(records);
+        return records;
     }
 
     /** The partitions and names of the stored files that queries will read beside the new ones. */
@@ -119,22 +147,23 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
                 .map(file -> new HoodieFileGroupId(file.getPartitionPath(), file.getFileId()))
                 .collect(Collectors.toSet());
         try (TableSnapshot now = new TableSnapshot(table, layout)) {
-            return now
-                    .latest(commit.getWriteStats().stream()
-                            .map(HoodieWriteStat::getPartitionPath)
-                            .distinct()
-                            .toList())
-                    .stream()
+            return now.latest(partitions(commit.getWriteStats())).stream()
                     .filter(slice -> !rewritten.contains(slice.getFileGroupId()))
-                    .flatMap(slice -> Stream.concat(
-                                    slice.getBaseFile().toJavaOptional().map(HoodieBaseFile::getFileName).stream(),
-                                    slice.getLogFiles().map(HoodieLogFile::getFileName))
-                            .map(name -> Pair.of(slice.getPartitionPath(), name)))
+                    .flatMap(slice -> names(slice).map(name -> Pair.of(slice.getPartitionPath(), name)))
                     .toList();
         }
     }
 
-    private boolean has(MetadataPartitionType index) {
-        return index.isMetadataPartitionAvailable(table.getMetaClient());
+    private static List<String> partitions(List<HoodieWriteStat> written) {
+        return written.stream()
+                .map(HoodieWriteStat::getPartitionPath)
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> names(FileSlice slice) {
+        return Stream.concat(
+                slice.getBaseFile().toJavaOptional().map(HoodieBaseFile::getFileName).stream(),
+                slice.getLogFiles().map(HoodieLogFile::getFileName));
     }
 }

@@ -5,10 +5,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.dataframe.files.DataFrameWriteTask;
 import org.apache.hudi.dataframe.files.FileContext;
-import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.RoutedRows;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
@@ -24,21 +25,22 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 
-/** The plan's top operator: runs a {@link DataFrameWriteTask} for each task of the routing shuffle. */
+/** The plan's top operator: runs a {@link DataFrameWriteTask} for each task of its input. */
 @SuppressWarnings("serial")
 public final class WriteFiles extends PlanNode {
     private final transient WriteContext write;
-    private final transient HoodieRoutingShuffle changes;
+
     private final transient Map<WriteSummary.Figure, SQLMetric> metrics = new EnumMap<>(WriteSummary.Figure.class);
     private final String description;
 
-    public WriteFiles(WriteContext write, HoodieRoutingShuffle changes) {
+    public WriteFiles(WriteContext write, SparkPlan changes) {
         super("HoodieWriteFiles", List.of(), List.of(changes));
         this.write = write;
-        this.changes = changes;
+
         this.description = write.plan().operation().value() + " " + write.plan().table()
                 + write.plan()
                         .files()
@@ -69,13 +71,14 @@ public final class WriteFiles extends PlanNode {
         return description;
     }
 
-    HoodieRoutingShuffle changes() {
-        return changes;
+    /** Empty if each task of the input writes its own rows. */
+    Optional<HoodieRoutingShuffle> shuffle() {
+        return input() instanceof HoodieRoutingShuffle shuffle ? Optional.of(shuffle) : Optional.empty();
     }
 
     /** Hudi's commit takes the tasks' statuses, which are not rows. */
     JavaRDD<WriteStatus> statuses(RoutingPlan routes) {
-        changes.deal(routes.tasks());
+        shuffle().ifPresent(shuffle -> shuffle.deal(routes.tasks()));
         FileContext job = FileContext.of(
                 write.plan().files(),
                 write.table().get(),
@@ -83,7 +86,7 @@ public final class WriteFiles extends PlanNode {
                 write.ledger().open(),
                 routes.fileBytesPerByte());
         SparkUi.show(this);
-        return new Statuses(changes.doExecute(), job).toJavaRDD();
+        return new Statuses(input().execute(), job).toJavaRDD();
     }
 
     @Override
@@ -98,10 +101,11 @@ public final class WriteFiles extends PlanNode {
     }
 
     private static final class Statuses extends JavaRdd<WriteStatus> {
-        private final RoutedRows rows;
+        private final RDD<InternalRow> rows;
+        private final String seed = UUID.randomUUID().toString();
         private final FileContext job;
 
-        Statuses(RoutedRows rows, FileContext job) {
+        Statuses(RDD<InternalRow> rows, FileContext job) {
             super(new OneToOneDependency<>(rows), WriteStatus.class);
             this.rows = rows;
             this.job = job;
@@ -114,9 +118,11 @@ public final class WriteFiles extends PlanNode {
 
         @Override
         protected Iterator<WriteStatus> rows(Partition task, TaskContext context) {
-            List<Piece> pieces = ((RoutedRows.Task) task).pieces();
-            return DataFrameWriteTask.run(job, pieces, Scala.javaIterator(rows.iterator(task, context)))
-                    .iterator();
+            Iterator<InternalRow> changes = Scala.javaIterator(rows.iterator(task, context));
+            List<WriteStatus> written = task instanceof RoutedRows.Task routed
+                    ? DataFrameWriteTask.run(job, routed.pieces(), changes)
+                    : DataFrameWriteTask.runInPlace(job, seed + "/" + task.index(), changes);
+            return written.iterator();
         }
     }
 }

@@ -53,6 +53,9 @@ public final class Change {
     /** In a sort key, the bits from here up number a task's pieces of work. */
     private static final int PIECE_SHIFT = 54;
 
+    /** Those of an input position that count the rows of one partition of the input. */
+    private static final int ROW_NUMBER_BITS = 33;
+
     private static final long APPENDED = 1L << (PIECE_SHIFT - 1);
     public static final int MAX_PIECES = 1 << (Long.SIZE - 1 - PIECE_SHIFT);
 
@@ -186,6 +189,11 @@ public final class Change {
 
     public void setPiece(int piece) {
         row.setLong(SORT_KEY, row.getLong(SORT_KEY) | ((long) piece << PIECE_SHIFT));
+    }
+
+    /** For a task that sorts its own input, which may hold any number of partitions. Each keeps its order. */
+    public void setRun(int run) {
+        row.setLong(SORT_KEY, (long) run << ROW_NUMBER_BITS | (row.getLong(SORT_KEY) & ((1L << ROW_NUMBER_BITS) - 1)));
     }
 
     int piece() {

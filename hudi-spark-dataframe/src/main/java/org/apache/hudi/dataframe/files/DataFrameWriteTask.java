@@ -1,8 +1,11 @@
 package org.apache.hudi.dataframe.files;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.dataframe.accounting.Count;
@@ -10,32 +13,61 @@ import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one task's pieces, one file group at a time, each through the handle that suits it. */
 public record DataFrameWriteTask(
         FileContext files, HudiHandles hudi, Destination destination, Counts counts, List<WriteStatus> written) {
-    /** The rows are {@link Change}s, in the order of their pieces. */
-    public static List<WriteStatus> run(FileContext files, List<Piece> pieces, Iterator<InternalRow> rows) {
-        DataFrameWriteTask task = new DataFrameWriteTask(
+    private DataFrameWriteTask(FileContext files) {
+        this(
                 files,
                 new HudiHandles(files),
                 new Destination(files.job().format(), files.instant(), files.table()),
                 new Counts(),
                 new ArrayList<>());
-        RowIterator<InternalRow> remaining = RowIterator.of(rows);
-        for (int i = 0; i < pieces.size(); i++) {
-            task.write(pieces.get(i), task.changesOf(i, remaining));
-        }
-        files.tally().add(task.counts);
-        return task.written;
     }
 
-    private RowIterator<Change> changesOf(int piece, RowIterator<InternalRow> rows) {
+    /** The rows are {@link Change}s, in the order of their pieces. */
+    public static List<WriteStatus> run(FileContext files, List<Piece> pieces, Iterator<InternalRow> rows) {
+        DataFrameWriteTask task = new DataFrameWriteTask(files);
+        RowIterator<InternalRow> remaining = RowIterator.of(rows);
+        for (int i = 0; i < pieces.size(); i++) {
+            int piece = i;
+            task.write(pieces.get(i), task.takeWhile(remaining, change -> change.piece() == piece));
+        }
+        return task.finish();
+    }
+
+    /**
+     * The rows are new keys, one partition after the other.
+     *
+     * @param seed of the files' ids: another for each task, and the same when a task runs again
+     */
+    public static List<WriteStatus> runInPlace(FileContext files, String seed, Iterator<InternalRow> rows) {
+        DataFrameWriteTask task = new DataFrameWriteTask(files);
+        for (RowIterator<InternalRow> remaining = RowIterator.of(rows); remaining.hasNext(); ) {
+            UTF8String partition = new Change(remaining.peek()).partition().copy();
+            String prefix = UUID.nameUUIDFromBytes((seed + "/" + partition).getBytes(StandardCharsets.UTF_8))
+                    .toString();
+            Piece piece = new Piece.NewFiles(partition.toString(), new Piece.Share(0, 0, 0, /* last= */ true, prefix));
+            task.write(
+                    piece,
+                    task.takeWhile(remaining, change -> change.partition().equals(partition)));
+        }
+        return task.finish();
+    }
+
+    private List<WriteStatus> finish() {
+        files.tally().add(counts);
+        return written;
+    }
+
+    private RowIterator<Change> takeWhile(RowIterator<InternalRow> rows, Predicate<Change> belongs) {
         return new RowIterator<>() {
             @Override
             protected @Nullable Change advance() {
-                if (!rows.hasNext() || new Change(rows.peek()).piece() != piece) {
+                if (!rows.hasNext() || !belongs.test(new Change(rows.peek()))) {
                     return null;
                 }
                 Change change = new Change(rows.next());

@@ -127,6 +127,15 @@ public final class BaseFile implements Closeable {
                         || schema.getMaxRepetitionLevel(chunk.getPath().toArray()) == 0);
     }
 
+    public ParquetMetadata footer() {
+        return footer;
+    }
+
+    /** From here on a read takes one chunk, and not its neighbours too. */
+    void expectFewColumns() {
+        latestGroup = Integer.MAX_VALUE;
+    }
+
     public MessageType schema() {
         return footer.getFileMetaData().getSchema();
     }

@@ -174,7 +174,7 @@ final class FieldShape {
         return matches ? Kind.STRUCT : null;
     }
 
-    private static @Nullable Kind kindOf(PrimitiveType stored, DataType type) {
+    static @Nullable Kind kindOf(PrimitiveType stored, DataType type) {
         LogicalTypeAnnotation annotation = stored.getLogicalTypeAnnotation();
         return switch (stored.getPrimitiveTypeName()) {
             case BOOLEAN -> type instanceof BooleanType ? Kind.BOOLEAN : null;

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -43,6 +45,8 @@ public final class MergingWriter implements Closeable {
 
     private int changeCount;
     private boolean appending;
+    /** The columns that no update changes. */
+    private final BitSet kept = new BitSet();
 
     /** False during each call, so that one that throws leaves a writer that cannot finish a file. */
     private boolean usable = true;
@@ -109,6 +113,14 @@ public final class MergingWriter implements Closeable {
             }
         }
         return Optional.empty();
+    }
+
+    /** Spares a column the comparison with its stored values, for a caller that checks each update by a probe. */
+    public void keep(String path) {
+        ColumnRows[] columns = batch.columns();
+        IntStream.range(0, columns.length)
+                .filter(i -> columns[i].column.name().equals(path))
+                .forEach(kept::set);
     }
 
     public void update(long position, InternalRow row) throws IOException {
@@ -255,7 +267,7 @@ public final class MergingWriter implements Closeable {
             if (appending) {
                 output.mergers[i].output().add(columns[i], 0, batch.rows());
             } else {
-                applyChanges(output.mergers[i], columns[i]);
+                applyChanges(i, columns[i]);
             }
         }
         batch.clear();
@@ -267,11 +279,12 @@ public final class MergingWriter implements Closeable {
         }
     }
 
-    private void applyChanges(ColumnMerger merger, ColumnRows rows) throws IOException {
+    private void applyChanges(int column, ColumnRows rows) throws IOException {
+        ColumnMerger merger = output.mergers[column];
         for (int i = 0, update = 0; i < changeCount; i++) {
             if (changes[i] < 0) {
                 merger.delete(~changes[i]);
-            } else {
+            } else if (!kept.get(column)) {
                 merger.update(changes[i], rows, update++);
             }
         }

@@ -21,7 +21,15 @@ public record Layout(
         int historyCommits,
         long defaultRowBytes,
         List<String> namedPartitions,
-        Listing listing) {
+        Listing listing,
+        Placement placement) {
+    /** How rows get to the task that writes their file. */
+    public sealed interface Placement {}
+
+    public record Shuffled() implements Placement {}
+
+    /** The input's own tasks write, joined to this many at most. Each ends its partitions with a file that may be small. */
+    public record InPlace(int tasks) implements Placement {}
 
     /** Where the changes of stored rows go. */
     public enum Updates {

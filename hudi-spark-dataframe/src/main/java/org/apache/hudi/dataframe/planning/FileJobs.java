@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans how the files of a write are made. */
 record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
-    FileJob job(Layout layout) {
+    FileJob job() {
         HoodieWriteConfig config = settings.config();
         Schema schema = settings.fileSchema();
         PageFormat format = PageFormats.of(config, schema);
@@ -44,8 +44,8 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 settings.storedSchema(),
                 settings.storedHistory(),
                 table.config().populateMetaFields() ? null : settings.keySettings(),
-                layout.grouping(),
-                layout.maxFileBytes(),
+                settings.bucketed() ? Layout.Grouping.BY_BUCKET : Layout.Grouping.BY_SIZE,
+                config.getParquetMaxFileSize(),
                 config.shouldAutoTuneInsertSplits()
                         ? Long.MAX_VALUE
                         : Math.max(1, config.getCopyOnWriteInsertSplitSize()),

@@ -4,9 +4,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieInternalConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.Matches;
@@ -52,7 +54,7 @@ public final class Planner {
     static WritePlan plan(WriteSettings settings, TableState table) {
         MergeRules rules = MergeModes.of(settings.config(), table.config());
         Indexes index = new Indexes(settings, table);
-        Layout layout = layout(settings, table);
+        FileJob files = new FileJobs(settings, table, rules).job();
         return new WritePlan(
                 settings.config().getTableName(),
                 settings.operation(),
@@ -61,8 +63,8 @@ public final class Planner {
                 dedup(settings, rules),
                 index.locator(rules),
                 index.matches(rules),
-                layout,
-                new FileJobs(settings, table, rules).job(layout),
+                layout(settings, table, files),
+                files,
                 commit(settings));
     }
 
@@ -76,20 +78,37 @@ public final class Planner {
         return rules.unavailableValue() == null ? WritePlan.Dedup.FOLD : WritePlan.Dedup.FOLD_BY_ORDERING;
     }
 
-    private static Layout layout(WriteSettings settings, TableState table) {
+    private static Layout layout(WriteSettings settings, TableState table, FileJob files) {
         HoodieWriteConfig config = settings.config();
         String named = config.getStringOrDefault(HoodieInternalConfig.STATIC_OVERWRITE_PARTITION_PATHS);
         return new Layout(
                 table.mergeOnRead() ? Layout.Updates.LOGS : Layout.Updates.BASE_FILES,
-                settings.bucketed() ? Layout.Grouping.BY_BUCKET : Layout.Grouping.BY_SIZE,
-                config.getParquetMaxFileSize(),
+                files.grouping(),
+                files.maxFileBytes(),
                 config.getParquetSmallFileLimit(),
                 table.mergeOnRead() ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE,
                 settings.request().dataFrameOptions().profiler(),
                 config.getRecordSizeEstimatorMaxCommits(),
                 config.getCopyOnWriteRecordSizeEstimate(),
                 StringUtils.nonEmpty(named) ? List.of(named.split(",", -1)) : List.of(),
-                config.isMetadataTableEnabled() ? Layout.Listing.METADATA_TABLE : Layout.Listing.STORAGE);
+                config.isMetadataTableEnabled() ? Layout.Listing.METADATA_TABLE : Layout.Listing.STORAGE,
+                isPlainLoad(settings, table, files)
+                        ? Placements.ofLoad(settings.request().rows(), settings.keySettings(), files.maxFileBytes())
+                        : new Layout.Shuffled());
+    }
+
+    /** Whether nothing needs to be known of the batch before its files are written. */
+    private static boolean isPlainLoad(WriteSettings settings, TableState table, FileJob files) {
+        return !table.hasCommits()
+                && settings.operation() == WriteOperationType.INSERT
+                && settings.form() == Input.Form.NEW
+                && !settings.deduplicates()
+                && !files.bucketed()
+                && files.handles().newFiles().byPages()
+                && settings.request().dataFrameOptions().profiler() == Layout.Profiler.METADATA
+                // Without the metadata table, no partition may lie inside another.
+                && (settings.config().isMetadataTableEnabled()
+                        || !table.config().isTablePartitioned());
     }
 
     private static WritePlan.Commit commit(WriteSettings settings) {

@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Phases;
@@ -33,16 +34,18 @@ import scala.Tuple2;
 
 /**
  * Brings each change to the task that writes its file. The map stage runs first and sends every file group, and every
- * partition's new keys, to a reducer of its own. Only then, with the sizes known and no pass to count them, are the
+ * partition's new keys, to one reducer. Only then, with the sizes known and no pass to count them, are the
  * reducers dealt out to tasks.
  */
 @SuppressWarnings("serial")
 public final class HoodieRoutingShuffle extends PlanNode {
-    /** The most for which Spark keeps every block's size. Routes that share a reducer cost a second read, no more. */
+    /** The most for which Spark keeps every block's size. */
     static final int EXACT_REDUCERS = 2000;
+    /** The most for which a map task writes each reducer's rows as they come, and sorts none. */
+    private static final int MIN_REDUCERS = 200;
 
-    private static final int REDUCERS_PER_MAPPER = 8;
-    private static final int MAX_REDUCERS = 1 << 17;
+    private static final int REDUCERS_PER_CORE = 8;
+    private static final long BYTES_PER_REDUCER = 64 << 20;
     private static final long SAMPLE_BYTES = 4 << 20;
     private static final int SAMPLED_MAPPERS = 16;
 
@@ -51,14 +54,17 @@ public final class HoodieRoutingShuffle extends PlanNode {
     public record MapOutput(Workload workload, long[] reducerBytes, int mappers) {}
 
     private final transient WriteContext write;
+    private final transient LongSupplier batchBytes;
     private final transient Map<String, SQLMetric> writeMetrics;
 
     private transient @Nullable ShuffleDependency<Integer, InternalRow, InternalRow> shuffle;
     private transient List<List<Piece>> tasks = List.of();
 
-    public HoodieRoutingShuffle(WriteContext write, SparkPlan changes) {
+    /** @param batchBytes about how large the changes are, or 0 if nothing tells */
+    public HoodieRoutingShuffle(WriteContext write, SparkPlan changes, LongSupplier batchBytes) {
         super("HoodieRoutingShuffle", Scala.list(changes.output()), List.of(changes));
         this.write = write;
+        this.batchBytes = batchBytes;
         this.writeMetrics = Scala.javaMap(SQLShuffleWriteMetricsReporter.createShuffleWriteMetrics(
                 write.spark().sc()));
     }
@@ -78,7 +84,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
         return write.phases().run(Phases.Phase.ROUTE, () -> {
             RDD<InternalRow> changes = input().execute();
             int mappers = changes.getNumPartitions();
-            int reducers = Math.min(MAX_REDUCERS, Math.max(EXACT_REDUCERS, REDUCERS_PER_MAPPER * mappers));
+            int reducers = reducers(batchBytes.getAsLong(), write.spark().defaultParallelism());
             Tally<Workload> workload = Tally.register(write.spark().sc(), new Workload(0, 0));
             Tally<Counts> counts = write.ledger().open();
             Lanes lanes = Lanes.of(mappers);
@@ -104,6 +110,15 @@ public final class HoodieRoutingShuffle extends PlanNode {
     @Override
     public RoutedRows doExecute() {
         return new RoutedRows(Objects.requireNonNull(shuffle, "The map stage has not run"), tasks, write.plan());
+    }
+
+    /**
+     * Each map task leaves 16 bytes for each reducer, so their number must not grow with that of the map tasks. File groups
+     * that share a reducer cost a second read of it at most.
+     */
+    static int reducers(long batchBytes, int cores) {
+        long bySize = Math.min(EXACT_REDUCERS, batchBytes / BYTES_PER_REDUCER);
+        return (int) Math.max(Math.max(MIN_REDUCERS, bySize), (long) REDUCERS_PER_CORE * cores);
     }
 
     static int reducer(UTF8String partition, @Nullable UTF8String fileId, int reducers) {

@@ -26,12 +26,14 @@ import org.apache.hudi.table.WorkloadStat;
  * @param profile the same plan as Hudi records it in the inflight instant
  * @param commitMetadata what the profiler wants the commit to record
  * @param fileBytesPerByte a sample's size in a file against its size in memory, measured when first asked for
+ * @param overwritten the partitions whose file groups the write replaces
  */
 public record RoutingPlan(
         List<List<Piece>> tasks,
         WorkloadProfile profile,
         Map<String, String> commitMetadata,
-        Supplier<OptionalDouble> fileBytesPerByte) {
+        Supplier<OptionalDouble> fileBytesPerByte,
+        List<String> overwritten) {
 
     public static RoutingPlan of(WriteContext write, HoodieRoutingShuffle.MapOutput output) {
         WritePlan plan = write.plan();
@@ -54,11 +56,24 @@ public record RoutingPlan(
         }
         List<List<Piece>> tasks = TaskDealer.deal(pieces, cores, output.reducerBytes().length);
         return new RoutingPlan(
-                tasks, profile(workload, tasks, plan.operation()), profiler.commitMetadata(), sizes::fileBytesPerByte);
+                tasks,
+                profile(workload, tasks, plan.operation()),
+                profiler.commitMetadata(),
+                sizes::fileBytesPerByte,
+                overwritten(plan, snapshot, workload));
     }
 
-    /** The partitions whose file groups the write replaces. */
-    public static List<String> overwritten(WritePlan plan, TableSnapshot snapshot, Workload workload) {
+    /** For a write without the routing shuffle, of whose files nothing is known ahead. */
+    public static RoutingPlan none(WritePlan plan) {
+        return new RoutingPlan(
+                List.of(),
+                profile(new Workload(0, 0), List.of(), plan.operation()),
+                Map.of(),
+                OptionalDouble::empty,
+                List.of());
+    }
+
+    private static List<String> overwritten(WritePlan plan, TableSnapshot snapshot, Workload workload) {
         List<String> named = plan.layout().namedPartitions();
         return switch (plan.operation()) {
             case INSERT_OVERWRITE_TABLE -> snapshot.partitions();

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.shim;
 
+import java.math.BigInteger;
 import java.util.function.UnaryOperator;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
@@ -12,6 +13,13 @@ import org.apache.spark.sql.execution.LogicalRDD$;
 /** Conversions of DataFrames that Spark does not offer in its public API. */
 public final class Datasets {
     private Datasets() {}
+
+    /** What Spark expects the rows of an optimized plan to take, or 0 if it does not know. */
+    public static long estimatedBytes(LogicalPlan optimized) {
+        BigInteger bytes = optimized.stats().sizeInBytes().bigInteger();
+        // Spark scales its figure for "unknown", the largest long, by the width of a projection.
+        return bytes.bitLength() > 52 ? 0 : bytes.longValue();
+    }
 
     public static Dataset<Row> of(SparkSession spark, LogicalPlan plan) {
         return Dataset.ofRows(spark, plan);

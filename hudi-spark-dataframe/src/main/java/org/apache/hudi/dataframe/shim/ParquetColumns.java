@@ -7,24 +7,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileSplit;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
-import org.apache.hudi.avro.HoodieBloomFilterWriteSupport;
-import org.apache.hudi.common.bloom.BloomFilter;
-import org.apache.hudi.common.bloom.BloomFilterFactory;
-import org.apache.hudi.common.bloom.BloomFilterTypeCode;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -39,17 +33,9 @@ import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaCo
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructType;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a few columns of a Parquet base file with Spark's vectorized reader. */
 public final class ParquetColumns implements ClosableIterator<InternalRow> {
-    /** Decides from a base file's footer whether its keys are worth reading. */
-    public interface FileFilter {
-        boolean overlaps(byte[] minKey, byte[] maxKey);
-
-        boolean passes(Supplier<BloomFilter> storedKeys);
-    }
-
     private static final int BATCH_ROWS = 4096;
     private static final long BATCH_BYTES = 8 << 20;
 
@@ -64,12 +50,12 @@ public final class ParquetColumns implements ClosableIterator<InternalRow> {
 
     /** Empty if the file lacks a column or holds it as another type, which is for Hudi's reader to resolve. */
     public static Optional<ClosableIterator<InternalRow>> read(
-            Configuration hadoop, StoragePath file, long bytes, StructType columns, @Nullable FileFilter filter) {
+            Configuration hadoop, StoragePath file, long bytes, StructType columns, Predicate<ParquetMetadata> wanted) {
         Configuration conf = readerConf(hadoop, columns);
         Path path = HadoopFSUtils.convertToHadoopPath(file);
         try {
             ParquetMetadata footer = ParquetFooterReader.readFooter(conf, path, ParquetMetadataConverter.NO_FILTER);
-            if (filter != null && !mayMatch(footer, filter)) {
+            if (!wanted.test(footer)) {
                 return Optional.of(ClosableIterator.wrap(Collections.emptyIterator()));
             }
             if (!holds(footer.getFileMetaData().getSchema(), columns, conf)) {
@@ -140,23 +126,6 @@ public final class ParquetColumns implements ClosableIterator<InternalRow> {
         StructType storedType =
                 new ParquetToSparkSchemaConverter(conf).convert(new MessageType(stored.getName(), fields));
         return storedType.catalogString().equals(columns.catalogString());
-    }
-
-    private static boolean mayMatch(ParquetMetadata footer, FileFilter filter) {
-        boolean inRange = footer.getBlocks().stream()
-                .flatMap(rowGroup -> rowGroup.getColumns().stream())
-                .filter(chunk -> chunk.getPath().toDotString().equals(HoodieRecord.RECORD_KEY_METADATA_FIELD))
-                .anyMatch(chunk -> {
-                    Statistics<?> keys = chunk.getStatistics();
-                    return keys == null
-                            || !keys.hasNonNullValue()
-                            || filter.overlaps(keys.getMinBytes(), keys.getMaxBytes());
-                });
-        Map<String, String> entries = footer.getFileMetaData().getKeyValueMetaData();
-        String bloom = entries.get(HoodieBloomFilterWriteSupport.HOODIE_AVRO_BLOOM_FILTER_METADATA_KEY);
-        String type = entries.getOrDefault(
-                HoodieBloomFilterWriteSupport.HOODIE_BLOOM_FILTER_TYPE_CODE, BloomFilterTypeCode.SIMPLE.name());
-        return inRange && (bloom == null || filter.passes(() -> BloomFilterFactory.fromString(bloom, type)));
     }
 
     @Override

@@ -22,19 +22,19 @@ import org.apache.hudi.table.HoodieTable;
 /** Joins the statistics of a partition's files by Hudi's own rules, for the columns that a commit indexes. */
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
 public final class PartitionRanges {
-    private final HoodieTableMetaClient table;
+
     private final Map<String, HoodieSchema> columns;
     private final HoodieIndexVersion version;
 
     public PartitionRanges(HoodieTable<?, ?, ?, ?> table, HoodieCommitMetadata commit) {
         HoodieWriteConfig config = table.getConfig();
-        this.table = table.getMetaClient();
+
         this.columns = HoodieTableMetadataUtil.getColumnsToIndex(
                 commit,
-                this.table,
+                table.getMetaClient(),
                 config.getMetadataConfig(),
                 Option.of(config.getRecordMerger().getRecordType()));
-        this.version = versionOf(MetadataPartitionType.PARTITION_STATS);
+        this.version = versionOf(MetadataPartitionType.PARTITION_STATS, table.getMetaClient());
     }
 
     public List<String> columns() {
@@ -42,8 +42,9 @@ public final class PartitionRanges {
     }
 
     /** Whether the statistics of files are in the form that those of partitions take. */
-    public boolean sharesVersion() {
-        return version == versionOf(MetadataPartitionType.COLUMN_STATS);
+    public static boolean shareVersion(HoodieTableMetaClient table) {
+        return versionOf(MetadataPartitionType.PARTITION_STATS, table)
+                == versionOf(MetadataPartitionType.COLUMN_STATS, table);
     }
 
     /** The ranges must be those of all the partition's files, since the records replace what the index holds. */
@@ -57,7 +58,7 @@ public final class PartitionRanges {
                 partition, joined, /* isDeleted= */ false, /* isTightBound= */ true, Option.empty());
     }
 
-    private HoodieIndexVersion versionOf(MetadataPartitionType index) {
+    private static HoodieIndexVersion versionOf(MetadataPartitionType index, HoodieTableMetaClient table) {
         return HoodieTableMetadataUtil.existingIndexVersionOrDefault(index.getPartitionPath(), table);
     }
 }

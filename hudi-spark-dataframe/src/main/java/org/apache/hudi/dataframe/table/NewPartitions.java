@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses to start a partition whose rows would not read back. One that the table holds already stays writable. */
 public final class NewPartitions {
+    /** Hudi has stored a table's options even before its first write ends, and does not let them change. */
+    private static final String AFTER_FIRST_WRITE = "a new table, as save mode overwrite starts one,";
+
     private final TableSnapshot snapshot;
     private final HoodieStorage storage;
     private final PartitionNames names;
@@ -30,10 +33,21 @@ public final class NewPartitions {
     private NewPartitions(WritePlan plan, TableSnapshot snapshot) {
         this.snapshot = snapshot;
         this.storage = snapshot.table().getStorage();
-        this.names = new PartitionNames(
+        this.names = names(plan);
+    }
+
+    public static PartitionNames names(WritePlan plan) {
+        return new PartitionNames(
                 plan.input().keySettings(),
                 plan.input().writerSchema(),
                 plan.layout().listing() == Layout.Listing.METADATA_TABLE);
+    }
+
+    /** For a task that writes to a table without commits, before the driver has seen the batch. */
+    public static void requireGoodFirstName(PartitionNames names, String partition) {
+        names.fault(partition).or(() -> names.faultOfType(partition)).ifPresent(fault -> {
+            throw names.refusal(partition, fault, AFTER_FIRST_WRITE);
+        });
     }
 
     /** Checks the names alone, before keys are looked up: Hudi cannot list a path that has no folder of its own. */
@@ -120,10 +134,6 @@ public final class NewPartitions {
     }
 
     private HoodieKeyException refusal(String partition, Fault fault) {
-        // Hudi has stored a table's options by now, even if this is its first write, and does not let them change.
-        return names.refusal(
-                partition,
-                fault,
-                snapshot.isEmpty() ? "a new table, as save mode overwrite starts one," : "a new table");
+        return names.refusal(partition, fault, snapshot.isEmpty() ? AFTER_FIRST_WRITE : "a new table");
     }
 }

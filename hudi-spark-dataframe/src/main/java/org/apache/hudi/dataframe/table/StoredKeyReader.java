@@ -14,12 +14,11 @@ import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.ParquetColumns;
-import org.apache.hudi.dataframe.shim.ParquetColumns.FileFilter;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
@@ -137,7 +136,8 @@ public final class StoredKeyReader implements Serializable {
     }
 
     private Optional<ClosableIterator<InternalRow>> columns(StoragePath file, long bytes, @Nullable FileFilter filter) {
-        return ParquetColumns.read(storage.unwrapAs(Configuration.class), file, bytes, readType, filter);
+        FileSettings settings = slices.job().format().settings(storage.unwrapAs(Configuration.class));
+        return StoredColumns.read(settings, file, bytes, readType, footer -> filter == null || filter.mayMatch(footer));
     }
 
     /** Steps through stored rows. Its values hold until the next step. */

@@ -62,7 +62,8 @@ class RoutingPlanTest {
                 0,
                 0,
                 List.of(),
-                Layout.Listing.STORAGE);
+                Layout.Listing.STORAGE,
+                new Layout.Shuffled());
         return TaskDealer.deal(
                 PiecePlanner.plan(
                         workload, layout, groups, Lanes.of(mappers), (partition, load) -> load.bytes / 2.0, cores),

@@ -16,12 +16,11 @@ import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
 import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.table.StoredColumns;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
-import org.apache.hudi.io.SeekableDataInputStream;
 import org.apache.hudi.storage.HoodieStorage;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * row position, strictly ascending and before the first append. Keys and rows may be reused after each call.
  */
 public final class PageMergeHandle implements AutoCloseable {
-    private static final int READ_BUFFER = 64 * 1024;
-
     private final BaseFileHandle<?, ?, ?, ?> version;
     private final MergingWriter writer;
     private final IndexedColumns indexed;
@@ -63,6 +60,9 @@ public final class PageMergeHandle implements AutoCloseable {
         this.storedKeys = format.metaColumns() == PageFormat.MetaColumns.FILLED ? keys : null;
         this.keyFooter =
                 format.bloom() == null ? null : new KeyFooter(format.bloom(), storedFooter, version.rows(), keys);
+        if (storedKeys != null) {
+            writer.keep(HoodieRecord.RECORD_KEY_METADATA_FIELD);
+        }
         version.watch(writer, format.schema());
     }
 
@@ -106,7 +106,9 @@ public final class PageMergeHandle implements AutoCloseable {
             StoragePath path) {
         FileSchema schema = to.schema();
         try (OpenResources opening = new OpenResources()) {
-            Optional<BaseFile> opened = open(storage, path).map(opening::own);
+            Optional<BaseFile> opened = StoredColumns.open(
+                            storage, path, storage.getPathInfo(path).getLength())
+                    .map(opening::own);
             Optional<SchemaMatch> match = opened.flatMap(schema::match);
             if (match.isEmpty()) {
                 return Optional.empty();
@@ -219,23 +221,6 @@ public final class PageMergeHandle implements AutoCloseable {
             throw new HoodieException(Refusal.TABLE_CHANGED.message("Cannot change key '" + key + "' at row " + position
                     + " of file group " + version.getFileId() + ": that row holds key '" + stored + "'"));
         }
-    }
-
-    private static Optional<BaseFile> open(HoodieStorage storage, StoragePath path) throws IOException {
-        long length = storage.getPathInfo(path).getLength();
-        SeekableDataInputStream in = storage.openSeekable(path, READ_BUFFER, false);
-        DelegatingSeekableInputStream seekable = new DelegatingSeekableInputStream(in) {
-            @Override
-            public long getPos() throws IOException {
-                return in.getPos();
-            }
-
-            @Override
-            public void seek(long position) throws IOException {
-                in.seek(position);
-            }
-        };
-        return BaseFile.open(path.toString(), seekable, length);
     }
 
     private static HoodieIOException failure(String file, IOException cause) {

@@ -38,6 +38,17 @@ public final class PartitionGuard {
     /** Whether the table holds a partition. Asked in tasks, and only about a name with a fault. */
     public interface Stored extends Predicate<String>, Serializable {}
 
+    /** The partition fields, if other values of them always give another path. A formatted time does not. */
+    public static Optional<List<String>> fieldsThatNamePaths(KeySettings settings) {
+        if (settings.unsupported().isPresent()) {
+            return Optional.empty();
+        }
+        List<PathSegment> segments = new PartitionPathFormat(settings).segments();
+        return segments.stream().allMatch(PlainSegment.class::isInstance)
+                ? Optional.of(segments.stream().map(PathSegment::field).toList())
+                : Optional.empty();
+    }
+
     /** For a write that Hudi runs: the same rows, which fail on a path that would not read back. */
     public static Dataset<Row> ofHudisWrite(Dataset<Row> rows, KeySettings settings, Stored stored) {
         if (settings.unsupported().isPresent()

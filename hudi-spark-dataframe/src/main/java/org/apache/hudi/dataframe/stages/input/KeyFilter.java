@@ -3,12 +3,12 @@ package org.apache.hudi.dataframe.stages.input;
 import java.util.Arrays;
 import java.util.function.Supplier;
 import org.apache.hudi.common.bloom.BloomFilter;
-import org.apache.hudi.dataframe.shim.ParquetColumns;
+import org.apache.hudi.dataframe.table.FileFilter;
 import org.apache.hudi.dataframe.table.HashFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Rules out files and stored keys that the batch cannot match, before they are read or shuffled. */
-public final class KeyFilter implements ParquetColumns.FileFilter {
+public final class KeyFilter implements FileFilter {
 
     private final byte[] minKey;
     private final byte[] maxKey;

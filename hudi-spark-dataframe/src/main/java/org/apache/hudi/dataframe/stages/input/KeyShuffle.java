@@ -87,6 +87,11 @@ public final class KeyShuffle {
         return profile.value();
     }
 
+    /** The size of the shuffled batch. Reads the input, the first time. */
+    public long bytes() {
+        return batchBytes.get();
+    }
+
     /** Shuffles rows that begin with a key hash the way that the batch is, and reads them in step with it. */
     public SparkPlan alongside(SparkPlan rows) {
         ShuffleExchangeExec exchange = exchange(rows);

@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.accounting.CountedRows;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Refusal;
@@ -24,6 +26,7 @@ import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.stages.RowStage;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.index.bucket.BucketIdentifier;
@@ -33,13 +36,15 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.sql.execution.CoalesceExec;
+import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
 /** The first stage: the user's query, projected to the table's schema and given its {@link BatchColumn}s. */
-public final class KeyedRows {
+public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
     public static final String NODE = "HoodieInput";
 
     private static final String KEY = HoodieRecord.RECORD_KEY_METADATA_FIELD;
@@ -47,12 +52,16 @@ public final class KeyedRows {
     private static final String FILE = HoodieRecord.FILENAME_METADATA_FIELD;
     private static final String SEQUENCE_NUMBER = HoodieRecord.COMMIT_SEQNO_METADATA_FIELD;
 
-    private KeyedRows() {}
-
-    public static SparkPlan of(WriteContext write) {
-        SparkPlan rows = project(write).queryExecution().executedPlan();
+    public static KeyedRows of(WriteContext write) {
+        QueryExecution query = project(write).queryExecution();
+        SparkPlan rows = query.executedPlan();
+        if (write.plan().layout().placement() instanceof Layout.InPlace own && own.tasks() < Integer.MAX_VALUE) {
+            rows = new CoalesceExec(own.tasks(), rows);
+        }
         Tally<Counts> tally = write.ledger().open();
-        return new RowStage(NODE, rows, input -> new CountedRows(input, KeyedRows::hash, tally));
+        return new KeyedRows(
+                new RowStage(NODE, rows, input -> new CountedRows(input, KeyedRows::hash, tally)),
+                () -> Datasets.estimatedBytes(query.optimizedPlan()));
     }
 
     private static Dataset<Row> project(WriteContext write) {

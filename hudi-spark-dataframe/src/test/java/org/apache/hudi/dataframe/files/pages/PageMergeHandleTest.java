@@ -25,8 +25,10 @@ import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Change;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Kind;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Row;
+import org.apache.hudi.dataframe.files.statistics.BaseFileStatistics;
 import org.apache.hudi.dataframe.parquet.FileAudit;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -241,12 +243,28 @@ class PageMergeHandleTest {
 
     private void assertSame(HandleTable ours, WriteStatus actual, HandleTable hudis, WriteStatus expected)
             throws IOException {
+        // What we hand to Hudi is what it would otherwise read from the file.
+        var handed = actual.getStat().getColumnStats().get();
+        assertThat(handed).containsKeys("id", "ts", "city");
+        assertThat(handed.values())
+                .containsExactlyInAnyOrderElementsOf(new BaseFileStatistics()
+                        .readColumnStatsFromMetadata(
+                                ours.table.getStorage(),
+                                new StoragePath(ours.file(actual).toUri()),
+                                List.copyOf(handed.keySet()),
+                                HoodieIndexVersion.V2));
+        // Hudi's record index passes over a row that stays in its file.
+        expected.getIndexStats()
+                .getWrittenRecordDelegates()
+                .removeIf(row -> row.getCurrentLocation().isPresent()
+                        && row.getNewLocation().isPresent());
         assertThat(actual)
                 .usingRecursiveComparison()
                 .ignoringFields(
                         "random",
                         "trackSuccessRecords",
                         "stat.runtimeStats",
+                        "stat.recordsStats",
                         "stat.fileSizeInBytes",
                         "stat.totalWriteBytes",
                         "stat.totalLogReadTimeMs")

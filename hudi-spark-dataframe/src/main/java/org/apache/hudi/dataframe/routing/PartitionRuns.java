@@ -1,0 +1,73 @@
+package org.apache.hudi.dataframe.routing;
+
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import org.apache.hudi.dataframe.accounting.Count;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.rows.keys.PartitionNames;
+import org.apache.hudi.dataframe.shim.RowSorter;
+import org.apache.hudi.dataframe.stages.RowStage;
+import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.dataframe.table.NewPartitions;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in for the routing shuffle where each task writes its own rows, and gives them one partition after the other.
+ * The rows of the task's first partition pass straight through. Any others wait in a sorter, which can spill.
+ */
+public record PartitionRuns(PartitionNames names, Tally<Counts> tally) implements RowStage.Step {
+    public static SparkPlan of(WriteContext write, SparkPlan changes) {
+        return new RowStage(
+                "HoodiePartitionRuns",
+                changes,
+                new PartitionRuns(
+                        NewPartitions.names(write.plan()), write.ledger().open()));
+    }
+
+    @Override
+    public Iterator<InternalRow> apply(Iterator<InternalRow> rows) {
+        return new RowIterator<>() {
+            private final Map<UTF8String, Integer> runs = new HashMap<>();
+            private final Counts counts = new Counts();
+            private final RowSorter waiting = Change.sorter();
+            private @Nullable Iterator<InternalRow> waited;
+
+            @Override
+            protected @Nullable InternalRow advance() {
+                while (waited == null && rows.hasNext()) {
+                    Change change = new Change(rows.next());
+                    counts.increment(Count.ROUTED);
+                    counts.add(Count.ROUTING_BALANCE, change.checksum());
+                    int run = runOf(change.partition());
+                    if (run == 0) {
+                        return change.row();
+                    }
+                    change.setRun(run);
+                    waiting.add(change.row());
+                }
+                if (waited == null) {
+                    tally.add(counts);
+                    waited = waiting.sorted();
+                }
+                return waited.hasNext() ? waited.next() : null;
+            }
+
+            private int runOf(UTF8String partition) {
+                Integer known = runs.get(partition);
+                if (known != null) {
+                    return known;
+                }
+                NewPartitions.requireGoodFirstName(names, partition.toString());
+                runs.put(partition.copy(), runs.size());
+                return runs.size() - 1;
+            }
+        };
+    }
+}
