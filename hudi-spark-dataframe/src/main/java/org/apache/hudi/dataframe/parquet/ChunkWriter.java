@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.parquet;
 
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * Builds one column chunk from runs of rows and from pages that are taken as they are. As in Parquet's own writer, a
@@ -170,8 +171,13 @@ final class ChunkWriter {
         }
         int sizeBefore = dictionary.size();
         Values values = source.values();
-        for (int value = from; value < to; value++) {
-            open.ids[open.idCount++] = dictionary.idOf(values, source.slot(value));
+        if (values.count == 1 && from < to) {
+            Arrays.fill(open.ids, open.idCount, open.idCount + to - from, dictionary.idOf(values, 0));
+            open.idCount += to - from;
+        } else {
+            for (int value = from; value < to; value++) {
+                open.ids[open.idCount++] = dictionary.idOf(values, source.slot(value));
+            }
         }
         if (dictionary.size() > sizeBefore && dictionary.byteSize() > settings.pageBytes()) {
             turnPlain();

@@ -67,6 +67,17 @@ final class ColumnRows {
         }
     }
 
+    /** Fills a column that is not repeated, and whose ids have never been other than 0. */
+    void repeatFirstId(int count) {
+        clear();
+        reserveEntries(count);
+        reserveIds(count);
+        Arrays.fill(definitions, 0, count, (byte) column.maxDefinition);
+        rows = count;
+        entries = count;
+        idCount = count;
+    }
+
     /** Adds the levels of rows of an indexed source; the caller adds their values. */
     void addLevels(ColumnRows source, int fromRow, int toRow) {
         int from = source.firstEntry(fromRow);

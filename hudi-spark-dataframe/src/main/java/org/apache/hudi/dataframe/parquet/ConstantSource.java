@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.parquet;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +18,11 @@ final class ConstantSource implements ColumnSource {
         this.file = file;
         this.value = value;
         this.rows = new ColumnRows(column);
-        for (int row = 0; row < PAGE_ROWS; row++) {
-            rows.addEntry(0, value == null ? 0 : column.maxDefinition);
-        }
-        if (value != null) {
-            Values values = new Values(0);
-            int at = values.addVariable(value.length);
-            System.arraycopy(value, 0, values.bytes.array, at, value.length);
-            rows.dictionary = new Dictionary(values, null);
-            rows.reserveIds(PAGE_ROWS);
-            rows.idCount = PAGE_ROWS;
+        if (value == null) {
+            IntStream.range(0, PAGE_ROWS).forEach(row -> rows.addEntry(0, 0));
+        } else {
+            rows.dictionary = Dictionary.of(value);
+            rows.repeatFirstId(PAGE_ROWS);
         }
         rows.index();
     }

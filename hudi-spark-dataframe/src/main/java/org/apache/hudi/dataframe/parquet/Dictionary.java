@@ -22,6 +22,14 @@ final class Dictionary {
         this.storedPage = storedPage;
     }
 
+    /** Of one string. */
+    static Dictionary of(byte[] value) {
+        Values values = new Values(0);
+        int at = values.addVariable(value.length);
+        System.arraycopy(value, 0, values.bytes.array, at, value.length);
+        return new Dictionary(values, null);
+    }
+
     int size() {
         return values.count;
     }

@@ -115,6 +115,11 @@ public final class MergingWriter implements Closeable {
         return Optional.empty();
     }
 
+    /** Gives a top-level string this value in every row from now on, whatever the rows hold. No probe sees it. */
+    public void fix(String name, String value) {
+        batch.fix(name, value.getBytes(UTF_8));
+    }
+
     /** Spares a column the comparison with its stored values, for a caller that checks each update by a probe. */
     public void keep(String path) {
         ColumnRows[] columns = batch.columns();
@@ -262,8 +267,8 @@ public final class MergingWriter implements Closeable {
             return;
         }
         ColumnRows[] columns = batch.columns();
+        batch.complete();
         for (int i = 0; i < columns.length; i++) {
-            columns[i].index();
             if (appending) {
                 output.mergers[i].output().add(columns[i], 0, batch.rows());
             } else {

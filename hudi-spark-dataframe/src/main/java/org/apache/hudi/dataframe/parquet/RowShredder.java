@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.parquet;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.schema.MessageType;
@@ -17,7 +18,10 @@ final class RowShredder {
     private static final long MICROS_PER_MILLI = 1000;
 
     private final ColumnRows[] columns;
-    private final FieldShape root;
+    private final List<ColumnRows> constants = new ArrayList<>();
+    /** The top-level fields that are read from each row. */
+    private FieldShape[] fields;
+
     private int rows;
     private long bytes;
 
@@ -27,11 +31,28 @@ final class RowShredder {
                 .map(column -> new ColumnRows(new LeafColumn(column)))
                 .toList();
         this.columns = leaves.toArray(ColumnRows[]::new);
-        this.root = FieldShape.root(schema, rowType, leaves.iterator());
+        this.fields = FieldShape.root(schema, rowType, leaves.iterator()).children;
+    }
+
+    /** From now on, this top-level string has the same value in every row, and is not read from them. */
+    void fix(String name, byte[] value) {
+        FieldShape field = Arrays.stream(fields)
+                .filter(top -> top.name.equals(name))
+                .findFirst()
+                .orElseThrow();
+        fields = Arrays.stream(fields).filter(top -> !top.name.equals(name)).toArray(FieldShape[]::new);
+        field.leaves[0].dictionary = Dictionary.of(value);
+        constants.add(field.leaves[0]);
     }
 
     ColumnRows[] columns() {
         return columns;
+    }
+
+    /** Makes the rows of every column addressable. */
+    void complete() {
+        constants.forEach(column -> column.repeatFirstId(rows));
+        Arrays.stream(columns).forEach(ColumnRows::index);
     }
 
     int rows() {
@@ -52,13 +73,13 @@ final class RowShredder {
     }
 
     void add(InternalRow row) {
-        addFields(root, row, 0);
+        addFields(fields, row, 0);
         rows++;
         bytes += (long) columns.length * Long.BYTES;
     }
 
-    private void addFields(FieldShape struct, InternalRow row, int repetition) {
-        for (FieldShape field : struct.children) {
+    private void addFields(FieldShape[] struct, InternalRow row, int repetition) {
+        for (FieldShape field : struct) {
             add(field, row, field.ordinal, repetition);
         }
     }
@@ -72,7 +93,7 @@ final class RowShredder {
             column.addEntry(repetition, field.definition);
             addValue(field, from, ordinal, column.plain);
         } else if (field.kind == FieldShape.Kind.STRUCT) {
-            addFields(field, from.getStruct(ordinal, field.size), repetition);
+            addFields(field.children, from.getStruct(ordinal, field.size), repetition);
         } else if (field.kind == FieldShape.Kind.LIST) {
             addElements(field, field.children[0], from.getArray(ordinal), repetition);
         } else {
@@ -121,7 +142,17 @@ final class RowShredder {
 
     private void addString(UTF8String text, Values values) {
         int at = values.addVariable(text.numBytes());
-        text.writeToMemory(values.bytes.array, (long) Platform.BYTE_ARRAY_OFFSET + at);
+        if (text.getBaseObject() instanceof byte[] source) {
+            // Faster than Spark's copy for short strings.
+            System.arraycopy(
+                    source,
+                    (int) (text.getBaseOffset() - Platform.BYTE_ARRAY_OFFSET),
+                    values.bytes.array,
+                    at,
+                    text.numBytes());
+        } else {
+            text.writeToMemory(values.bytes.array, (long) Platform.BYTE_ARRAY_OFFSET + at);
+        }
         bytes += text.numBytes();
     }
 

@@ -58,6 +58,8 @@ final class WriteSettings {
         all.putIfAbsent(HoodieMetadataConfig.PARTITION_STATS_INDEX_PARALLELISM.key(), cores);
         // Each file waits for its marker, by default for up to 50 ms, which is longer than a small file takes to merge.
         all.putIfAbsent(HoodieWriteConfig.MARKERS_TIMELINE_SERVER_BASED_BATCH_INTERVAL_MS.key(), "2");
+        // Each look-up clears several such buffers, by default of 10 MB.
+        all.putIfAbsent(HoodieMetadataConfig.MAX_READER_BUFFER_SIZE_PROP.key(), Integer.toString(512 << 10));
         all.putAll(Safeguards.optionsFor(target.parameters()));
         this.config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), target.tableName(), all);
         this.promotions = deletes() || operation() == WriteOperationType.INSERT_OVERWRITE_TABLE

@@ -24,6 +24,7 @@ import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.types.DataType;
@@ -162,7 +163,9 @@ public final class StoredKeyReader implements Serializable {
         }
 
         public UTF8String key() {
-            return (UTF8String) key.eval(row);
+            return key instanceof BoundReference column
+                    ? row.getUTF8String(column.ordinal())
+                    : (UTF8String) key.eval(row);
         }
 
         /** The row's position in the base file, or -1. */

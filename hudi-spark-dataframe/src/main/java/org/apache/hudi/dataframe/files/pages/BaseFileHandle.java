@@ -9,6 +9,7 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
@@ -114,6 +115,22 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         }
         reportsUpdates = !secondaryKeys.isEmpty() || eventTimes != null || writeStatus.getClass() != WriteStatus.class;
         reportsRows = tracksLocations || reportsUpdates;
+    }
+
+    /** Whether any value may be asked of the writer. */
+    boolean probes() {
+        return reportsUpdates;
+    }
+
+    /** The meta columns that are the same in every row that this commit writes to the file. */
+    Map<String, String> constants() {
+        return Map.of(
+                HoodieRecord.COMMIT_TIME_METADATA_FIELD,
+                instantTime,
+                HoodieRecord.PARTITION_PATH_METADATA_FIELD,
+                partitionPath,
+                HoodieRecord.FILENAME_METADATA_FIELD,
+                fileName());
     }
 
     long rows() {

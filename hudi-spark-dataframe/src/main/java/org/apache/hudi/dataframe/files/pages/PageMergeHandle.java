@@ -64,6 +64,9 @@ public final class PageMergeHandle implements AutoCloseable {
             writer.keep(HoodieRecord.RECORD_KEY_METADATA_FIELD);
         }
         version.watch(writer, format.schema());
+        if (storedKeys != null && !version.probes()) {
+            version.constants().forEach(writer::fix);
+        }
     }
 
     /** A new file group. */

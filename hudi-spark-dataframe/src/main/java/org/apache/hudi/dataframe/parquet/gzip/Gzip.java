@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -18,23 +17,24 @@ public final class Gzip {
         byte[] compress(byte[] bytes, int length) throws IOException;
     }
 
-    /** @param cost its time, roughly, against that of the others */
-    record Method(Compressor compressor, int cost) {}
+    static final int LEGACY_LEVEL = 6;
 
-    /** Where libdeflate does not load. As in the other list, the last is what the legacy writer uses. */
-    static final List<Method> PORTABLE = List.of(
-            new Method(LiteralGzip::compress, 1),
-            new Method(jdk(1), 14),
-            new Method(jdk(4), 22),
-            new Method(jdk(Deflater.DEFAULT_COMPRESSION), 55));
+    /** @param cost its time, roughly, against that of the others */
+    record Method(int level, int cost, Compressor compressor) {}
+
+    private static final Method LITERALS = new Method(0, 1, LiteralGzip::compress);
+    private static final Method LEGACY = jdk(LEGACY_LEVEL, 55);
+
+    /** For where libdeflate does not load. Both lists begin with the literals, and end with the legacy writer's method. */
+    static final List<Method> PORTABLE = List.of(LITERALS, jdk(1, 14), jdk(4, 22), LEGACY);
 
     static final List<Method> FASTEST = Libdeflate.LOADED
             .map(library -> List.of(
-                    PORTABLE.get(0),
-                    new Method(library.atLevel(1), 4),
-                    new Method(library.atLevel(5), 11),
-                    new Method(library.atLevel(6), 18),
-                    PORTABLE.get(PORTABLE.size() - 1)))
+                    LITERALS,
+                    new Method(1, 4, library.atLevel(1)),
+                    new Method(5, 11, library.atLevel(5)),
+                    new Method(6, 18, library.atLevel(6)),
+                    LEGACY))
             .orElse(PORTABLE);
 
     private Gzip() {}
@@ -50,8 +50,8 @@ public final class Gzip {
         }
     }
 
-    private static Compressor jdk(int level) {
-        return (bytes, length) -> {
+    private static Method jdk(int level, int cost) {
+        return new Method(level, cost, (bytes, length) -> {
             ByteArrayOutputStream out = new ByteArrayOutputStream();
             try (OutputStream gzip = new GZIPOutputStream(out, STREAM_BUFFER) {
                 {
@@ -61,6 +61,6 @@ public final class Gzip {
                 gzip.write(bytes, 0, length);
             }
             return out.toByteArray();
-        };
+        });
     }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Chooses how hard to compress each series of like pages, so that all of them together take the least time and about
@@ -14,8 +15,8 @@ import java.util.Map;
 public final class GzipEffort {
     /** Against the legacy writer's size. It leaves room for samples that mislead. */
     private static final double BUDGET = 1.01;
-    /** Smaller pages are mostly overhead, whatever compresses them. */
-    private static final int SMALLEST_PAGE = 2 << 10;
+    /** A trial takes as long as the best compression of this many samples, which shorter series get instead. */
+    private static final int SAMPLES_PER_TRIAL = 4;
     /** In a shorter sample of text, a thorough search finds too little that a quick one misses. */
     private static final int TEXT_SAMPLE = 64 << 10;
 
@@ -39,6 +40,9 @@ public final class GzipEffort {
     }
 
     private final List<Gzip.Method> methods;
+    /** The fastest of the methods that search as hard as the legacy writer's. */
+    private final int thorough;
+
     private final Map<String, Series> all = new LinkedHashMap<>();
     /** The bytes of file that a unit of time is worth. */
     private double price;
@@ -52,16 +56,21 @@ public final class GzipEffort {
 
     GzipEffort(List<Gzip.Method> methods) {
         this.methods = methods;
+        this.thorough = IntStream.range(0, methods.size())
+                .filter(method -> methods.get(method).level() >= Gzip.LEGACY_LEVEL)
+                .findFirst()
+                .orElseThrow();
     }
 
     public byte[] compress(String name, Content content, byte[] page, int length) throws IOException {
-        if (length < SMALLEST_PAGE) {
-            return run(1, page, length);
-        }
         Series series = all.computeIfAbsent(name, first -> new Series());
-        int sample = Math.min(length, content == Content.TEXT ? TEXT_SAMPLE : NUMBER_SAMPLE);
+        int wanted = content == Content.TEXT ? TEXT_SAMPLE : NUMBER_SAMPLE;
+        int sample = Math.min(length, wanted);
         series.bytes += length;
         bytes += length;
+        if (series.bytes < (long) SAMPLES_PER_TRIAL * wanted || length < GLANCE) {
+            return run(thorough, page, length);
+        }
         if (series.bytes >= series.nextTrial || sample >= 2 * series.sampled) {
             tryAll(series, page, length, sample);
         } else if (bytes >= 2 * pricedAt) {
@@ -97,7 +106,10 @@ public final class GzipEffort {
         for (price = 0.1; price > 1e-5; price *= 0.8) {
             double excess = 0;
             for (Series series : all.values()) {
-                excess += series.bytes * (series.ratios[choice(series)] - BUDGET * series.ratios[methods.size() - 1]);
+                if (series.sampled > 0) {
+                    excess +=
+                            series.bytes * (series.ratios[choice(series)] - BUDGET * series.ratios[methods.size() - 1]);
+                }
             }
             if (excess <= 0) {
                 return;

@@ -152,6 +152,11 @@ final class LiteralGzip {
     private void putBytes(byte[] bytes, int length, int[] codes, int[] lengths) {
         long[] table = new long[256];
         Arrays.setAll(table, symbol -> (long) codes[symbol] << Byte.SIZE | lengths[symbol]);
+        // As in put, but in registers.
+        byte[] target = out;
+        int end = at;
+        long word = pending;
+        int filled = pendingBits;
         int i = 0;
         for (; i < length - 3; i += 4) {
             long first = table[bytes[i] & 0xFF];
@@ -159,11 +164,18 @@ final class LiteralGzip {
             long third = table[bytes[i + 2] & 0xFF];
             long fourth = table[bytes[i + 3] & 0xFF];
             // A shift takes only the low bits of its distance, which is where a code's length is.
-            long four =
-                    ((fourth >>> Byte.SIZE << third | third >>> Byte.SIZE) << second | second >>> Byte.SIZE) << first
-                            | first >>> Byte.SIZE;
-            put(four, (int) (first + second + third + fourth) & 0xFF);
+            long low = second >>> Byte.SIZE << first | first >>> Byte.SIZE;
+            long high = fourth >>> Byte.SIZE << third | third >>> Byte.SIZE;
+            word |= (high << (first + second) | low) << filled;
+            filled += (int) (first + second + third + fourth) & 0xFF;
+            LONG.set(target, end, word);
+            end += filled >>> 3;
+            word >>>= filled & ~7;
+            filled &= 7;
         }
+        at = end;
+        pending = word;
+        pendingBits = filled;
         for (; i < length; i++) {
             put(codes[bytes[i] & 0xFF], lengths[bytes[i] & 0xFF]);
         }
