@@ -14,6 +14,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 
 /** Hudi's engine on Spark, which on request does the work for a few files itself, where Hudi would start a job. */
+@SuppressWarnings("unchecked") // Hudi overrides a generic method with a raw one.
 final class DriverEngine extends HoodieSparkEngineContext {
     private static final int FEW = 8;
 

@@ -20,7 +20,7 @@ import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 import org.apache.hudi.table.HoodieTable;
 
 /** Joins the statistics of a partition's files by Hudi's own rules, for the columns that a commit indexes. */
-@SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
+@SuppressWarnings({"rawtypes", "unchecked"}) // As Hudi declares its records and ranges.
 public final class PartitionRanges {
 
     private final Map<String, HoodieSchema> columns;

@@ -19,6 +19,7 @@ import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -148,8 +149,13 @@ class FileSizeTest {
         assertSized(table.write(rows(session, 0, 30_000, 8, 2)));
         long exact = Long.parseLong(table.lastCommit().getMetadata(ShuffleStatsProfiler.SHUFFLE_BYTES));
 
-        // 260 map tasks make 2,080 reducers.
-        assertSized(table.write(rows(session, 1_000_000, 30_000, 8, 260)));
+        // 260 cores make 2,080 reducers.
+        SparkConf cluster = session.sparkContext().conf().set("spark.default.parallelism", "260");
+        try {
+            assertSized(table.write(rows(session, 1_000_000, 30_000, 8, 4)));
+        } finally {
+            cluster.remove("spark.default.parallelism");
+        }
         assertThat(Long.parseLong(table.lastCommit().getMetadata(ShuffleStatsProfiler.SHUFFLE_BYTES)))
                 .isBetween(exact * 8 / 10, exact * 12 / 10);
     }

@@ -36,7 +36,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
 
     /** False when nobody asks about single rows, so that no string is made of their keys. */
     private boolean reportsRows;
-    /** The record index has no use for a row that stays in its file. */
+
     private boolean reportsUpdates;
 
     private long inserts;
@@ -189,7 +189,8 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     private void written(HoodieRecordDelegate record) {
         Option<Map<String, String>> metadata = eventTimes == null ? Option.empty() : eventTimes.latest();
         writeStatus.markSuccess(record, metadata);
-        if (tracksLocations) {
+        // The record index has no use for a row that stays in its file.
+        if (tracksLocations && record.getCurrentLocation().isEmpty()) {
             writeStatus.addRecordDelegate(record);
         }
     }

@@ -35,15 +35,17 @@ import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.rows.schema.Projections;
 import org.apache.hudi.dataframe.rows.schema.RandomValues;
-import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.keygen.BaseKeyGenerator;
 import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -317,10 +319,13 @@ class KeyGeneratorPropertyTest {
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(withoutSchema);
             KeyExpressions keys = KeyExpressions.of(new KeySettings(props), writer.toAvroSchema());
             boolean inMillis = !writer.equals(source);
-            List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(
-                    inMillis ? HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer) : type));
-            var recordKeys = Projections.of(keys.recordKey(input, "0"), input);
-            var paths = Projections.of(keys.partitionPath(input), input);
+            Dataset<Row> rows = TestSpark.session()
+                    .createDataFrame(
+                            List.<Row>of(),
+                            inMillis ? HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer) : type);
+            List<Attribute> input = Catalyst.output(rows);
+            var recordKeys = Projections.of(keys.recordKey(rows, "0").expr(), input);
+            var paths = Projections.of(keys.partitionPath(rows).expr(), input);
             for (int i = 0; i < ROWS; i++) {
                 InternalRow given = row();
                 GenericRecord asGiven = rowBased ? null : toAvro.apply(given);

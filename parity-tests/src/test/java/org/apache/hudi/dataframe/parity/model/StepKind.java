@@ -44,12 +44,15 @@ enum StepKind {
 
     static Step creation(Dice dice, int size) {
         Settings settings = dice.model().settings();
-        Create.Way way = dice.pick(List.of(Create.Way.values()));
+        Create.Way way =
+                dice.pick(List.of(Create.Way.DATAFRAME, Create.Way.CREATE_AND_INSERT, Create.Way.CREATE_AS_SELECT));
         // The manual leaves the loading of these two kinds of tables to Hudi's bulk insert.
         boolean bulk = settings.has(Settings.Trait.DELETE_MARKERS) || settings.index() == Settings.Index.BUCKET;
-        return new Create(
-                way == Create.Way.CREATE_AS_SELECT && bulk ? Create.Way.DATAFRAME : way,
-                oneForEachKey(dice.rows(dice.model().schema(), size)));
+        List<Cells> rows = oneForEachKey(dice.rows(dice.model().schema(), size));
+        if (way == Create.Way.DATAFRAME && !bulk && rows.size() % 2 == 0) {
+            return new Create(Create.Way.GROUPED_LOAD, rows);
+        }
+        return new Create(way == Create.Way.CREATE_AS_SELECT && bulk ? Create.Way.DATAFRAME : way, rows);
     }
 
     /** Empty if the table, or the dice, allow no such step. */

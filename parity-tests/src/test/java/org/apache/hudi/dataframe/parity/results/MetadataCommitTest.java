@@ -1,0 +1,73 @@
+package org.apache.hudi.dataframe.parity.results;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A commit of few records to the metadata table, which the driver makes without Hudi's jobs. */
+class MetadataCommitTest {
+    /** With an index that the driver does not know, Hudi's jobs work out all the records. */
+    private static final String BY_HUDIS_JOBS = "hoodie.metadata.index.bloom.filter.enable=true;";
+
+    private static final int PARTITION_STATISTICS = 6;
+
+    private static Dataset<Row> rows(UserTable table, int from, int to, String amount) {
+        return table.spark()
+                .range(from, to, 1, 1)
+                .selectExpr(
+                        "id",
+                        "string(id % 2) p",
+                        "int(" + amount + ") amount",
+                        "decimal(id) * 1.5 price",
+                        "date_add(date'2020-01-01', int(id)) day",
+                        "if(id % 3 = 0, null, concat('text ', id)) text");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {Options.COW, Options.MOR})
+    void partitionStatisticsAreThoseOfHudisJobs(String type) {
+        UserTable ours = new UserTable(type, Options.NO_PADDING);
+        UserTable hudis = new UserTable(type, Options.NO_PADDING, BY_HUDIS_JOBS);
+
+        for (UserTable table : List.of(ours, hudis)) {
+            table.writer(rows(table, 0, 10, "id")).save();
+            // A second file group in each partition, and then a change to one of the four.
+            table.writer(rows(table, 100, 110, "id")).save();
+            table.writer(rows(table, 108, 109, "-5")).save();
+        }
+
+        assertThat(partitionStatistics(ours)).hasSizeGreaterThan(10).isEqualTo(partitionStatistics(hudis));
+        ours.expectWhere("amount < 1", "id", "0", "108").expectWhere("amount > 105", "id", "106", "107", "109");
+    }
+
+    @Test
+    void aSmallUpsertRunsOnlyTheJobsOfItsOwnStages() {
+        UserTable table = new UserTable();
+        table.writer(rows(table, 0, 10, "id")).save();
+        table.writer(rows(table, 5, 15, "id")).save();
+        int before = table.spark().sparkContext().dagScheduler().numTotalJobs();
+
+        table.writer(rows(table, 10, 20, "id")).save();
+
+        // Read the input, read the stored keys, route, and write.
+        assertThat(table.spark().sparkContext().dagScheduler().numTotalJobs() - before)
+                .isEqualTo(4);
+    }
+
+    private static List<String> partitionStatistics(UserTable table) {
+        return table.spark()
+                .sql("select ColumnStatsMetadata.* from hudi_metadata('%s') where type = %d"
+                        .formatted(table.path(), PARTITION_STATISTICS))
+                .where("columnName != '_hoodie_commit_time'")
+                .select("fileName", "columnName", "minValue", "maxValue", "nullCount", "valueCount", "isDeleted")
+                .toJSON()
+                .sort("value")
+                .collectAsList();
+    }
+}
