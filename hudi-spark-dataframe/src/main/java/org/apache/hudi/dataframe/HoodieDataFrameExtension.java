@@ -1,11 +1,14 @@
 package org.apache.hudi.dataframe;
 
+import java.util.Set;
 import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.OtherReleaseCheck;
-import org.apache.hudi.dataframe.entry.RedirectSaves;
 import org.apache.hudi.dataframe.entry.sql.RedirectStatements;
 import org.apache.hudi.dataframe.entry.sql.RedirectStreams;
 import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 
@@ -28,10 +31,26 @@ public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessi
     /** A class of its own, so that the JVM loads none of the rules on another release. */
     private static final class Rules {
         static void inject(SparkSessionExtensions extensions) {
-            extensions.injectPostHocResolutionRule(session -> new RedirectSaves(DefaultSource::new));
+            extensions.injectPostHocResolutionRule(session -> new RedirectSaves());
             extensions.injectPostHocResolutionRule(RedirectStreams::new);
             // After analysis, so that Spark has checked a statement, and tools that read analyzed plans see Hudi's.
             extensions.injectPlanNormalizationRule(RedirectStatements::new);
+        }
+    }
+
+    /** Gives a {@code df.write.format("hudi").save} our data source in place of Hudi's. */
+    private static final class RedirectSaves extends Rule<LogicalPlan> {
+        /** By exact name: a subclass is someone else's source, or ours on a second pass. */
+        private static final Set<String> STOCK_SOURCES =
+                Set.of("org.apache.hudi.DefaultSource", "org.apache.hudi.BaseDefaultSource");
+
+        @Override
+        public LogicalPlan apply(LogicalPlan plan) {
+            if (plan instanceof SaveIntoDataSourceCommand save
+                    && STOCK_SOURCES.contains(save.dataSource().getClass().getName())) {
+                return new SaveIntoDataSourceCommand(save.query(), new DefaultSource(), save.options(), save.mode());
+            }
+            return plan;
         }
     }
 }

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.commit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,6 +17,7 @@ import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
@@ -29,10 +31,10 @@ import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.NewPartitions;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieUpsertException;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.hudi.table.action.commit.BaseSparkCommitActionExecutor;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the plan where Hudi would run its RDD writer, with Hudi's inflight transition, index update and validators. */
 final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> {
@@ -40,7 +42,8 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
 
     private final transient WriteContext write;
     private final transient Function<WriteContext, WriteFiles> pipeline;
-    private final transient @Nullable HoodieTimeline read;
+    private final transient TableSnapshot snapshot;
+    private final transient Optional<HoodieTimeline> read;
     private final transient Map<String, String> commitMetadata = new HashMap<>();
     private transient List<HoodieWriteStat> written = List.of();
     private transient boolean fitsDriver;
@@ -48,7 +51,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
 
     /** The timeline is the table's as a statement read it, if the rows come from there. */
     DataFrameCommitExecutor(
-            WriteContext write, Function<WriteContext, WriteFiles> pipeline, @Nullable HoodieTimeline read) {
+            WriteContext write, Function<WriteContext, WriteFiles> pipeline, Optional<HoodieTimeline> read) {
         super(
                 write.table().get().table().getContext(),
                 write.table().get().table().getConfig(),
@@ -56,6 +59,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
                 write.instant(),
                 write.plan().operation());
         this.write = write;
+        this.snapshot = write.table().get();
         this.pipeline = pipeline;
         this.read = read;
     }
@@ -87,24 +91,21 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         commitMetadata.put(WriteSummary.KEY, summary.toJson());
         rewrittenWithLogs = LaterCompactions.atRisk(routes.stored().map(Piece.Stored::slice), written);
         result.setPartitionToReplaceFileIds(replacedFileGroups(routes.overwritten()));
-        fitsDriver = MetadataRecords.fit(write.table().get(), write.plan(), written);
+        fitsDriver = MetadataRecords.fit(snapshot, write.plan(), written);
         runPrecommitValidators(result);
         return result;
     }
 
     private RoutingPlan route(HoodieRoutingShuffle changes) {
-        HoodieRoutingShuffle.MapOutput routed = readingInput(() -> checked(changes.runMapStage()));
+        HoodieRoutingShuffle.MapOutput routed = readingInput(() -> {
+            HoodieRoutingShuffle.MapOutput output = changes.runMapStage();
+            read.ifPresent(
+                    commits -> LaterCommits.requireNoConflict(commits, snapshot, write.plan(), output.workload()));
+            NewPartitions.requireReadable(
+                    write.plan(), snapshot, output.workload().partitionPaths());
+            return output;
+        });
         return write.phases().run(Phases.Phase.ROUTE, () -> RoutingPlan.of(write, routed));
-    }
-
-    private HoodieRoutingShuffle.MapOutput checked(HoodieRoutingShuffle.MapOutput routed) {
-
-        if (read != null) {
-            LaterCommits.requireNoConflict(read, write.table().get(), write.plan(), routed.workload());
-        }
-        NewPartitions.requireReadable(
-                write.plan(), write.table().get(), routed.workload().partitionPaths());
-        return routed;
     }
 
     private <R> R readingInput(Supplier<R> step) {
@@ -113,8 +114,22 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         } catch (HoodieWriteConflictException retriable) {
             throw retriable;
         } catch (Exception e) {
-            throw Failures.beforeWriting(operationType, instantTime, e);
+            throw failedBeforeWriting(e);
         }
+    }
+
+    /** With the exception type that the legacy writer's failure has, and a first line that names its cause. */
+    private HoodieUpsertException failedBeforeWriting(Exception failure) {
+        // The innermost of Hudi's exceptions names the field or option; Spark's only say which task failed.
+        Throwable named = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof HoodieException || !(named instanceof HoodieException)) {
+                named = cause;
+            }
+        }
+        String action = WriteOperationType.isDelete(operationType) ? "delete" : "upsert";
+        return new HoodieUpsertException(
+                "Failed to " + action + " for commit time " + instantTime + ": " + named.getMessage(), failure);
     }
 
     /** Whether the driver can work out by itself what the metadata table needs to learn of this write. */
@@ -144,14 +159,14 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     private void checkPendingClustering(RoutingPlan routes) {
         List<HoodieRecord<T>> standIns = routes.stored()
                 .map(Piece.Stored::slice)
-                .filter(slice -> write.table().get().awaitsClustering(slice.getFileGroupId()))
+                .filter(slice -> snapshot.awaitsClustering(slice.getFileGroupId()))
                 .map(this::standIn)
                 .toList();
         if (!standIns.isEmpty()) {
             try {
                 clusteringHandleUpdate(context.parallelize(standIns, 1));
             } catch (HoodieException refusal) {
-                throw Failures.beforeWriting(operationType, instantTime, refusal);
+                throw failedBeforeWriting(refusal);
             }
         }
     }
@@ -164,7 +179,6 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     }
 
     private Map<String, List<String>> replacedFileGroups(List<String> partitions) {
-        TableSnapshot snapshot = write.table().get();
 
         snapshot.load(partitions);
         Map<String, List<String>> replaced = new HashMap<>();

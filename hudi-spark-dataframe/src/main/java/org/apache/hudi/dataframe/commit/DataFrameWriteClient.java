@@ -144,8 +144,7 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         try (TableSnapshot snapshot = new TableSnapshot(table, plan.layout())) {
             WriteContext write =
                     WriteContext.of(plan, request.rows(), instant, () -> snapshot, request.sourceChanged());
-            DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(
-                    write, pipeline, request.read().orElse(null));
+            DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(write, pipeline, request.read());
             HoodieWriteMetadata<HoodieData<WriteStatus>> result = executor.execute();
             written = executor;
             JavaRDD<WriteStatus> statuses =

@@ -6,6 +6,8 @@ import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.stages.WriteContext;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -26,11 +28,22 @@ public final class NativeCommit {
             keptByStream = request.streaming().isPresent();
             return outcome;
         } catch (RuntimeException e) {
-            throw client.hasCommitted() ? Failures.afterCommit(e) : e;
+            throw client.hasCommitted() ? afterCommit(e) : e;
         } finally {
             if (!keptByStream) {
                 client.close();
             }
         }
+    }
+
+    /** For what follows a commit, such as catalog sync. A conflict loses its type, which would have it retried. */
+    private static RuntimeException afterCommit(RuntimeException failure) {
+        String message =
+                "The rows are committed, so do not write them again. A later step failed: " + failure.getMessage();
+        if (failure instanceof HoodieWriteConflictException) {
+            return new HoodieException(message, failure);
+        }
+        failure.addSuppressed(new HoodieException(message));
+        return failure;
     }
 }

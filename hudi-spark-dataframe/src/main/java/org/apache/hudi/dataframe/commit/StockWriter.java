@@ -25,7 +25,7 @@ public final class StockWriter {
                 scala.Option.empty(),
                 scala.Option.empty(),
                 scala.Option.empty());
-        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null, null);
+        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null);
     }
 
     public static WriteOutcome write(
@@ -41,6 +41,6 @@ public final class StockWriter {
                 scala.Option.apply(request.streaming().orElse(null)),
                 scala.Option.apply(client),
                 scala.Option.apply(request.catalogSchema().map(Schemas::hudi).orElse(null)));
-        return new WriteOutcome((Boolean) result._1(), result._2(), result._3(), result._4(), result._5(), result._6());
+        return new WriteOutcome((Boolean) result._1(), result._2(), result._3(), result._4(), result._5());
     }
 }

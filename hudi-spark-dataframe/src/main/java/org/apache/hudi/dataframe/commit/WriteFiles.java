@@ -10,6 +10,8 @@ import java.util.UUID;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.dataframe.files.DataFrameWriteTask;
 import org.apache.hudi.dataframe.files.FileContext;
+import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.RoutedRows;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
@@ -41,12 +43,10 @@ public final class WriteFiles extends PlanNode {
         super("HoodieWriteFiles", List.of(), List.of(changes));
         this.write = write;
 
-        this.description = write.plan().operation().value() + " " + write.plan().table()
-                + write.plan()
-                        .files()
-                        .handles()
-                        .merges()
-                        .hudisFor()
+        WritePlan plan = write.plan();
+        Optional<Reason> hudisHandle = plan.files().handles().merges().hudisFor();
+        this.description = plan.operation().value() + " " + plan.table()
+                + hudisHandle
                         .map(reason -> ", base files through Hudi's handle for " + reason)
                         .orElse("");
         SparkContext spark = write.spark().sc();

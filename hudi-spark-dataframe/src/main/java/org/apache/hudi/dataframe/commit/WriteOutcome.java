@@ -1,7 +1,6 @@
 package org.apache.hudi.dataframe.commit;
 
 import org.apache.hudi.client.SparkRDDWriteClient;
-import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.util.Option;
 import org.jspecify.annotations.Nullable;
 
@@ -16,5 +15,4 @@ public record WriteOutcome(
         Option<String> instant,
         Option<String> compactionInstant,
         Option<String> clusteringInstant,
-        @Nullable SparkRDDWriteClient<?> client,
-        @Nullable HoodieTableConfig tableConfig) {}
+        @Nullable SparkRDDWriteClient<?> client) {}

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.plan;
 
 import java.util.List;
+import java.util.OptionalInt;
 
 /**
  * How changes are shared out among file groups.
@@ -28,8 +29,8 @@ public record Layout(
 
     public record Shuffled() implements Placement {}
 
-    /** The input's own tasks write, joined to this many at most. Each ends its partitions with a file that may be small. */
-    public record InPlace(int tasks) implements Placement {}
+    /** The input's own tasks write, joined if they are too many. Each ends its partitions with a file that may be small. */
+    public record InPlace(OptionalInt maxTasks) implements Placement {}
 
     /** Where the changes of stored rows go. */
     public enum Updates {

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.planning;
 
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.function.Predicate;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
@@ -40,7 +41,7 @@ final class Placements {
         LogicalPlan source =
                 below(query, node -> node instanceof Filter || (node instanceof Sort sort && !sort.global()));
         if (source instanceof RepartitionByExpression grouped && groupsBy(grouped, fields, query)) {
-            return new Layout.InPlace(Integer.MAX_VALUE);
+            return new Layout.InPlace(OptionalInt.empty());
         }
         // Only the size of whole files is known well enough.
         if (fields.isEmpty()
@@ -49,7 +50,7 @@ final class Placements {
                 && files.fileFormat() instanceof ParquetFileFormat) {
             long tasks = Datasets.estimatedBytes(rows.queryExecution().optimizedPlan()) / FILES_PER_TASK / maxFileBytes;
             if (tasks >= rows.sparkSession().sparkContext().defaultParallelism()) {
-                return new Layout.InPlace((int) Math.min(Integer.MAX_VALUE, tasks));
+                return new Layout.InPlace(OptionalInt.of((int) Math.min(Integer.MAX_VALUE, tasks)));
             }
         }
         return new Layout.Shuffled();

@@ -51,7 +51,7 @@ final class WriteSettings {
         this.writerSchema = deletes() ? schemas.incoming() : schemas.evolved();
         // Hudi's client gives a delete the table's schema when the write starts.
         String fileSchema = deletes() ? null : schemas.stored(writerSchema).toString();
-        Map<String, String> all = schemas.parameters(deletes() ? null : writerSchema);
+        Map<String, String> all = deletes() ? schemas.deleteParameters() : schemas.parameters(writerSchema);
         // Hudi's default is a task for every file and partition, each of which opens the metadata table anew.
         String cores = Integer.toString(request().spark().sparkContext().defaultParallelism());
         all.putIfAbsent(HoodieMetadataConfig.COLUMN_STATS_INDEX_PARALLELISM.key(), cores);

@@ -37,7 +37,8 @@ public final class WriteTarget {
     private final @Nullable HoodieTableMetaClient existing;
     private final Map<String, String> parameters;
     private final WriteOperationType operation;
-    private final Lazy<TableState> state = Lazy.lazily(this::readState);
+    private final Lazy<TableState> state =
+            Lazy.lazily(() -> table().map(TableState::of).orElseGet(() -> new TableState(newTableConfig(), false)));
 
     /** Refuses options that conflict with the table, in Hudi's words. */
     WriteTarget(WriteRequest request) {
@@ -134,10 +135,6 @@ public final class WriteTarget {
     /** Of a new table's config, it has the part that decides how rows merge. */
     TableState state() {
         return state.get();
-    }
-
-    private TableState readState() {
-        return table().map(TableState::of).orElseGet(() -> new TableState(newTableConfig(), false));
     }
 
     String tableName() {

@@ -1,13 +1,12 @@
 package org.apache.hudi.dataframe.rehearsal;
 
 import java.io.BufferedReader;
-import java.io.IOException;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.config.DFSPropertiesConfiguration;
@@ -38,11 +37,7 @@ final class OptionsFile extends DFSPropertiesConfiguration {
             // Java escapes colons and equals signs when it saves properties.
             lines.append(option.replaceFirst("$1=$2\n").replaceAll("\\\\([:=])", "$1"));
         }
-        try {
-            addPropsFromStream(new BufferedReader(new StringReader(lines.toString())), file);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> addPropsFromStream(new BufferedReader(new StringReader(lines.toString())), file));
         open.remove(path);
     }
 }

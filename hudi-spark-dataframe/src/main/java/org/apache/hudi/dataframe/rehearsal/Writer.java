@@ -1,10 +1,8 @@
 package org.apache.hudi.dataframe.rehearsal;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.commit.WriteSummary;
@@ -27,15 +25,9 @@ public enum Writer {
     public static Optional<String> lastSummary(SparkSession spark, String tablePath) {
         HoodieTimeline commits =
                 Tables.open(spark, tablePath).getCommitsTimeline().filterCompletedInstants();
-        return commits.lastInstant().toJavaOptional().flatMap(commit -> summary(commit, commits));
-    }
-
-    private static Optional<String> summary(HoodieInstant commit, HoodieTimeline commits) {
-        try {
-            return Optional.ofNullable(
-                    TimelineUtils.getCommitMetadata(commit, commits).getMetadata(WriteSummary.KEY));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return commits.lastInstant()
+                .toJavaOptional()
+                .map(commit -> Uncheck.get(() -> TimelineUtils.getCommitMetadata(commit, commits)))
+                .map(metadata -> metadata.getMetadata(WriteSummary.KEY));
     }
 }

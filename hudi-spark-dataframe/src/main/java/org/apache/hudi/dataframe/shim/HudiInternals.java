@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
@@ -22,7 +23,7 @@ import scala.Tuple2;
 
 /** Steps of Hudi's own writer that are no part of its API. */
 public final class HudiInternals {
-    private static final HoodieSparkSqlWriterInternal WRITER = new HoodieSparkSqlWriterInternal();
+    static final HoodieSparkSqlWriterInternal WRITER = new HoodieSparkSqlWriterInternal();
 
     private HudiInternals() {}
 
@@ -58,7 +59,7 @@ public final class HudiInternals {
             method.setAccessible(true);
             return (T) method.invoke(target, arguments);
         } catch (InvocationTargetException e) {
-            throw Scala.<RuntimeException>rethrow(e.getTargetException());
+            return ExceptionUtils.rethrow(e.getTargetException());
         } catch (ReflectiveOperationException | IllegalArgumentException e) {
             throw new LinkageError(target.getClass().getName() + " has no " + name + " of the expected form", e);
         }

@@ -25,7 +25,10 @@ public final class RandomShuffles {
     private RandomShuffles() {}
 
     public static boolean precedesShuffle(LogicalPlan plan) {
-        return precedesShuffle(plan, false);
+        if (plan instanceof LogicalRDD || mayShuffle(plan)) {
+            return plan.exists(RandomShuffles::isRandom);
+        }
+        return Scala.list(plan.children()).stream().anyMatch(RandomShuffles::precedesShuffle);
     }
 
     /** Keeps the answer for when this RDD stands in for its plan. */
@@ -33,13 +36,10 @@ public final class RandomShuffles {
         return precedesShuffle(plan) ? rows.setName(RDD_NAME) : rows;
     }
 
-    private static boolean precedesShuffle(LogicalPlan plan, boolean shuffledLater) {
-        if (plan instanceof LogicalRDD planned) {
-            return RDD_NAME.equals(planned.rdd().name());
-        }
-        boolean shuffled = shuffledLater || mayShuffle(plan);
-        return (shuffled && Scala.list(plan.expressions()).stream().anyMatch(value -> varies(value, plan)))
-                || Scala.list(plan.children()).stream().anyMatch(child -> precedesShuffle(child, shuffled));
+    private static boolean isRandom(LogicalPlan node) {
+        return node instanceof LogicalRDD planned
+                ? RDD_NAME.equals(planned.rdd().name())
+                : Scala.list(node.expressions()).stream().anyMatch(value -> varies(value, node));
     }
 
     /** Values that follow from a row's place, as those of {@code rand()} do, vary only once a shuffle has mixed the rows. */

@@ -60,12 +60,6 @@ public final class Scala {
         return new MappingIterator<>(javaIterator(iterator(items).<T>grouped(size)), Scala::list);
     }
 
-    /** Throws a checked exception undeclared, as the Scala code that raised it would have. */
-    @SuppressWarnings("unchecked")
-    public static <T extends Throwable> RuntimeException rethrow(Throwable failure) throws T {
-        throw (T) failure;
-    }
-
     public static <T> ClassTag<T> tag(Class<T> type) {
         return ClassTag.apply(type);
     }

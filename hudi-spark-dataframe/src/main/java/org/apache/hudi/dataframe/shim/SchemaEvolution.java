@@ -5,7 +5,6 @@ import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.common.config.HoodieCommonConfig;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.config.TypedProperties;
@@ -71,7 +70,7 @@ public final class SchemaEvolution {
     public Schema evolved() {
         HoodieSchema evolved = org.apache.hudi.HoodieSchemaUtils.deduceWriterSchema(
                 incoming, scala.Option.apply(latest), internalSchema(), Scala.map(parameters));
-        new HoodieSparkSqlWriterInternal().validateSchemaForHoodieIsDeleted(evolved);
+        HudiInternals.WRITER.validateSchemaForHoodieIsDeleted(evolved);
         return evolved.toAvroSchema();
     }
 
@@ -83,18 +82,24 @@ public final class SchemaEvolution {
         TypedProperties props = options.getProps();
         String partitionColumns = SparkKeyGenUtils.getPartitionColumns(
                 HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props)), props, false);
-        return new HoodieSparkSqlWriterInternal()
+        return HudiInternals.WRITER
                 .generateSchemaWithoutPartitionColumns(partitionColumns, Schemas.hudi(writerSchema))
                 .toAvroSchema();
     }
 
-    /** The write's parameters with those of schema-on-read; a delete has no writer schema. */
-    public Map<String, String> parameters(@Nullable Schema writerSchema) {
-        return Scala.javaMap(new HoodieSparkSqlWriterInternal()
-                .addSchemaEvolutionParameters(
-                        Scala.map(parameters),
-                        writerSchema == null ? history : internalSchema(),
-                        scala.Option.apply(writerSchema == null ? null : Schemas.hudi(writerSchema))));
+    /** The write's parameters with those of schema-on-read. */
+    public Map<String, String> parameters(Schema writerSchema) {
+        return parameters(internalSchema(), scala.Option.apply(Schemas.hudi(writerSchema)));
+    }
+
+    private Map<String, String> parameters(scala.Option<InternalSchema> ids, scala.Option<HoodieSchema> writerSchema) {
+        return Scala.javaMap(
+                HudiInternals.WRITER.addSchemaEvolutionParameters(Scala.map(parameters), ids, writerSchema));
+    }
+
+    /** The same for a delete, which has no writer schema. */
+    public Map<String, String> deleteParameters() {
+        return parameters(history, scala.Option.empty());
     }
 
     /** Reconciling with schema-on-read switched on starts a schema history where there is none. */

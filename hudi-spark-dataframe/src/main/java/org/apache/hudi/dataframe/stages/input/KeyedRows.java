@@ -55,8 +55,9 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
     public static KeyedRows of(WriteContext write) {
         QueryExecution query = project(write).queryExecution();
         SparkPlan rows = query.executedPlan();
-        if (write.plan().layout().placement() instanceof Layout.InPlace own && own.tasks() < Integer.MAX_VALUE) {
-            rows = new CoalesceExec(own.tasks(), rows);
+        if (write.plan().layout().placement() instanceof Layout.InPlace own
+                && own.maxTasks().isPresent()) {
+            rows = new CoalesceExec(own.maxTasks().getAsInt(), rows);
         }
         Tally<Counts> tally = write.ledger().open();
         return new KeyedRows(

@@ -192,7 +192,7 @@ class InterruptedOverwriteTest {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null, null);
+        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null);
     }
 
     private static Path copyOf(Path table) throws IOException {
