@@ -6,6 +6,7 @@ import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.shim.RowSorter;
+import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
@@ -50,6 +51,9 @@ public final class Change {
     private static final int DATA = 8;
     public static final int COLUMNS = 9;
 
+    /** The position of a change whose stored row is unknown, or that has none. */
+    public static final long NO_POSITION = StoredKeyReader.NO_POSITION;
+
     /** In a sort key, the bits from here up number a task's pieces of work. */
     private static final int PIECE_SHIFT = 54;
 
@@ -86,7 +90,7 @@ public final class Change {
          * A change in the buffer, valid until the next.
          *
          * @param fileId null for a new key
-         * @param position of the stored row, or -1
+         * @param position of the stored row, or {@link #NO_POSITION}
          * @param sequenceNumber of the one stored row that it changes; null for all rows of the key
          */
         public InternalRow build(
@@ -104,7 +108,7 @@ public final class Change {
             writer.write(PARTITION, partition);
             writeOrNull(FILE_ID, fileId);
             writer.write(SLOT, position);
-            writer.write(SORT_KEY, position >= 0 ? position : APPENDED | inputPosition);
+            writer.write(SORT_KEY, position == NO_POSITION ? APPENDED | inputPosition : position);
             writer.write(ACTION, ACTIONS.indexOf(action));
             writer.write(VERDICT, VERDICTS.indexOf(verdict));
             writer.write(KEY, key);
@@ -168,9 +172,13 @@ public final class Change {
         row.setLong(SLOT, slot);
     }
 
-    /** The position of the stored row in its base file, or -1. */
+    /** The position of the stored row in its base file, or {@link #NO_POSITION}. */
     long storedPosition() {
-        return isNewKey() ? -1 : slot();
+        return isNewKey() ? NO_POSITION : slot();
+    }
+
+    boolean hasPosition() {
+        return storedPosition() != NO_POSITION;
     }
 
     /** Sorts the change before all that have no position, and by version among those that have the same. */
@@ -183,7 +191,7 @@ public final class Change {
     /** For a change whose key its file does not hold after all. */
     void clearPosition() {
         if (!isNewKey()) {
-            setSlot(-1);
+            setSlot(NO_POSITION);
         }
     }
 

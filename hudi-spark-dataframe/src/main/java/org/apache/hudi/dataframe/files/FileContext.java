@@ -6,6 +6,7 @@ import java.util.OptionalDouble;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
+import org.apache.hudi.dataframe.plan.EventOrder;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
@@ -55,6 +56,11 @@ public record FileContext(
     /** Gives the ordering value of a change's data. */
     Expression ordering() {
         return job.rules().ordering(Columns.of(job.dataType()));
+    }
+
+    /** Compares the ordering values of changes with those of stored rows. */
+    EventOrder order() {
+        return new EventOrder(job.rules(), StoredKeyReader.orderingType(job));
     }
 
     /** Null for a delete by key alone. */

@@ -73,10 +73,12 @@ record FileGroupWriter(
             RowIterator<Change> changes = RowIterator.of(incoming);
             // Changes with positions come first, and one look-up gives them to all or none.
             boolean positioned =
-                    !piece.isDoubtful() && changes.hasNext() && changes.peek().storedPosition() >= 0;
+                    !piece.isDoubtful() && changes.hasNext() && changes.peek().hasPosition();
             return apply(
                     writer,
-                    positioned ? changes : placed(changes, () -> files.keys().baseFile(piece.slice(), null)));
+                    positioned
+                            ? changes
+                            : placed(changes, () -> files.keys().baseFile(piece.slice(), StoredKeyReader.ANY_FILE)));
         }
     }
 

@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.files;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Iterator;
-import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.rows.RowIterator;
@@ -36,22 +35,17 @@ final class FileSizer {
     private long nextLook;
     private long emptyFileBytes;
 
-    private FileSizer(FileJob job, Optional<Piece.Share> share) {
+    /** For the piece's stored file, if it has one, and then for its new files. */
+    FileSizer(FileJob job, Piece piece) {
         this.target = job.maxFileBytes();
         this.maxRows = job.maxNewRows();
-        this.mayEndSmall = share.map(Piece.Share::last).orElse(true);
-        this.bytesLeft = share.map(Piece.Share::bytes).orElse(0L);
-    }
-
-    /** For the piece's stored file, if it has one, and then for its new files. */
-    static FileSizer of(FileJob job, Piece piece) {
-        FileSizer sizer = new FileSizer(job, piece.newKeys());
+        this.mayEndSmall = piece.newKeys().map(Piece.Share::last).orElse(true);
+        this.bytesLeft = piece.newKeys().map(Piece.Share::bytes).orElse(0L);
         if (piece instanceof Piece.Stored group) {
-            sizer.stored = true;
+            stored = true;
             // A look compresses every open page, which in a small file is all of it.
-            sizer.nextLook = (long) ((sizer.target * (1 - TOLERANCE) - TableSnapshot.baseBytes(group.slice())) * STEP);
+            nextLook = (long) ((target * (1 - TOLERANCE) - TableSnapshot.baseBytes(group.slice())) * STEP);
         }
-        return sizer;
     }
 
     void startFile() {

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hudi.client.SparkTaskContextSupplier;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.config.HoodieStorageConfig;
@@ -16,6 +15,7 @@ import org.apache.hudi.common.model.HoodieRecordLocation;
 import org.apache.hudi.common.model.HoodieSparkRecord;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
+import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.shim.AvroRecords;
 import org.apache.hudi.dataframe.shim.HudiFiles;
 import org.apache.hudi.execution.SparkLazyInsertIterable;
@@ -26,6 +26,7 @@ import org.apache.hudi.util.Lazy;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.internal.SQLConf;
+import org.jspecify.annotations.Nullable;
 
 /** Drives Hudi's own handles in a task: for log files, and for the base files that cannot be written by pages. */
 @SuppressWarnings({"rawtypes", "unchecked"}) // Hudi's handles mix raw and generic types.
@@ -38,13 +39,10 @@ final class HudiHandles {
     /** Made when first needed, since most tasks write by pages alone. */
     private final Lazy<HoodieTable> table = Lazy.lazily(this::handleTable);
 
-    private final Lazy<Optional<AvroRecords>> avro;
+    private @Nullable AvroRecords avro;
 
     HudiHandles(FileContext files) {
         this.files = files;
-        this.avro = Lazy.lazily(() -> Optional.ofNullable(files.job().handles().avro())
-                .map(kind -> new AvroRecords(
-                        table.get().getConfig(), files.job().rules().orderingFields(), kind)));
     }
 
     private HoodieTable handleTable() {
@@ -68,7 +66,7 @@ final class HudiHandles {
             return create(piece, changes, handles);
         }
         List<WriteStatus> written = new ArrayList<>();
-        FileSizer sizer = FileSizer.of(files.job(), piece);
+        FileSizer sizer = new FileSizer(files.job(), piece);
         double ratio = estimate;
         while (changes.hasNext()) {
             List<WriteStatus> created = create(piece, sizer.nextFile(changes, ratio), handles);
@@ -107,8 +105,8 @@ final class HudiHandles {
     }
 
     List<WriteStatus> appendToLog(IndexedColumns indexed, FileSlice slice, Iterator<Change> changes) {
-        return LogAppend.run(
-                files.job(), indexed, table.get(), files.instant(), slice, changes, change -> record(change, slice));
+        return new LogAppend(files.job(), indexed)
+                .run(table.get(), files.instant(), slice, changes, change -> record(change, slice));
     }
 
     /** Hudi takes a record without a location for an insert, and gives it an entry in the record index. */
@@ -130,8 +128,14 @@ final class HudiHandles {
             delete.setIgnoreIndexUpdate(change.action() == Change.Action.MOVE_OUT);
             return delete;
         }
-        return avro.get().isEmpty()
-                ? new HoodieSparkRecord(key, data.copy(), files.job().dataType(), false, null, null, change.isDelete())
-                : avro.get().get().toRecord(key, data, change.isDelete());
+        FileJob job = files.job();
+        AvroRecords.Kind kind = job.handles().avro();
+        if (kind == null) {
+            return new HoodieSparkRecord(key, data.copy(), job.dataType(), false, null, null, change.isDelete());
+        }
+        if (avro == null) {
+            avro = new AvroRecords(table.get().getConfig(), job.rules().orderingFields(), kind);
+        }
+        return avro.toRecord(key, data, change.isDelete());
     }
 }

@@ -49,11 +49,13 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
 
     private Result compare(HeldChanges held, Set<UTF8String> deleted) {
         StoredKeyReader reader = files.keys();
-        Map<UTF8String, StoredRow> base =
-                slice.getBaseFile().isPresent() ? held.meeting(reader.baseFile(slice, null)) : Map.of();
-        Map<UTF8String, StoredRow> live =
-                slice.hasLogFiles() && !job.effect().deletes() ? held.meeting(reader.liveRows(slice, null)) : base;
-        EventOrder order = new EventOrder(job.rules(), StoredKeyReader.orderingType(job));
+        Map<UTF8String, StoredRow> base = slice.getBaseFile().isPresent()
+                ? held.meeting(reader.baseFile(slice, StoredKeyReader.ANY_FILE))
+                : Map.of();
+        Map<UTF8String, StoredRow> live = slice.hasLogFiles() && !job.effect().deletes()
+                ? held.meeting(reader.liveRows(slice, StoredKeyReader.ANY_FILE))
+                : base;
+        EventOrder order = files.order();
         Expression ordering = files.ordering();
         RowSorter kept = Change.sorter();
         String obstacle = null;

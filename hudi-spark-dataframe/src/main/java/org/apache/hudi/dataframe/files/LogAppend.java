@@ -31,25 +31,19 @@ final class LogAppend {
     private final long blockBytes;
     private long bufferedBytes;
 
-    private LogAppend(LogStatistics statistics, long blockBytes) {
-        this.blockBytes = blockBytes;
-        this.statistics = statistics;
+    LogAppend(FileJob job, IndexedColumns indexed) {
+        this.statistics = new LogStatistics(job, indexed);
+        this.blockBytes = Math.min(MAX_BLOCK_BYTES, job.handles().logBlockBytes());
     }
 
-    static List<WriteStatus> run(
-            FileJob job,
-            IndexedColumns indexed,
+    List<WriteStatus> run(
             HoodieTable table,
             String instant,
             FileSlice slice,
             Iterator<Change> changes,
             Function<Change, HoodieRecord> toRecord) {
-
-        LogAppend append = new LogAppend(
-                new LogStatistics(job, indexed),
-                Math.min(MAX_BLOCK_BYTES, job.handles().logBlockBytes()));
-        HoodieAppendHandle handle = append.handle(table, instant, slice, new MappingIterator<>(changes, change -> {
-            append.bufferedBytes += RECORD_BYTES + change.bytes();
+        HoodieAppendHandle handle = handle(table, instant, slice, new MappingIterator<>(changes, change -> {
+            bufferedBytes += RECORD_BYTES + change.bytes();
             return toRecord.apply(change);
         }));
         handle.doAppend();

@@ -37,7 +37,7 @@ final class PieceWriter implements AutoCloseable {
         this.piece = piece;
         this.counts = counts;
         this.file = storedFile;
-        this.sizer = FileSizer.of(files.job(), piece);
+        this.sizer = new FileSizer(files.job(), piece);
         if (storedFile != null) {
             counts.increment(Count.FILES_MERGED_BY_PAGE);
         }
@@ -46,7 +46,7 @@ final class PieceWriter implements AutoCloseable {
     /** Changes of stored rows must come first, by rising position. */
     void apply(Change change) {
         long position = change.storedPosition();
-        if (position < 0) {
+        if (position == Change.NO_POSITION) {
             append(change);
         } else if (change.verdict() == Change.Verdict.LATE) {
             counts.increment(Count.LATE_IN_FILE);

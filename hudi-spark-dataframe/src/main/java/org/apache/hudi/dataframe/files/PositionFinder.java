@@ -21,17 +21,9 @@ import org.jspecify.annotations.Nullable;
  * Gives changes the positions of their stored rows where the index named only the file, so that the page-level merge
  * serves every index. A change meets every copy of its key, unless it names one.
  */
-final class PositionFinder {
-    private final FileContext files;
-    private final Counts counts;
-    private final EventOrder order;
-    private final Expression ordering;
-
+record PositionFinder(FileContext files, Counts counts, EventOrder order, Expression ordering) {
     PositionFinder(FileContext files, Counts counts) {
-        this.files = files;
-        this.counts = counts;
-        this.order = new EventOrder(files.job().rules(), StoredKeyReader.orderingType(files.job()));
-        this.ordering = files.ordering();
+        this(files, counts, files.order(), files.ordering());
     }
 
     /** Gives the winner for each stored row by position, then the new keys. */
@@ -103,7 +95,7 @@ final class PositionFinder {
             protected @Nullable Change advance() {
                 while (sorted.hasNext()) {
                     Change change = sorted.next();
-                    if (change.storedPosition() < 0 || --rowOf(change).versions == 0) {
+                    if (!change.hasPosition() || --rowOf(change).versions == 0) {
                         return change;
                     }
                     counts.increment(Count.LATE_IN_FILE);

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.parquet;
 
 import java.io.IOException;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds one column chunk from runs of rows and from pages that are taken as they are. As in Parquet's own writer, a
@@ -22,8 +23,8 @@ final class ChunkWriter {
     private boolean dictionaryPays;
     private boolean dictionaryAdopted;
 
-    /** The compressed size of a dictionary that has stopped growing; -1 until it is asked for. */
-    private long closedDictionaryBytes = -1;
+    /** The compressed size of a dictionary that has stopped growing; null until it is asked for. */
+    private @Nullable Integer closedDictionaryBytes;
 
     ChunkWriter(LeafColumn column, FileSettings settings, PageCodec codec) {
         this.column = column;
@@ -147,7 +148,7 @@ final class ChunkWriter {
     }
 
     private long closedDictionaryBytes() throws IOException {
-        if (closedDictionaryBytes < 0) {
+        if (closedDictionaryBytes == null) {
             Dictionary used = pages.dictionarySize() == 0 ? null : pages.list().get(0).dictionary;
             closedDictionaryBytes = used == null ? 0 : codec.encode(column, used, pages.dictionarySize()).length;
         }

@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  * until a change really alters it, so a page whose updates all repeat the stored values is still copied.
  */
 final class ColumnMerger {
+    /** What follows the rows of a stored row group. */
+    enum Then {
+        APPENDS,
+        NO_APPENDS
+    }
+
     private final LeafColumn column;
     private final FileSettings settings;
     private final PageCodec codec;
@@ -74,14 +80,19 @@ final class ColumnMerger {
         rowsDone = row - pageStart;
     }
 
-    /** @param moreRowsFollow whether to leave a short last page open, so that appends do not pile up short pages */
-    void endGroup(boolean moreRowsFollow) throws IOException {
+    /** Before appends a short last page stays open, so that they do not pile up short pages. */
+    void endGroup(Then then) throws IOException {
         while (pageIndex < pages.size()) {
             Page page = pages.get(pageIndex);
-            endPage(moreRowsFollow
+            if (then == Then.APPENDS
                     && pageIndex == pages.size() - 1
                     && page.rows < settings.pageRows() / 2
-                    && page.uncompressedLength < settings.pageBytes() / 2);
+                    && page.uncompressedLength < settings.pageBytes() / 2) {
+                output.add(decoded(), rowsDone, page.rows);
+                nextPage();
+            } else {
+                endPage();
+            }
         }
         pages = List.of();
     }
@@ -105,7 +116,7 @@ final class ColumnMerger {
 
     private ColumnRows seek(int row) throws IOException {
         while (row >= pageEnd) {
-            endPage(false);
+            endPage();
         }
         return decoded();
     }
@@ -117,12 +128,16 @@ final class ColumnMerger {
         return decoded;
     }
 
-    private void endPage(boolean leaveOpen) throws IOException {
+    private void endPage() throws IOException {
         Page page = pages.get(pageIndex);
-        if (rowsDone > 0 || leaveOpen || !requireNonNull(source).isVerbatim() || !output.copy(page)) {
+        if (rowsDone > 0 || !requireNonNull(source).isVerbatim() || !output.copy(page)) {
             output.add(decoded(), rowsDone, page.rows);
         }
-        bytesAhead -= page.length;
+        nextPage();
+    }
+
+    private void nextPage() {
+        bytesAhead -= pages.get(pageIndex).length;
         decoded = null;
         rowsDone = 0;
         pageStart = pageEnd;

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.hudi.dataframe.parquet.ColumnMerger.Then;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -146,7 +147,7 @@ public final class MergingWriter implements Closeable {
     public void append(InternalRow row) throws IOException {
         enter();
         if (!appending) {
-            endBase(true);
+            endBase(Then.APPENDS);
         } else if (batch.rows() == BATCH_ROWS || batch.bytes() >= batchBytes) {
             flushBatch();
         }
@@ -178,7 +179,7 @@ public final class MergingWriter implements Closeable {
         if (appending) {
             flushBatch();
         } else {
-            endBase(false);
+            endBase(Then.NO_APPENDS);
         }
         return output.finish(metadata);
     }
@@ -232,7 +233,7 @@ public final class MergingWriter implements Closeable {
     /** Small neighbours become one row group, so that deletes do not leave a file in crumbs. */
     private void nextGroup(BaseFile stored) throws IOException {
         if (group >= 0) {
-            endStoredGroup(false);
+            endStoredGroup(Then.NO_APPENDS);
             if (output.bufferedBytes() + stored.group(group + 1).getCompressedSize() > settings.rowGroupBytes()) {
                 output.endGroup();
             }
@@ -244,20 +245,20 @@ public final class MergingWriter implements Closeable {
         }
     }
 
-    private void endStoredGroup(boolean moreRowsFollow) throws IOException {
+    private void endStoredGroup(Then then) throws IOException {
         for (ColumnMerger merger : output.mergers) {
-            merger.endGroup(moreRowsFollow);
+            merger.endGroup(then);
         }
     }
 
-    private void endBase(boolean moreRowsFollow) throws IOException {
+    private void endBase(Then then) throws IOException {
         flushBatch();
         appending = true;
         if (base != null && base.groupCount() > 0) {
             while (group + 1 < base.groupCount()) {
                 nextGroup(base);
             }
-            endStoredGroup(moreRowsFollow);
+            endStoredGroup(then);
             endGroupIfFull();
         }
     }

@@ -16,7 +16,7 @@ final class StoredSource implements ColumnSource {
     private final boolean verbatim;
 
     StoredSource(BaseFile file, Origin origin, LeafColumn output, PageCodec codec) {
-        this(new Chunks(file, origin, output, codec), origin, output);
+        this(new Chunks(file, codec), origin, output);
     }
 
     private StoredSource(Chunks chunks, Origin origin, LeafColumn output) {
@@ -29,7 +29,12 @@ final class StoredSource implements ColumnSource {
 
     @Override
     public List<Page> pages(int group) throws IOException {
-        return chunks.pages(group);
+        if (group != chunks.group) {
+            chunks.pages = ChunkReader.read(
+                    chunks.file, group, origin, verbatim ? translated.column.type : null, chunks.codec);
+            chunks.group = group;
+        }
+        return chunks.pages;
     }
 
     @Override
@@ -83,24 +88,12 @@ final class StoredSource implements ColumnSource {
     private static final class Chunks {
         final BaseFile file;
         final PageCodec codec;
-        private final Origin origin;
-        private final LeafColumn output;
-        private int group = -1;
-        private List<Page> pages = List.of();
+        int group = -1;
+        List<Page> pages = List.of();
 
-        Chunks(BaseFile file, Origin origin, LeafColumn output, PageCodec codec) {
+        Chunks(BaseFile file, PageCodec codec) {
             this.file = file;
-            this.origin = origin;
-            this.output = output;
             this.codec = codec;
-        }
-
-        List<Page> pages(int wanted) throws IOException {
-            if (wanted != group) {
-                pages = ChunkReader.read(file, wanted, origin, origin.isVerbatim() ? output.type : null, codec);
-                group = wanted;
-            }
-            return pages;
         }
     }
 }

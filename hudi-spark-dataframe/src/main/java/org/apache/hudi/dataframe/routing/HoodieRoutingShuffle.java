@@ -89,7 +89,7 @@ public final class HoodieRoutingShuffle extends PlanNode {
             Tally<Counts> counts = write.ledger().open();
             Lanes lanes = Lanes.of(mappers);
             JavaRDD<Tuple2<Integer, InternalRow>> routed =
-                    changes.toJavaRDD().mapPartitions(rows -> new Routing(rows, lanes, reducers, workload, counts));
+                    changes.toJavaRDD().mapPartitions(rows -> routed(rows, lanes, reducers, workload, counts));
             shuffle = Shuffles.dependency(routed.rdd(), reducers, Change.COLUMNS, writeMetrics);
             SparkUi.show(this);
             long[] reducerBytes = Shuffles.runMapStage(shuffle);
@@ -125,44 +125,35 @@ public final class HoodieRoutingShuffle extends PlanNode {
         return Math.floorMod(31 * partition.hashCode() + Objects.hashCode(fileId), reducers);
     }
 
-    private static final class Routing extends RowIterator<Tuple2<Integer, InternalRow>> {
-        private final Iterator<InternalRow> rows;
-        private final int lane;
-        private final int reducers;
-        private final Tally<Workload> workloads;
-        private final Tally<Counts> tally;
-        private final Workload workload;
-        private final Counts counts = new Counts();
-        private final boolean copies = Shuffles.writerKeepsRows();
+    /** A map task's changes, each with its reducer. */
+    private static Iterator<Tuple2<Integer, InternalRow>> routed(
+            Iterator<InternalRow> rows, Lanes lanes, int reducers, Tally<Workload> workloads, Tally<Counts> tally) {
+        int mapper = TaskContext.getPartitionId();
+        int stride = (lanes.mappers() + SAMPLED_MAPPERS - 1) / SAMPLED_MAPPERS;
+        int lane = lanes.laneOf(mapper);
+        Workload workload = new Workload(lane, mapper % stride == 0 ? SAMPLE_BYTES * stride / lanes.mappers() : 0);
+        Counts counts = new Counts();
+        boolean copies = Shuffles.writerKeepsRows();
+        return new RowIterator<Tuple2<Integer, InternalRow>>() {
 
-        Routing(Iterator<InternalRow> rows, Lanes lanes, int reducers, Tally<Workload> workloads, Tally<Counts> tally) {
-            int mapper = TaskContext.getPartitionId();
-            int stride = (lanes.mappers() + SAMPLED_MAPPERS - 1) / SAMPLED_MAPPERS;
-            this.rows = rows;
-            this.lane = lanes.laneOf(mapper);
-            this.reducers = reducers;
-            this.workloads = workloads;
-            this.tally = tally;
-            this.workload = new Workload(lane, mapper % stride == 0 ? SAMPLE_BYTES * stride / lanes.mappers() : 0);
-        }
-
-        @Override
-        protected @Nullable Tuple2<Integer, InternalRow> advance() {
-            if (!rows.hasNext()) {
-                workloads.add(workload);
-                tally.add(counts);
-                return null;
+            @Override
+            protected @Nullable Tuple2<Integer, InternalRow> advance() {
+                if (!rows.hasNext()) {
+                    workloads.add(workload);
+                    tally.add(counts);
+                    return null;
+                }
+                Change change = new Change(rows.next());
+                if (change.isNewKey()) {
+                    change.setSlot(Lanes.slot(lane, change.key().hashCode()));
+                }
+                workload.observe(change);
+                counts.increment(Count.ROUTED);
+                counts.add(Count.ROUTING_BALANCE, change.checksum());
+                return new Tuple2<>(
+                        reducer(change.partition(), change.fileId(), reducers),
+                        copies ? change.row().copy() : change.row());
             }
-            Change change = new Change(rows.next());
-            if (change.isNewKey()) {
-                change.setSlot(Lanes.slot(lane, change.key().hashCode()));
-            }
-            workload.observe(change);
-            counts.increment(Count.ROUTED);
-            counts.add(Count.ROUTING_BALANCE, change.checksum());
-            return new Tuple2<>(
-                    reducer(change.partition(), change.fileId(), reducers),
-                    copies ? change.row().copy() : change.row());
-        }
+        };
     }
 }

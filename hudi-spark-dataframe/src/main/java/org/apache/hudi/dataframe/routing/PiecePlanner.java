@@ -21,8 +21,19 @@ import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.index.bucket.BucketIdentifier;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** Cuts a workload into pieces: one for each file group that changes, small files filled first, then new files. */
-final class PiecePlanner {
+/**
+ * Cuts a workload into pieces: one for each file group that changes, small files filled first, then new files.
+ *
+ * @param maxShare the most bytes of new keys that one piece should take, so that all cores get some
+ */
+record PiecePlanner(
+        Layout layout,
+        long maxShare,
+        FileGroups groups,
+        Lanes lanes,
+        Sizes sizes,
+        List<Costed> pieces,
+        Set<String> rewrittenFiles) {
     /** Asked only about a partition whose new keys may not fit one file, as the answer takes work. */
     interface Sizes {
         double fileBytes(UTF8String partition, Workload.Load newKeys);
@@ -40,30 +51,12 @@ final class PiecePlanner {
     /** Opening and closing a file, with its marker and its bloom filter. */
     private static final long FILE_COST = 2 << 20;
 
-    private final Layout layout;
-
-    /** The most bytes of new keys that one piece should take, so that all cores get some. */
-    private final long maxShare;
-
-    private final FileGroups groups;
-    private final Lanes lanes;
-    private final Sizes sizes;
-    private final List<Costed> pieces = new ArrayList<>();
-    private final Set<String> rewrittenFiles = new HashSet<>();
-
-    private PiecePlanner(Layout layout, long maxShare, FileGroups groups, Lanes lanes, Sizes sizes) {
-        this.layout = layout;
-        this.maxShare = maxShare;
-        this.groups = groups;
-        this.lanes = lanes;
-        this.sizes = sizes;
-    }
-
     static List<Costed> plan(Workload workload, Layout layout, FileGroups groups, Lanes lanes, Sizes sizes, int cores) {
         long newBytes = workload.partitions().values().stream()
                 .mapToLong(partition -> partition.newKeys.bytes)
                 .sum();
-        PiecePlanner planner = new PiecePlanner(layout, TaskDealer.taskCost(newBytes, cores), groups, lanes, sizes);
+        PiecePlanner planner = new PiecePlanner(
+                layout, TaskDealer.taskCost(newBytes, cores), groups, lanes, sizes, new ArrayList<>(), new HashSet<>());
         workload.partitions().forEach(planner::planPartition);
         return planner.pieces;
     }

@@ -133,14 +133,11 @@ public final class RoutedRows extends JavaRdd<InternalRow> {
                 return claims.byFile().get(change.fileId());
             }
             Map.Entry<Long, Integer> share = claims.byFirstSlot().floorEntry(change.slot());
-            return share != null
-                            && change.slot()
-                                    < pieces.get(share.getValue())
-                                            .newKeys()
-                                            .orElseThrow()
-                                            .to()
-                    ? share.getValue()
-                    : null;
+            if (share == null) {
+                return null;
+            }
+            long end = pieces.get(share.getValue()).newKeys().orElseThrow().to();
+            return change.slot() < end ? share.getValue() : null;
         }
     }
 }

@@ -23,6 +23,7 @@ import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.StoragePathInfo;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -36,6 +37,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads the keys, positions and ordering values of stored rows, and no other column. Made on the driver. */
 public final class StoredKeyReader implements Serializable {
     private static final long serialVersionUID = 1L;
+
+    /** In a row's column of positions, where none is known. Hudi's record locations mean the same by it. */
+    public static final long NO_POSITION = -1;
+
+    /** The filter that rules out no file. */
+    public static final Predicate<ParquetMetadata> ANY_FILE = footer -> true;
 
     private final StorageConfiguration<?> storage;
     private final SliceReader slices;
@@ -102,24 +109,26 @@ public final class StoredKeyReader implements Serializable {
     }
 
     /** The rows of a slice's base file; none if the filter rules the file out. */
-    public Cursor baseFile(FileSlice slice, @Nullable FileFilter filter) {
+    public Cursor baseFile(FileSlice slice, Predicate<ParquetMetadata> filter) {
         HoodieBaseFile base = slice.getBaseFile().get();
         Optional<ClosableIterator<InternalRow>> columns =
                 base.getFileName().endsWith(HoodieFileFormat.PARQUET.getFileExtension())
-                        ? columns(base.getStoragePath(), base.getFileSize(), keyIsStored ? filter : null)
+                        ? columns(base.getStoragePath(), base.getFileSize(), keyIsStored ? filter : ANY_FILE)
                         : Optional.empty();
         FileSlice baseAlone = new FileSlice(slice.getFileGroupId(), slice.getBaseInstantTime(), base, List.of());
-        return new Cursor(columns.orElseGet(() -> slices.read(baseAlone, readSchema)), true);
+        return new Cursor(columns.orElseGet(() -> slices.read(baseAlone, readSchema)), Source.ONE_FILE);
     }
 
     /** The rows of a Parquet file that has the write's schema. */
     public Cursor file(StoragePathInfo file) {
-        return new Cursor(columns(file.getPath(), file.getLength(), null).orElseThrow(), true);
+        return new Cursor(columns(file.getPath(), file.getLength(), ANY_FILE).orElseThrow(), Source.ONE_FILE);
     }
 
     /** The rows that a query would find in the slice. With log files to merge they have no position. */
-    public Cursor liveRows(FileSlice slice, @Nullable FileFilter filter) {
-        return slice.hasLogFiles() ? new Cursor(slices.read(slice, readSchema), false) : baseFile(slice, filter);
+    public Cursor liveRows(FileSlice slice, Predicate<ParquetMetadata> filter) {
+        return slice.hasLogFiles()
+                ? new Cursor(slices.read(slice, readSchema), Source.MERGED_LOGS)
+                : baseFile(slice, filter);
     }
 
     /** Those of the wanted keys that the slice's logs have deleted, and not written again. */
@@ -127,7 +136,7 @@ public final class StoredKeyReader implements Serializable {
         Set<UTF8String> deleted =
                 slices.loggedDeletes(slice, delete -> wanted.test(UTF8String.fromString(delete.getRecordKey())));
         if (!deleted.isEmpty()) {
-            try (Cursor live = liveRows(slice, null)) {
+            try (Cursor live = liveRows(slice, ANY_FILE)) {
                 while (live.next()) {
                     deleted.remove(live.key());
                 }
@@ -136,21 +145,27 @@ public final class StoredKeyReader implements Serializable {
         return deleted;
     }
 
-    private Optional<ClosableIterator<InternalRow>> columns(StoragePath file, long bytes, @Nullable FileFilter filter) {
+    private Optional<ClosableIterator<InternalRow>> columns(
+            StoragePath file, long bytes, Predicate<ParquetMetadata> filter) {
         FileSettings settings = slices.job().format().settings(storage.unwrapAs(Configuration.class));
-        return StoredColumns.read(settings, file, bytes, readType, footer -> filter == null || filter.mayMatch(footer));
+        return StoredColumns.read(settings, file, bytes, readType, filter);
+    }
+
+    private enum Source {
+        ONE_FILE,
+        MERGED_LOGS
     }
 
     /** Steps through stored rows. Its values hold until the next step. */
     public final class Cursor implements AutoCloseable {
         private final ClosableIterator<InternalRow> rows;
-        private final boolean positioned;
+        private final Source source;
         private InternalRow row = InternalRow.empty();
         private long position = -1;
 
-        private Cursor(ClosableIterator<InternalRow> rows, boolean positioned) {
+        private Cursor(ClosableIterator<InternalRow> rows, Source source) {
             this.rows = rows;
-            this.positioned = positioned;
+            this.source = source;
         }
 
         public boolean next() {
@@ -168,9 +183,9 @@ public final class StoredKeyReader implements Serializable {
                     : (UTF8String) key.eval(row);
         }
 
-        /** The row's position in the base file, or -1. */
+        /** The row's position in the base file, or {@link #NO_POSITION}. */
         public long position() {
-            return positioned ? position : -1;
+            return source == Source.ONE_FILE ? position : NO_POSITION;
         }
 
         public @Nullable Object ordering() {

@@ -9,18 +9,14 @@ import org.apache.hudi.dataframe.parquet.ColumnProbe;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.jspecify.annotations.Nullable;
 
-/** Reports the entries that a file's changes add to and remove from one secondary index. */
-final class SecondaryKeys {
-    private final String indexName;
-    private final IndexStats stats;
-
-    /** Null when the schema lacks the indexed column, whose values Hudi then takes as null. */
-    private final @Nullable ColumnProbe column;
-
+/**
+ * Reports the entries that a file's changes add to and remove from one secondary index.
+ *
+ * @param column null when the schema lacks the indexed column, whose values Hudi then takes as null
+ */
+record SecondaryKeys(String indexName, @Nullable ColumnProbe column, IndexStats stats) {
     SecondaryKeys(HoodieIndexDefinition index, MergingWriter writer, IndexStats stats) {
-        this.indexName = index.getIndexName();
-        this.stats = stats;
-        this.column = writer.probe(index.getSourceFieldsKey()).orElse(null);
+        this(index.getIndexName(), writer.probe(index.getSourceFieldsKey()).orElse(null), stats);
     }
 
     void appended(String key) {

@@ -22,28 +22,21 @@ import org.apache.spark.sql.catalyst.InternalRow;
  * The rows of a file slice in one Parquet file on the executor's disk, in the write's schema and with their meta columns
  * as they were. It stands in for a base file that has logs, or whose pages cannot be copied.
  */
-public final class SliceCopy implements AutoCloseable {
-    private final Destination to;
-    private final FileSlice slice;
-    private final Path path = SparkEnv.get()
-            .blockManager()
-            .diskBlockManager()
-            .createTempLocalBlock()
-            ._2()
-            .toPath();
-
-    private SliceCopy(Destination to, FileSlice slice) {
-        this.to = to;
-        this.slice = slice;
-    }
+public record SliceCopy(Destination to, FileSlice slice, Path path) implements AutoCloseable {
 
     public static SliceCopy of(Destination to, SliceReader reader, FileSlice slice) {
         FileSchema schema = to.schema();
         try (OpenResources opening = new OpenResources();
                 ClosableIterator<InternalRow> rows = reader.read(slice)) {
-            SliceCopy copy = new SliceCopy(to, slice);
+            Path path = SparkEnv.get()
+                    .blockManager()
+                    .diskBlockManager()
+                    .createTempLocalBlock()
+                    ._2()
+                    .toPath();
+            SliceCopy copy = new SliceCopy(to, slice, path);
             opening.own(copy::close);
-            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(copy.path));
+            try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(path));
                     MergingWriter writer = MergingWriter.create(
                             schema.parquetWithNullElements(), schema.rowType(), schema.settings(), out)) {
                 while (rows.hasNext()) {

@@ -28,6 +28,11 @@ record ColumnRange(
         @Nullable Object greatest,
         long nulls,
         long values) {
+    private enum End {
+        LOWER,
+        UPPER
+    }
+
     private static final int LAST_JULIAN_DAY = (int) LocalDate.of(1582, 10, 4).toEpochDay();
     private static final int FIRST_GREGORIAN_DAY =
             (int) LocalDate.of(1582, 10, 15).toEpochDay();
@@ -49,8 +54,8 @@ record ColumnRange(
         return HoodieColumnRangeMetadata.<Comparable>create(
                 file,
                 column,
-                least == null ? null : converted(widened(least, false), stored),
-                greatest == null ? null : converted(widened(greatest, true), stored),
+                least == null ? null : converted(widened(least, End.LOWER), stored),
+                greatest == null ? null : converted(widened(greatest, End.UPPER), stored),
                 nulls,
                 values,
                 bytes,
@@ -58,16 +63,16 @@ record ColumnRange(
                 stored);
     }
 
-    private Object widened(Object bound, boolean upper) {
+    private Object widened(Object bound, End end) {
         return switch (type.getValueType()) {
-            case STRING -> upper ? TextBounds.above(text(bound)) : TextBounds.below(text(bound));
+            case STRING -> end == End.UPPER ? TextBounds.above(text(bound)) : TextBounds.below(text(bound));
             case UUID -> text(bound);
-            case BYTES, FIXED -> upper ? TextBounds.above((byte[]) bound) : TextBounds.below((byte[]) bound);
-            case FLOAT -> widenedFloat((float) widenedNumber((float) bound, upper), upper);
-            case DOUBLE -> widenedNumber((double) bound, upper);
-            case DATE -> widenedDay((int) bound, upper);
-            case TIMESTAMP_MILLIS -> widenedTime((long) bound, TimeUnit.MILLISECONDS, upper);
-            case TIMESTAMP_MICROS -> widenedTime((long) bound, TimeUnit.MICROSECONDS, upper);
+            case BYTES, FIXED -> end == End.UPPER ? TextBounds.above((byte[]) bound) : TextBounds.below((byte[]) bound);
+            case FLOAT -> widenedFloat((float) widenedNumber((float) bound, end), end);
+            case DOUBLE -> widenedNumber((double) bound, end);
+            case DATE -> widenedDay((int) bound, end);
+            case TIMESTAMP_MILLIS -> widenedTime((long) bound, TimeUnit.MILLISECONDS, end);
+            case TIMESTAMP_MICROS -> widenedTime((long) bound, TimeUnit.MICROSECONDS, end);
             default -> bound;
         };
     }
@@ -80,27 +85,27 @@ record ColumnRange(
      * Infinity stands for NaN. Hudi's reader filters the bounds in Spark's cache, which skips a batch whose maximum is
      * NaN as if it had none. The lower bound stays below infinity, or the file would seem to hold only that.
      */
-    private static double widenedNumber(double bound, boolean upper) {
-        double limit = upper ? Double.POSITIVE_INFINITY : Double.MAX_VALUE;
+    private static double widenedNumber(double bound, End end) {
+        double limit = end == End.UPPER ? Double.POSITIVE_INFINITY : Double.MAX_VALUE;
         return bound < limit ? bound : limit;
     }
 
     /** Once the column is a double, 0.1f may be read as 0.1 or as 0.10000000149. */
-    private static float widenedFloat(float bound, boolean upper) {
-        return upper ? Math.nextUp(bound) : Math.nextDown(bound);
+    private static float widenedFloat(float bound, End end) {
+        return end == End.UPPER ? Math.nextUp(bound) : Math.nextDown(bound);
     }
 
     /** Bounds pass through {@code java.sql.Date}, which lacks ten days. */
-    private static int widenedDay(int day, boolean upper) {
+    private static int widenedDay(int day, End end) {
         if (day <= LAST_JULIAN_DAY || day >= FIRST_GREGORIAN_DAY) {
             return day;
         }
-        return upper ? FIRST_GREGORIAN_DAY : LAST_JULIAN_DAY;
+        return end == End.UPPER ? FIRST_GREGORIAN_DAY : LAST_JULIAN_DAY;
     }
 
-    private static long widenedTime(long time, TimeUnit unit, boolean upper) {
+    private static long widenedTime(long time, TimeUnit unit, End end) {
         long shift = unit.toDays(time) < MODERN_DAYS ? unit.convert(CALENDAR_SHIFT) : 0;
-        return upper ? time + shift : Math.min(time, time - shift);
+        return end == End.UPPER ? time + shift : Math.min(time, time - shift);
     }
 
     private Comparable<?> converted(Object bound, ValueMetadata stored) {

@@ -14,6 +14,7 @@ import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 import org.apache.hudi.util.Lazy;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** The column statistics of the log files of one append, from the rows of their blocks. */
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
@@ -23,7 +24,7 @@ public final class LogStatistics {
     private final IndexedColumns indexed;
     private final boolean folds;
 
-    private String file = "";
+    private @Nullable String file;
     private List<LogColumn> columns = List.of();
 
     public LogStatistics(FileJob job, IndexedColumns indexed) {
@@ -36,8 +37,9 @@ public final class LogStatistics {
 
     /** Gives a log file's status the statistics of its blocks so far, of which the last has these records. */
     public void add(List<HoodieRecord> block, HoodieWriteStat stat) {
-        if (!file.equals(stat.getPath())) {
-            startFile(stat.getPath());
+        String path = stat.getPath();
+        if (!path.equals(file)) {
+            startFile(path);
         }
         for (int i = 0; i < block.size() && !columns.isEmpty(); i++) {
             InternalRow row = row(block.get(i).getData());
@@ -46,7 +48,7 @@ public final class LogStatistics {
             }
         }
         Map<String, HoodieColumnRangeMetadata<Comparable>> entries = new HashMap<>();
-        columns.forEach(column -> entries.put(column.name(), column.range().entry(file, indexed.version(), 0, 0)));
+        columns.forEach(column -> entries.put(column.name(), column.range().entry(path, indexed.version(), 0, 0)));
         stat.setRecordsStats(entries);
     }
 

@@ -6,16 +6,21 @@ import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
-/** Refuses a row for its key, in the legacy writer's words. Its argument is the text that some of them quote. */
-record KeyRefusal(String opening, boolean quotes, String closing) implements RowFunction {
+/**
+ * Refuses a row for its key, in the legacy writer's words. Its argument is the text that some of them quote.
+ *
+ * @param closing what follows the quoted text; null where none is quoted
+ */
+record KeyRefusal(String opening, @Nullable String closing) implements RowFunction {
     static KeyRefusal blankValue(String field) {
-        return new KeyRefusal("recordKey value: \"", true, "\" for field: \"" + field + "\" cannot be null or empty.");
+        return new KeyRefusal("recordKey value: \"", "\" for field: \"" + field + "\" cannot be null or empty.");
     }
 
     static KeyRefusal blankValues(List<String> fields) {
         return new KeyRefusal(
-                "recordKey values: \"", true, "\" for fields: " + fields + " cannot be entirely null or empty.");
+                "recordKey values: \"", "\" for fields: " + fields + " cannot be entirely null or empty.");
     }
 
     static KeyRefusal missingField(String field) {
@@ -35,11 +40,11 @@ record KeyRefusal(String opening, boolean quotes, String closing) implements Row
     }
 
     private static KeyRefusal saying(String message) {
-        return new KeyRefusal(message, false, "");
+        return new KeyRefusal(message, null);
     }
 
     HoodieKeyException exception(Object text) {
-        return new HoodieKeyException(Refusal.BAD_KEY.message(opening + (quotes ? text : "") + closing));
+        return new HoodieKeyException(Refusal.BAD_KEY.message(closing == null ? opening : opening + text + closing));
     }
 
     Expression raise(Expression text) {

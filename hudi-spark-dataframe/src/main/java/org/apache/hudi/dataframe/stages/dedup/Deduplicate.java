@@ -40,7 +40,7 @@ public final class Deduplicate {
             return sorted;
         }
         boolean folds = plan.dedup() != WritePlan.Dedup.LATEST;
-        Reduction.Rule rule = () -> folds ? new Fold(config, rules, type) : new LatestWins(rules, type);
+        Reduction.Rule rule = () -> folds ? new Fold(config, rules, type) : LatestWins.of(rules, type);
         return new RowStage(
                 folds ? "HoodieFold" : "HoodieKeepLatest",
                 sorted,

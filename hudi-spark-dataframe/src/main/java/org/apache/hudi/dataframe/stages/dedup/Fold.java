@@ -37,7 +37,7 @@ final class Fold implements BinaryOperator<InternalRow> {
         this.merger = new HudiMerger(rules.hudi(), records);
         this.toUnsafe = UnsafeProjection.create(rowType);
         this.ordering = rules.ordering(Columns.of(records.type()));
-        this.latest = new LatestWins(rules, rowType);
+        this.latest = LatestWins.of(rules, rowType);
         this.unavailable = Optional.ofNullable(rules.unavailableValue())
                 .map(value -> new UnavailableValues(value, records.type()));
     }

@@ -12,13 +12,10 @@ import org.apache.spark.sql.types.StructType;
  * Picks the version with the higher ordering value, and the later one of a tie. A row without a value loses to any that
  * has one, but a delete without a value beats every row before it.
  */
-final class LatestWins implements BinaryOperator<InternalRow> {
-    private final DataType orderingType;
-    private final EventOrder order;
-
-    LatestWins(MergeRules rules, StructType rowType) {
-        this.orderingType = rowType.apply(BatchColumn.ORDERING.index()).dataType();
-        this.order = new EventOrder(rules, orderingType);
+record LatestWins(DataType orderingType, EventOrder order) implements BinaryOperator<InternalRow> {
+    static LatestWins of(MergeRules rules, StructType rowType) {
+        DataType orderingType = rowType.apply(BatchColumn.ORDERING.index()).dataType();
+        return new LatestWins(orderingType, new EventOrder(rules, orderingType));
     }
 
     @Override

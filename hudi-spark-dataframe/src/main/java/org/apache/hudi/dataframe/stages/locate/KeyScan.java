@@ -88,7 +88,9 @@ final class KeyScan {
                 FileSlice slice = slices.next();
                 partition = UTF8String.fromString(slice.getPartitionPath());
                 fileId = UTF8String.fromString(slice.getFileId());
-                stored = rows == Rows.LIVE ? reader.liveRows(slice, filter) : reader.baseFile(slice, filter);
+                stored = rows == Rows.LIVE
+                        ? reader.liveRows(slice, filter::mayMatch)
+                        : reader.baseFile(slice, filter::mayMatch);
                 deleted = Lazy.lazily(() -> rows == Rows.LIVE
                         ? Set.of()
                         : reader.deletedKeys(slice, key -> filter.mayContain(BatchColumn.hash(key))));

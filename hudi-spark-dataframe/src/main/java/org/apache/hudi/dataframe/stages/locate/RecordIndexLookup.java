@@ -20,6 +20,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
+import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.metadata.MetadataPartitionType;
@@ -32,6 +33,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Locates keys in the metadata table's record index. Only keys are shuffled, each to the task that has its shard. */
@@ -39,16 +41,16 @@ final class RecordIndexLookup implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final int KEYS_PER_LOOKUP = 500_000;
 
-    /** Stands for every partition in the global index. */
-    private static final String ANY_PARTITION = "";
+    /** A run of the shards that the look-up reads. */
+    private record Shards(int first, int count) implements Serializable {}
 
     private final StructType type;
 
     private final HoodieTable<?, ?, ?, ?> table;
     private final boolean global;
 
-    /** For each partition, the number of its first shard and how many it has. */
-    private final HashMap<String, int[]> shards = new HashMap<>();
+    /** By partition. The global index has one entry, under null. */
+    private final HashMap<@Nullable String, Shards> shards = new HashMap<>();
 
     /** For the partitioned index: the file groups of the batch's partitions, and the commits that the write sees. */
     private final HashSet<String> fileIds = new HashSet<>();
@@ -69,8 +71,7 @@ final class RecordIndexLookup implements Serializable {
         RecordIndexLookup lookup = new RecordIndexLookup(table, scope, type);
         if (lookup.global) {
             lookup.addShards(
-                    ANY_PARTITION,
-                    table.getTableMetadata().getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
+                    null, table.getTableMetadata().getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
         } else {
             Map<String, List<FileSlice>> indexed = table.getTableMetadata()
                     .getBucketizedFileGroupsForPartitionedRLI(MetadataPartitionType.RECORD_INDEX);
@@ -86,9 +87,9 @@ final class RecordIndexLookup implements Serializable {
         return lookup.shardCount == 0 ? Optional.empty() : Optional.of(lookup);
     }
 
-    private void addShards(String partition, int count) {
+    private void addShards(@Nullable String partition, int count) {
         if (count > 0) {
-            shards.put(partition, new int[] {shardCount, count});
+            shards.put(partition, new Shards(shardCount, count));
             shardCount += count;
         }
     }
@@ -103,20 +104,20 @@ final class RecordIndexLookup implements Serializable {
     }
 
     private Iterator<Tuple2<Integer, String>> toShard(InternalRow row) {
-        int[] range = shards.get(global ? ANY_PARTITION : row.getString(BatchColumn.PARTITION.index()));
+        Shards range = shards.get(global ? null : row.getString(BatchColumn.PARTITION.index()));
         if (range == null) {
             return Collections.emptyIterator();
         }
         String key = row.getString(BatchColumn.KEY.index());
-        return List.of(new Tuple2<>(
-                        range[0] + HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, range[1]), key))
-                .iterator();
+        int shard = range.first + HoodieTableMetadataUtil.mapRecordKeyToFileGroupIndex(key, range.count);
+        return List.of(new Tuple2<>(shard, key)).iterator();
     }
 
     private Iterator<InternalRow> lookUpShard(Iterator<String> keys) {
         int shard = TaskContext.getPartitionId();
         String partition = shards.entrySet().stream()
-                .filter(range -> shard >= range.getValue()[0] && shard < range.getValue()[0] + range.getValue()[1])
+                .filter(range ->
+                        shard >= range.getValue().first && shard < range.getValue().first + range.getValue().count)
                 .findFirst()
                 .orElseThrow()
                 .getKey();
@@ -130,16 +131,15 @@ final class RecordIndexLookup implements Serializable {
                         UTF8String.fromString(entry.getKey()),
                         UTF8String.fromString(entry.getValue().getPartitionPath()),
                         UTF8String.fromString(entry.getValue().getFileId()),
-                        -1,
+                        StoredKeyReader.NO_POSITION,
                         null,
                         StoredColumn.State.INDEXED)));
     }
 
-    private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, String partition) {
+    private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, @Nullable String partition) {
         return table
                 .getTableMetadata()
-                .readRecordIndexLocationsWithKeys(
-                        HoodieListData.eager(keys), global ? Option.empty() : Option.of(partition))
+                .readRecordIndexLocationsWithKeys(HoodieListData.eager(keys), Option.ofNullable(partition))
                 .collectAsList()
                 .stream()
                 .filter(entry -> global || !isStale(entry.getValue()))

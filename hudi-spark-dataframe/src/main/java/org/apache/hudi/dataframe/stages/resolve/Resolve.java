@@ -84,8 +84,13 @@ public record Resolve(
         @Override
         protected @Nullable InternalRow advance() {
             if (arriving != null) {
-                InternalRow insert =
-                        change(arriving, Change.Action.UPSERT, partitionOf(arriving), null, -1, Change.Verdict.APPLIES);
+                InternalRow insert = change(
+                        arriving,
+                        Change.Action.UPSERT,
+                        partitionOf(arriving),
+                        null,
+                        Change.NO_POSITION,
+                        Change.Verdict.APPLIES);
                 arriving = null;
                 return insert;
             }
@@ -114,7 +119,7 @@ public record Resolve(
                     actionOf(row),
                     partitionOf(row),
                     carriedFile,
-                    -1,
+                    Change.NO_POSITION,
                     doubtful ? Change.Verdict.DOUBTFUL : certain);
         }
 
@@ -178,7 +183,7 @@ public record Resolve(
                 counts.increment(Count.FANNED_OUT);
             }
             // Versions of one key must reach their file in input order, which sorting by position would lose.
-            long position = dedup == WritePlan.Dedup.NONE ? -1 : row.getLong(storedPosition);
+            long position = dedup == WritePlan.Dedup.NONE ? Change.NO_POSITION : row.getLong(storedPosition);
             Change.Verdict certain = late ? Change.Verdict.LATE : deleted ? mayBeNew(row) : Change.Verdict.APPLIES;
             return change(
                     row,
