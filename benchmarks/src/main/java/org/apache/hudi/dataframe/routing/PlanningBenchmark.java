@@ -89,7 +89,7 @@ public final class PlanningBenchmark {
                         (partition, newKeys) -> newKeys.bytes / 2.0,
                         CORES),
                 CORES,
-                8 * MAPPERS);
+                HoodieRoutingShuffle.reducers(/* batchBytes= */ 0, CORES));
         double seconds = (System.nanoTime() - start) / 1e9;
 
         long held;

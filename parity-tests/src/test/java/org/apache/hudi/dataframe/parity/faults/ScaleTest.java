@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import org.apache.commons.io.FileUtils;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.spark.sql.RowFactory;
@@ -24,20 +23,17 @@ class ScaleTest {
     @TempDir
     Path table;
 
-    @TempDir
-    Path shuffles;
-
+    private SparkHome home;
     private DriverProcess driver;
 
     @BeforeEach
     void startDriver() throws IOException {
+        home = new SparkHome();
         driver = new DriverProcess(
-                new SparkHome(),
+                home,
                 "1g",
                 "--master",
                 "local[2]",
-                "--conf",
-                "spark.local.dir=" + shuffles,
                 // So that every shuffle file is still there to be measured.
                 "--conf",
                 "spark.cleaner.referenceTracking=false");
@@ -66,8 +62,8 @@ class ScaleTest {
         expect(10_000_000, 1_000_000 + 2 * 9_000_000);
     }
 
-    private long shuffleBytes() {
-        long bytes = FileUtils.sizeOfDirectory(shuffles.toFile());
+    private long shuffleBytes() throws IOException {
+        long bytes = home.shuffleBytes();
         System.out.printf("%,d bytes of shuffle files%n", bytes);
         return bytes;
     }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.dataframe.HoodieDataFrameExtension;
 import org.apache.spark.launcher.JavaModuleOptions;
@@ -83,6 +84,15 @@ final class SparkHome {
                         "JDK_JAVA_OPTIONS",
                         heap.equals(DriverProcess.UNTUNED_HEAP) ? "" : "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
         return builder.start();
+    }
+
+    long shuffleBytes() throws IOException {
+        try (Stream<Path> files = Files.find(
+                root,
+                Integer.MAX_VALUE,
+                (file, unused) -> file.getFileName().toString().startsWith("shuffle_"))) {
+            return files.mapToLong(file -> file.toFile().length()).sum();
+        }
     }
 
     Path newLog() throws IOException {
