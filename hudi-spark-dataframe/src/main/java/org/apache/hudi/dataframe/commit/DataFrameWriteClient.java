@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
@@ -22,7 +23,9 @@ import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
+import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.Option;
+import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
@@ -192,13 +195,11 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
                 return super.commit(instant, statuses, extraMetadata, action, replaced, Option.of(seal), validator);
             }
             HoodieTable<?, ?, ?, ?> table = createTable(config);
-            RecordIndexMapper entries = new RecordIndexMapper(config);
-            indexEntries = config.isGlobalRecordLevelIndexEnabled()
-                    ? statuses.flatMap(entries::apply).collect()
-                    : List.of();
+            List<HoodieWriteStat> files =
+                    config.isGlobalRecordLevelIndexEnabled() ? collectWithIndexEntries(statuses) : batch.files();
             return commitStats(
                     instant,
-                    new TableWriteStats(batch.files()),
+                    new TableWriteStats(files),
                     extraMetadata,
                     action,
                     replaced,
@@ -208,6 +209,18 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         } finally {
             spark.setLocalProperty(calendar, chosen);
         }
+    }
+
+    /** In one job, since two attempts of a task may have put a key into different files. */
+    @SuppressWarnings("rawtypes") // As Hudi declares its records.
+    private List<HoodieWriteStat> collectWithIndexEntries(JavaRDD<WriteStatus> statuses) {
+        RecordIndexMapper index = new RecordIndexMapper(config);
+        List<Pair<HoodieWriteStat, List<HoodieRecord>>> files = statuses.map(status -> Pair.of(
+                        status.getStat(),
+                        CollectionUtils.toStream(index.apply(status)).collect(Collectors.toList())))
+                .collect();
+        indexEntries = files.stream().flatMap(file -> file.getRight().stream()).toList();
+        return files.stream().map(Pair::getLeft).toList();
     }
 
     /** The timeline says whether the write is committed: storage can fail in or after a rename that took effect. */

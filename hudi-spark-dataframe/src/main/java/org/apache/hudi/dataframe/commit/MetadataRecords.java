@@ -49,7 +49,7 @@ import org.apache.hudi.table.HoodieTable;
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
 record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieCommitMetadata commit) {
     /** Each takes about a kilobyte on the driver. A commit with more is left to Hudi's jobs. */
-    private static final int MOST_RECORDS = 200_000;
+    static final int MOST_RECORDS = 200_000;
 
     private static final List<MetadataPartitionType> KNOWN =
             List.of(FILES, COLUMN_STATS, PARTITION_STATS, RECORD_INDEX);

@@ -113,8 +113,8 @@ public final class HoodieRoutingShuffle extends PlanNode {
     }
 
     /**
-     * Each map task leaves 16 bytes for each reducer, so their number must not grow with that of the map tasks. File groups
-     * that share a reducer cost a second read of it at most.
+     * Each map task leaves 16 bytes for each reducer, so their number must not grow with that of the map tasks. Too few
+     * cost time instead: each task that has a piece in a reducer reads all of it.
      */
     static int reducers(long batchBytes, int cores) {
         long bySize = Math.min(EXACT_REDUCERS, batchBytes / BYTES_PER_REDUCER);

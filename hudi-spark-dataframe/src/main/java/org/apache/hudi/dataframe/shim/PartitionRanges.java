@@ -51,6 +51,8 @@ public final class PartitionRanges {
     public Stream<HoodieRecord> records(String partition, List<HoodieColumnRangeMetadata<Comparable>> ranges) {
         List<HoodieColumnRangeMetadata<Comparable>> joined = new ArrayList<>();
         ranges.stream()
+                // Another writer's schema may have changed the indexed columns since the files were written.
+                .filter(range -> columns.containsKey(range.getColumnName()))
                 .collect(Collectors.groupingBy(HoodieColumnRangeMetadata::getColumnName))
                 .forEach((column, files) -> joined.add(
                         FileFormatUtils.getColumnRangeInPartition(partition, column, files, columns, version)));

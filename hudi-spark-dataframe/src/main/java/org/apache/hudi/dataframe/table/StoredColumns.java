@@ -7,6 +7,7 @@ import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.dataframe.parquet.BaseFile;
 import org.apache.hudi.dataframe.parquet.ColumnScan;
 import org.apache.hudi.dataframe.parquet.FileSettings;
+import org.apache.hudi.dataframe.parquet.OpenResources;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.ParquetColumns;
 import org.apache.hudi.exception.HoodieIOException;
@@ -46,15 +47,14 @@ public final class StoredColumns extends RowIterator<InternalRow> implements Clo
         if (ColumnScan.suits(columns)) {
             HoodieStorage storage =
                     HoodieStorageUtils.getStorage(path, HadoopFSUtils.getStorageConf(settings.hadoopConf()));
-            try {
-                BaseFile file = open(storage, path, bytes).orElse(null);
+            try (OpenResources opening = new OpenResources()) {
+                BaseFile file = open(storage, path, bytes).map(opening::own).orElse(null);
                 if (file != null) {
+                    long rows = wanted.test(file.footer()) ? file.rows() : 0;
                     Optional<ColumnScan> scan = ColumnScan.of(file, columns, settings);
                     if (scan.isPresent()) {
-                        return Optional.of(
-                                new StoredColumns(scan.get(), path, wanted.test(file.footer()) ? file.rows() : 0));
+                        return Optional.of(opening.handOver(new StoredColumns(scan.get(), path, rows)));
                     }
-                    file.close();
                 }
             } catch (IOException e) {
                 throw failure(path, e);

@@ -11,6 +11,7 @@ import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.Layout;
@@ -24,6 +25,9 @@ public final class TableSnapshot implements AutoCloseable {
     private final Layout layout;
     private final HoodieTableFileSystemView view;
     private final @Nullable String lastCommit;
+    /** A log that was committed after a compaction was planned lies in that compaction's slice, even if it began earlier. */
+    private final String lastSlice;
+
     private final Set<HoodieFileGroupId> clustering;
     private final Set<HoodieFileGroupId> compacting;
 
@@ -37,11 +41,13 @@ public final class TableSnapshot implements AutoCloseable {
                 .lastInstant()
                 .map(HoodieInstant::requestedTime)
                 .orElse(null);
+        HoodieTimeline visible = metaClient.getActiveTimeline().filterCompletedAndCompactionInstants();
+        this.lastSlice = visible.getCommitsAndCompactionTimeline()
+                .lastInstant()
+                .map(HoodieInstant::requestedTime)
+                .orElse(HoodieTimeline.INIT_INSTANT_TS);
         // A view of our own: the timeline server's moves on with other writers, and answers one partition at a time.
-        this.view = new HoodieTableFileSystemView(
-                table.getTableMetadata(),
-                metaClient,
-                metaClient.getActiveTimeline().filterCompletedAndCompactionInstants());
+        this.view = new HoodieTableFileSystemView(table.getTableMetadata(), metaClient, visible);
         this.clustering =
                 view.getFileGroupsInPendingClustering().map(Pair::getKey).collect(Collectors.toSet());
         this.compacting = view.getPendingCompactionOperations()
@@ -86,7 +92,7 @@ public final class TableSnapshot implements AutoCloseable {
         if (lastCommit == null) {
             return List.of();
         }
-        return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastCommit)
+        return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastSlice)
                 .map(slice -> spelledAs(partition, slice))
                 .toList();
     }

@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.files.statistics.IndexedColumns;
 import org.apache.hudi.dataframe.parquet.BaseFile;
 import org.apache.hudi.dataframe.parquet.ColumnProbe;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.dataframe.parquet.OpenResources;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
 import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.reasons.Refusal;

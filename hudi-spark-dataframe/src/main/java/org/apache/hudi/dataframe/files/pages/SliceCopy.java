@@ -9,6 +9,7 @@ import java.util.Map;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
+import org.apache.hudi.dataframe.parquet.OpenResources;
 import org.apache.hudi.dataframe.table.SliceReader;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.storage.HoodieStorage;

@@ -18,7 +18,7 @@ public enum StoredColumn {
     KEY,
     PARTITION,
     FILE_ID,
-    /** In the base file, or {@link StoredKeyReader#NO_POSITION}. */
+    /** In the base file, or {@code StoredKeyReader.NO_POSITION}. */
     POSITION,
     /** Null where the index does not tell it. */
     ORDERING,

@@ -46,6 +46,29 @@ class MetadataCommitTest {
         ours.expectWhere("amount < 1", "id", "0", "108").expectWhere("amount > 105", "id", "106", "107", "109");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"id = 4", "id = 2"})
+    void aLogThatWasCommittedAfterACompactionWasPlannedCounts(String next) {
+        UserTable table = new UserTable(Options.MOR, Options.NO_PADDING, "hoodie.compact.inline=false");
+        table.writer(rows(table, 0, 10, "id")).save();
+        table.writer(rows(table, 0, 1, "1")).save();
+        table.register().sql("SET hoodie.compact.inline=false").sql("SET hoodie.compact.inline.max.delta.commits=1");
+        try (Interloper planner =
+                new Interloper(table, () -> table.sql("CALL run_compaction(op => 'schedule', table => '$table')"))) {
+            table.writer(rows(table, 2, 3, planner.before("999"))).save();
+        }
+        assertThat(table.metaClient()
+                        .getActiveTimeline()
+                        .filterPendingCompactionTimeline()
+                        .countInstants())
+                .isOne();
+
+        table.sql("UPDATE $table SET text = 'next' WHERE " + next);
+
+        assertThat(partitionStatistics(table)).anyMatch(range -> range.contains("amount") && range.contains(":999}"));
+        table.expectWhere("amount = 999", "id", "2").expectWhere(next, "text", "next");
+    }
+
     @Test
     void aSmallUpsertRunsOnlyTheJobsOfItsOwnStages() {
         UserTable table = new UserTable();

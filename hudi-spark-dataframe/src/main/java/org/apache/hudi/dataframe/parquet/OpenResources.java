@@ -1,4 +1,4 @@
-package org.apache.hudi.dataframe.files.pages;
+package org.apache.hudi.dataframe.parquet;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -6,16 +6,16 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Closes what was opened for an object that then did not come about. */
-final class OpenResources implements Closeable {
+public final class OpenResources implements Closeable {
     private final Deque<Closeable> opened = new ArrayDeque<>();
 
-    <T extends Closeable> T own(T resource) {
+    public <T extends Closeable> T own(T resource) {
         opened.push(resource);
         return resource;
     }
 
     /** From here on, closing is the business of {@code owner}. */
-    <T> T handOver(T owner) {
+    public <T> T handOver(T owner) {
         opened.clear();
         return owner;
     }
