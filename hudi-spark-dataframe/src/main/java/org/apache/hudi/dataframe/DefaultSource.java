@@ -27,15 +27,15 @@ public class DefaultSource extends HudiSource {
             SaveMode mode,
             Map<String, String> options,
             Dataset<Row> rows,
-            Function<Map<String, String>, BaseRelation> stock) {
+            Function<Map<String, String>, BaseRelation> legacy) {
         if (OtherRelease.isRunning()) {
             OtherRelease.admit(rows.sparkSession(), options);
-            return stock.apply(options);
+            return legacy.apply(options);
         }
         WriteRequest request = WriteRequest.of(mode, options, rows);
         if (!request.dataFrameOptions().enabled()) {
             // Hudi would refuse a flag that switches off what the table switches on.
-            return stock.apply(options.containsKey(DataFrameOptions.ENABLE) ? request.hudiOptions() : options);
+            return legacy.apply(options.containsKey(DataFrameOptions.ENABLE) ? request.hudiOptions() : options);
         }
         try {
             if (!(request.bootstraps() ? Writes.bootstrap(request) : Writes.write(request)).succeeded()) {
@@ -48,11 +48,11 @@ public class DefaultSource extends HudiSource {
     }
 
     @Override
-    protected Sink sink(SparkSession spark, Map<String, String> options, OutputMode mode, Sink stock) {
+    protected Sink sink(SparkSession spark, Map<String, String> options, OutputMode mode, Sink legacy) {
         if (OtherRelease.isRunning()) {
             OtherRelease.admit(spark, options);
-            return stock;
+            return legacy;
         }
-        return DataFrameSink.ifEnabled(spark, options, mode).orElse(stock);
+        return DataFrameSink.ifEnabled(spark, options, mode).orElse(legacy);
     }
 }

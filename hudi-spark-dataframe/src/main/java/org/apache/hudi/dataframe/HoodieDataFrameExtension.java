@@ -41,13 +41,13 @@ public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessi
     /** Gives a {@code df.write.format("hudi").save} our data source in place of Hudi's. */
     private static final class RedirectSaves extends Rule<LogicalPlan> {
         /** By exact name: a subclass is someone else's source, or ours on a second pass. */
-        private static final Set<String> STOCK_SOURCES =
+        private static final Set<String> HUDIS_SOURCES =
                 Set.of("org.apache.hudi.DefaultSource", "org.apache.hudi.BaseDefaultSource");
 
         @Override
         public LogicalPlan apply(LogicalPlan plan) {
             if (plan instanceof SaveIntoDataSourceCommand save
-                    && STOCK_SOURCES.contains(save.dataSource().getClass().getName())) {
+                    && HUDIS_SOURCES.contains(save.dataSource().getClass().getName())) {
                 return new SaveIntoDataSourceCommand(save.query(), new DefaultSource(), save.options(), save.mode());
             }
             return plan;

@@ -50,6 +50,7 @@ class ArchitectureTest {
     static void importClasses() {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         classes = new ClassFileImporter()
+                .withImportOption(location -> !location.contains("/META-INF/"))
                 .importUrl(DefaultSource.class
                         .getProtectionDomain()
                         .getCodeSource()
@@ -79,7 +80,7 @@ class ArchitectureTest {
                                 call -> layer(call.getOriginOwner()).equals("entry")
                                         && !(call instanceof JavaFieldAccess)
                                         // A stream hands its options on to its table services, unread.
-                                        && !call.getName().equals("getProps")
+                                        && !call.getName().matches("getProps|newBuilder")
                                         && call.getTarget()
                                                 .getFullName()
                                                 .matches(

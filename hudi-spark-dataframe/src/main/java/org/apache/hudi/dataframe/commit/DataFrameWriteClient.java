@@ -50,7 +50,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Hudi's write client, with the plan in place of the RDD writer. Hudi's own writer drives it with an empty DataFrame,
+ * Hudi's write client, with the plan in place of the RDD writer. The legacy writer drives it with an empty DataFrame,
  * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
  */
 @SuppressWarnings("unchecked") // The inherited createTable has raw types.

@@ -11,7 +11,7 @@ import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** One attempt at a write, inside Hudi's own writer. */
+/** One attempt at a write, inside the legacy writer. */
 public final class NativeCommit {
     private NativeCommit() {}
 
@@ -24,7 +24,7 @@ public final class NativeCommit {
         boolean keptByStream = false;
         try {
             WriteOutcome outcome =
-                    StockWriter.write(request, write.plan().commit().options(), noRows, client);
+                    LegacyWriter.write(request, write.plan().commit().options(), noRows, client);
             keptByStream = request.streaming().isPresent();
             return outcome;
         } catch (RuntimeException e) {

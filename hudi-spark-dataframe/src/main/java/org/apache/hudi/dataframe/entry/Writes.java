@@ -3,7 +3,7 @@ package org.apache.hudi.dataframe.entry;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
-import org.apache.hudi.dataframe.commit.StockWriter;
+import org.apache.hudi.dataframe.commit.LegacyWriter;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.folder.Overwrite;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
@@ -65,7 +65,8 @@ public final class Writes {
 
     /** For {@code operation=bootstrap} with the flag on. */
     public static WriteOutcome bootstrap(WriteRequest request) {
-        return keepingTheOldTable(request, next -> StockWriter.bootstrap(next, Safeguards.addedTo(next.hudiOptions())));
+        return keepingTheOldTable(
+                request, next -> LegacyWriter.bootstrap(next, Safeguards.addedTo(next.hudiOptions())));
     }
 
     /** Logs why a write goes to the legacy writer, or throws the same words. */
@@ -89,6 +90,6 @@ public final class Writes {
             // The write has fallen back for the same reason.
             rows = request.rows();
         }
-        return StockWriter.write(request, Safeguards.addedTo(request.hudiOptions()), rows, null);
+        return LegacyWriter.write(request, Safeguards.addedTo(request.hudiOptions()), rows, null);
     }
 }

@@ -11,7 +11,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Parquet base files of a write, as Hudi's own writer would shape them.
+ * The Parquet base files of a write, as the legacy writer would shape them.
  *
  * @param schema with the meta columns
  * @param dataType the same without them

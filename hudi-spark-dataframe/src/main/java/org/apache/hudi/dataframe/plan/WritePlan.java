@@ -38,7 +38,7 @@ public record WritePlan(
     }
 
     /**
-     * What Hudi's own writer, which makes the commit, is given.
+     * What the legacy writer, which makes the commit, is given.
      *
      * @param retries after a conflict with another writer
      * @param validatesMerges whether each rewritten file's row count is checked against its last version

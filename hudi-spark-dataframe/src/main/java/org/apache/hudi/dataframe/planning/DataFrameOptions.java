@@ -27,7 +27,7 @@ public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler pr
         FALSE
     }
 
-    /** With the flag off the other two options are not read, so they cannot fail a stock write. */
+    /** With the flag off the other two options are not read, so they cannot fail a legacy write. */
     public static DataFrameOptions of(OptionSources sources) {
         if (choice(sources, ENABLE, Flag.FALSE) == Flag.FALSE) {
             return new DataFrameOptions(false, OnFallback.LEGACY, Profiler.METADATA);

@@ -48,7 +48,7 @@ record Indexes(WriteSettings settings, TableState table) {
             boolean always = movesRows() || lateRows(rules) == LateRows.DROPPED_WITH_NULLS;
             return hasRecordIndex() ? new Locator.RecordIndex(always ? ReadsFiles.ALWAYS : forDeletes) : KeyScan.LIVE;
         }
-        // A deleted key goes back to its file group, or Hudi's own writer would later find it in two.
+        // A deleted key goes back to its file group, or the legacy writer would later find it in two.
         KeyScan.Rows inBase = isGlobal() ? KeyScan.Rows.UNDELETED : KeyScan.Rows.BASE;
         // These need the latest ordering value, or the keys that only logs hold.
         boolean live = movesRows() || (isGlobal() && orderedLogs) || skipsKnownKeys;

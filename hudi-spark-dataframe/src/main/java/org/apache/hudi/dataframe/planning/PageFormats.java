@@ -77,9 +77,9 @@ public final class PageFormats {
     }
 
     private static Optional<Reason> ownClass(HoodieWriteConfig config, ConfigProperty<String> option) {
-        String stock = option.hasDefaultValue() ? option.defaultValue() : "";
-        String value = config.getStringOrDefault(option, stock);
-        return value.equals(stock)
+        String standard = option.hasDefaultValue() ? option.defaultValue() : "";
+        String value = config.getStringOrDefault(option, standard);
+        return value.equals(standard)
                 ? Optional.empty()
                 : Optional.of(HudiHandle.WRITE_SUPPORT.of(option.key() + "=" + value));
     }

@@ -19,7 +19,7 @@ import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.spark.sql.SaveMode;
 
-/** Turns a request into a {@link Decision}. It runs no job, and nothing after it reads an option. */
+/** Turns a request into a {@link Decision}. It runs no job, and resolves the options for all the stages. */
 public final class Planner {
     private Planner() {}
 

@@ -17,7 +17,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * One write as an entry point states it, in the terms that Hudi's own writer takes.
+ * One write as an entry point states it, in the terms that the legacy writer takes.
  *
  * @param catalogSchema the schema of a catalog table that may have no commit yet
  * @param streaming set for a micro-batch of the streaming sink

@@ -25,7 +25,7 @@ import org.apache.hudi.index.HoodieIndex;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A request with its schema evolved and its write config built, as Hudi's own writer would have them. */
+/** A request with its schema evolved and its write config built, as the legacy writer would have them. */
 final class WriteSettings {
     private final WriteTarget target;
     private final SchemaEvolution schemas;

@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** Steps of Hudi's own writer that are no part of its API. */
+/** Steps of the legacy writer that are no part of its API. */
 public final class HudiInternals {
     static final HoodieSparkSqlWriterInternal WRITER = new HoodieSparkSqlWriterInternal();
 

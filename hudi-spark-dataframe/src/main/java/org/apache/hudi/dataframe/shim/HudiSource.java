@@ -20,9 +20,9 @@ public abstract class HudiSource extends org.apache.hudi.DefaultSource {
             SaveMode mode,
             Map<String, String> options,
             Dataset<Row> rows,
-            Function<Map<String, String>, BaseRelation> stock);
+            Function<Map<String, String>, BaseRelation> legacy);
 
-    protected abstract Sink sink(SparkSession spark, Map<String, String> options, OutputMode mode, Sink stock);
+    protected abstract Sink sink(SparkSession spark, Map<String, String> options, OutputMode mode, Sink legacy);
 
     @Override
     public final BaseRelation createRelation(

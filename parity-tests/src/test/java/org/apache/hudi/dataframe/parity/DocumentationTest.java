@@ -76,7 +76,7 @@ class DocumentationTest {
             }
         }
 
-        assertThat(matches(section("Fallback by design"), "(?m)^\\| (`.+` \\| \\d+) \\| \\S"))
+        assertThat(matches(section("Left to Hudi by design"), "(?m)^\\| (`.+` \\| \\d+) \\| \\S"))
                 .containsExactlyInAnyOrderElementsOf(counts.entrySet().stream()
                         .map(reason -> "`" + reason.getKey() + "` | " + reason.getValue())
                         .toList());
@@ -84,7 +84,7 @@ class DocumentationTest {
 
     @Test
     void listsEveryFaultOfLegacy() throws IOException {
-        assertThat(matches(section("Where legacy is wrong"), "(?m)\\| `(\\w+)` \\|$"))
+        assertThat(matches(section("Other faults of the legacy writer"), "(?m)\\| `(\\w+)` \\|$"))
                 .containsExactlyInAnyOrderElementsOf(Stream.of(LegacyFaultsTest.class.getDeclaredMethods())
                         .filter(method -> AnnotationSupport.isAnnotated(method, Testable.class))
                         .map(Method::getName)

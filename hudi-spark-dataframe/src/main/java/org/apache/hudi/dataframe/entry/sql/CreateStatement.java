@@ -38,7 +38,7 @@ import scala.Option;
  * {@code CREATE TABLE AS SELECT} and {@code saveAsTable}. Hudi loads these by {@code bulk_insert} unless the user names
  * an operation. Here that default becomes a native {@code insert} wherever the two leave the same rows.
  */
-record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) implements Statement {
+record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) implements Statement {
     private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
     /** Like a bulk insert, it writes three-level lists, which can hold a null. */
     private static final Map<String, String> AS_INSERT =
@@ -67,9 +67,9 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
         options.putIfAbsent(HoodieWriteConfig.TBL_NAME.key(), name().table());
         options.putIfAbsent(
                 KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
-                stock.table().partitionColumnNames().mkString(","));
+                legacy.table().partitionColumnNames().mkString(","));
         Decision decision =
-                Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), stock.query())));
+                Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), legacy.query())));
         return !named && decision instanceof Decision.FallsBack fallback
                 ? new Decision.HandedOver(Handover.STAYS_BULK_INSERT.of(Reason.joined(fallback.reasons())))
                 : decision;
@@ -79,8 +79,8 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
     @Override
     public void run() {
         if (writesNothing().isPresent()) {
-            Dataset<Row> query = Datasets.of(table.spark(), stock.query());
-            stock.run(table.spark(), query.queryExecution().executedPlan());
+            Dataset<Row> query = Datasets.of(table.spark(), legacy.query());
+            legacy.run(table.spark(), query.queryExecution().executedPlan());
             return;
         }
         Map<String, String> settings = table.settings();
@@ -88,11 +88,11 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
         Optional<NewTable> created = NewTable.at(table.spark(), catalog.tableLocation());
         try {
             catalog.initHoodieTable();
-            table.report(write(settings, created), Scala.javaMap(stock.metrics()));
+            table.report(write(settings, created), Scala.javaMap(legacy.metrics()));
             // Catalog sync may have made the entry.
             if (!inCatalog()) {
                 CreateHoodieTableCommand.createTableInCatalog(
-                        table.spark(), catalog, stock.mode() == SaveMode.Ignore, Option.empty());
+                        table.spark(), catalog, legacy.mode() == SaveMode.Ignore, Option.empty());
             }
         } catch (Exception | Error failure) {
             try {
@@ -117,7 +117,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
                 return Writes.write(accepted);
             }
         }
-        WriteRequest request = request(options, stock.mode());
+        WriteRequest request = request(options, legacy.mode());
         if (WriteTarget.startsAnew(request)) {
             // An empty table is not worth keeping until its replacement is whole.
             created.ifPresent(NewTable::remove);
@@ -127,12 +127,12 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
 
     private WriteRequest request(Map<String, String> options, SaveMode mode) {
         Map<String, Option<String>> partitions = new HashMap<>();
-        Scala.list(stock.table().partitionColumnNames()).forEach(column -> partitions.put(column, Option.empty()));
-        return QueryStatement.insertRequest(table, stock.query(), partitions, mode, options);
+        Scala.list(legacy.table().partitionColumnNames()).forEach(column -> partitions.put(column, Option.empty()));
+        return QueryStatement.insertRequest(table, legacy.query(), partitions, mode, options);
     }
 
     private Optional<Reason> writesNothing() {
-        if (stock.mode() != SaveMode.Append && inCatalog()) {
+        if (legacy.mode() != SaveMode.Append && inCatalog()) {
             return Optional.of(Handover.WRITES_NOTHING.of("the table exists"));
         }
         return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE)
@@ -142,16 +142,16 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand stock) i
 
     /** For a statement that names no operation. */
     private Optional<Reason> staysBulkInsert(Map<String, String> settings) {
-        if (stock.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
+        if (legacy.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
             return Optional.of(Handover.STAYS_BULK_INSERT.of("an overwrite of the rows that the folder holds"));
         }
         return BulkLoads.differenceFromInsert(
-                settings, stock.query().schema(), Scala.list(stock.table().partitionColumnNames()));
+                settings, legacy.query().schema(), Scala.list(legacy.table().partitionColumnNames()));
     }
 
     private Map<String, String> creationOptions() {
         HoodieCatalogTable catalog = table.catalog();
-        boolean managed = stock.table().tableType().equals(CatalogTableType.MANAGED());
+        boolean managed = legacy.table().tableType().equals(CatalogTableType.MANAGED());
         String serdeProperties = ConfigUtils.configToString(Scala.javaMap(catalog.catalogProperties()));
         String properties =
                 ConfigUtils.configToString(Scala.javaMap(catalog.table().properties()));

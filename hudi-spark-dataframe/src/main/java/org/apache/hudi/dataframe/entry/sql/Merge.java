@@ -10,9 +10,9 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LegacyMerge;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -36,18 +36,18 @@ record Merge(
         MergeIntoTable plan,
         SqlTable table,
         WritePlan write,
-        List<StockMerge.Pair> identity,
-        List<StockMerge.Pair> ordering) {
-    static Merge of(MergeIntoTable plan, StockMerge stock, SqlTable table, WritePlan write) {
-        List<StockMerge.Pair> identity = stock.matchedColumns();
-        List<StockMerge.Pair> ordering =
-                stock.orderingColumns().stream().map(Merge::withColumnType).toList();
+        List<LegacyMerge.Pair> identity,
+        List<LegacyMerge.Pair> ordering) {
+    static Merge of(MergeIntoTable plan, LegacyMerge legacy, SqlTable table, WritePlan write) {
+        List<LegacyMerge.Pair> identity = legacy.matchedColumns();
+        List<LegacyMerge.Pair> ordering =
+                legacy.orderingColumns().stream().map(Merge::withColumnType).toList();
         return new Merge(plan, table, write, identity, ordering);
     }
 
-    private static StockMerge.Pair withColumnType(StockMerge.Pair pair) {
+    private static LegacyMerge.Pair withColumnType(LegacyMerge.Pair pair) {
         Attribute column = pair.column();
-        return new StockMerge.Pair(column, HoodieSqlCommonUtils.castIfNeeded(pair.value(), column.dataType()));
+        return new LegacyMerge.Pair(column, HoodieSqlCommonUtils.castIfNeeded(pair.value(), column.dataType()));
     }
 
     static List<Attribute> columns(MergeIntoTable plan) {
@@ -108,7 +108,7 @@ record Merge(
     Optional<Expression> sourceValue(Attribute column) {
         return identity.stream()
                 .filter(pair -> pair.column().semanticEquals(column))
-                .map(StockMerge.Pair::value)
+                .map(LegacyMerge.Pair::value)
                 .findFirst();
     }
 
@@ -141,7 +141,7 @@ record Merge(
         }
         List<Expression> terms =
                 new ArrayList<>(conjuncts(plan.mergeCondition()).toList());
-        for (StockMerge.Pair pair : identity) {
+        for (LegacyMerge.Pair pair : identity) {
             terms.stream()
                     .filter(term -> term.references().contains(pair.column())
                             && pair.value().references().subsetOf(term.references()))

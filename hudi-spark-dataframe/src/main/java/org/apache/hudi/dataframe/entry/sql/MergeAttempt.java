@@ -17,9 +17,9 @@ import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.LegacyMerge;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -30,20 +30,20 @@ import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 /** Plans a {@code MERGE INTO} against its table as it is now, and runs that plan once. */
 final class MergeAttempt {
     private final SqlTable table;
-    private final MergeIntoHoodieTableCommand stock;
+    private final MergeIntoHoodieTableCommand legacy;
     private final CurrentMerge current;
     private final Map<String, String> options;
     private final Merge merge;
     private final Optional<MergeAsUpsert> upsert;
 
-    MergeAttempt(SqlTable table, MergeIntoHoodieTableCommand stock) {
+    MergeAttempt(SqlTable table, MergeIntoHoodieTableCommand legacy) {
         this.table = table;
-        this.stock = stock;
-        MergeIntoTable analyzed = SelfMerge.repaired(stock.mergeInto());
+        this.legacy = legacy;
+        MergeIntoTable analyzed = SelfMerge.repaired(legacy.mergeInto());
         MergeLimits.requireSupportedSyntax(analyzed);
         this.current = CurrentMerge.of(table, analyzed);
         MergeIntoTable plan = current.command().mergeInto();
-        StockMerge hudi = new StockMerge(current.command(), table.spark());
+        LegacyMerge hudi = new LegacyMerge(current.command(), table.spark());
         this.options = Attempts.optionsOfOne(withoutPayload(hudi.validatedOptions(table.catalog()), table, plan));
         Dataset<Row> noRows = Datasets.of(table.spark(), LogicalPlans.noRows(Merge.columns(plan)));
         this.merge = Merge.of(plan, hudi, table, Planner.draft(request(noRows, RowForm.PLAIN)));
@@ -68,7 +68,7 @@ final class MergeAttempt {
         try (HeldRows held = new HeldRows()) {
             Decision decision = sketched instanceof Decision.Native ? evaluate(sketched, held) : sketched;
             if (decision instanceof Decision.Native accepted) {
-                table.report(Writes.write(accepted), Scala.javaMap(stock.metrics()));
+                table.report(Writes.write(accepted), Scala.javaMap(legacy.metrics()));
                 table.refresh();
                 return;
             }
@@ -77,7 +77,7 @@ final class MergeAttempt {
             }
             current.command().run(table.spark());
             Scala.javaMap(current.command().metrics())
-                    .forEach((name, metric) -> stock.metrics().apply(name).set(metric.value()));
+                    .forEach((name, metric) -> legacy.metrics().apply(name).set(metric.value()));
         }
     }
 

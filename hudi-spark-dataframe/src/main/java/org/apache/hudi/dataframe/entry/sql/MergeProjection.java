@@ -14,8 +14,8 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.LegacyMerge;
 import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.dataframe.shim.StockMerge;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -140,7 +140,7 @@ record MergeProjection(Merge merge, List<MergeClause> clauses, MergeConflicts co
         // A delete is stored with its ordering value at most, but has to be a valid row on its way.
         return merge.ordering().stream()
                 .filter(pair -> pair.column().semanticEquals(column))
-                .map(StockMerge.Pair::value)
+                .map(LegacyMerge.Pair::value)
                 .findFirst()
                 .orElse(column.nullable() ? clause.value(column) : column);
     }

@@ -4,14 +4,14 @@ import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 
 /** {@code MERGE INTO}: as an upsert where it is one, and otherwise as a join that gives updates, deletes and inserts. */
-record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand stock) implements Statement {
+record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand legacy) implements Statement {
     @Override
     public Decision preview() {
-        return new MergeAttempt(table, stock).preview();
+        return new MergeAttempt(table, legacy).preview();
     }
 
     @Override
     public void run() {
-        Attempts.run(table, now -> new MergeAttempt(now, stock).run());
+        Attempts.run(table, now -> new MergeAttempt(now, legacy).run());
     }
 }

@@ -23,7 +23,7 @@ import scala.Tuple4;
 /**
  * {@code INSERT}, {@code UPDATE} and {@code DELETE}: each is a query of the rows to write.
  */
-record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTable, WriteRequest> request)
+record QueryStatement(SqlTable table, DataWritingCommand legacy, Function<SqlTable, WriteRequest> request)
         implements Statement {
     static QueryStatement insert(SqlTable table, InsertIntoHoodieTableCommand insert) {
         return new QueryStatement(table, insert, now -> {
@@ -83,7 +83,7 @@ record QueryStatement(SqlTable table, DataWritingCommand stock, Function<SqlTabl
     @Override
     public void run() {
         Attempts.run(table, now -> {
-            now.report(Writes.write(request.apply(now)), Scala.javaMap(stock.metrics()));
+            now.report(Writes.write(request.apply(now)), Scala.javaMap(legacy.metrics()));
             now.refresh();
         });
     }

@@ -44,10 +44,10 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
                 .orElse(plan);
     }
 
-    private static LogicalPlan command(LogicalPlan stock, Statement statement) {
+    private static LogicalPlan command(LogicalPlan legacy, Statement statement) {
         Map<String, SQLMetric> metrics = Scala.javaMap(
-                stock instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) stock).metrics());
-        return new CommandNode(stock, metrics, () -> {
+                legacy instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) legacy).metrics());
+        return new CommandNode(legacy, metrics, () -> {
             statement.run();
             return List.of();
         });

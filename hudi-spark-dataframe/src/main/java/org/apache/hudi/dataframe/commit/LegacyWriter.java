@@ -11,9 +11,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Calls Hudi's own writer: the legacy path with a request's rows, and the control plane of ours with none. */
-public final class StockWriter {
-    private StockWriter() {}
+/** Calls the legacy writer: with a request's rows to write them, and with none to commit what the native writer writes. */
+public final class LegacyWriter {
+    private LegacyWriter() {}
 
     /** Hudi's own source ignores the result too: a bootstrap that fails throws. */
     public static WriteOutcome bootstrap(WriteRequest request, Map<String, String> options) {

@@ -11,13 +11,13 @@ import scala.Tuple2;
 import scala.collection.Seq;
 
 /** The options and checks of Hudi's {@code MERGE INTO} command, most of which it keeps private. */
-public final class StockMerge {
+public final class LegacyMerge {
     /** A column of the target, and the source's value for it. */
     public record Pair(Attribute column, Expression value) {}
 
     private final MergeIntoHoodieTableCommand command;
 
-    public StockMerge(MergeIntoHoodieTableCommand command, SparkSession spark) {
+    public LegacyMerge(MergeIntoHoodieTableCommand command, SparkSession spark) {
         this.command = command;
         HudiInternals.call(command, "sparkSession_$eq", spark);
     }
