@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FaultsTest {
     private static final Writer WRITER = Writer.valueOf(System.getProperty("faults.writer", "NATIVE"));
     private static final int KINDS = Fault.values().length + Rival.values().length;
+    private static final int DRAWS = 3;
     private static final Map<Layout, List<Event>> SOUND_WRITES = new EnumMap<>(Layout.class);
     private static final Map<String, Integer> OUTCOMES = new TreeMap<>();
 
@@ -51,7 +52,7 @@ class FaultsTest {
         Layout layout =
                 List.of(Layout.values()).get(round == 0 ? kind % 2 * 3 : random.nextInt(Layout.values().length));
         Subject table = kind < Fault.values().length
-                ? suffer(List.of(Fault.values()).get(kind), layout, changes, random)
+                ? suffer(List.of(Fault.values()).get(kind), layout, changes, random, DRAWS)
                 : race(List.of(Rival.values()).get(kind - Fault.values().length), layout, changes, random);
         table.expectRecovery(random.nextBoolean() ? Writer.NATIVE : Writer.LEGACY, seed);
     }
@@ -85,7 +86,8 @@ class FaultsTest {
         OUTCOMES.forEach((outcome, count) -> System.out.println(outcome + ": " + count));
     }
 
-    private static Subject suffer(Fault fault, Layout layout, Changes changes, Random random) throws Exception {
+    private static Subject suffer(Fault fault, Layout layout, Changes changes, Random random, int draws)
+            throws Exception {
         Subject table = Subject.of(layout, "");
         Upsert write = table.upsert(WRITER, changes);
         if (fault.mayHitMarkers()) {
@@ -97,6 +99,10 @@ class FaultsTest {
 
         System.out.println(fault + " on " + layout + " at " + moment
                 + (failure.isEmpty() ? "" : ": " + failure.get().getClass()));
+        // The timeline server saves its markers in more or fewer steps, so a late moment may never come.
+        if (!moment.hasCome() && failure.isEmpty() && draws > 1) {
+            return suffer(fault, layout, changes, random, draws - 1);
+        }
         assertThat(moment.hasCome()).as("the fault struck").isTrue();
         if (failure.isEmpty()) {
             table.expect(List.of(changes));
