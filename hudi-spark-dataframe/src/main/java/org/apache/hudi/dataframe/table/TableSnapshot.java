@@ -93,7 +93,7 @@ public final class TableSnapshot implements AutoCloseable {
             return List.of();
         }
         return view.getLatestMergedFileSlicesBeforeOrOn(partition, lastSlice)
-                .map(slice -> spelledAs(partition, slice))
+                .map(slice -> asWritten(partition, slice))
                 .toList();
     }
 
@@ -104,20 +104,20 @@ public final class TableSnapshot implements AutoCloseable {
                 .toList();
     }
 
-    /** The view drops a trailing slash from a partition path, where rows keep it. */
-    private static FileSlice spelledAs(String partition, FileSlice slice) {
-        return partition.equals(slice.getPartitionPath())
-                ? slice
-                : new FileSlice(
-                        new HoodieFileGroupId(partition, slice.getFileId()),
-                        slice.getBaseInstantTime(),
-                        slice.getBaseFile().orElse(null),
-                        slice.getLogFiles().toList());
+    /**
+     * The view drops a trailing slash from a partition path, where rows keep it. And on copy-on-write it lists the files
+     * of change capture as logs, though they hold no part of the table.
+     */
+    private FileSlice asWritten(String partition, FileSlice slice) {
+        return new FileSlice(
+                new HoodieFileGroupId(partition, slice.getFileId()),
+                slice.getBaseInstantTime(),
+                slice.getBaseFile().orElse(null),
+                layout.updates() == Layout.Updates.LOGS ? slice.getLogFiles().toList() : List.of());
     }
 
     /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */
     private List<FileSlice> small(String partition) {
-
         Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS && layout.listing() == Layout.Listing.STORAGE
                 ? groupsThatHideLogs(partition)
                 : Set.of();

@@ -242,6 +242,26 @@ class CurrentRowsTest {
                 .expect("ts,v", "20,mended");
     }
 
+    @Test
+    void theFilesOfChangeCaptureAreNoLogsOnCopyOnWrite() {
+        UserTable table = new UserTable(Options.OPTIMISTIC, "hoodie.table.cdc.enabled=true");
+        upsert(table, "SELECT 1 id, 1 ts, 'stored' v, 'a' p");
+        upsert(table, "SELECT 1 id, 2 ts, 'captured' v, 'a' p");
+
+        try (Interloper other = new Interloper(table, "SELECT 2 id, 1 ts, 'theirs' v, 'b' p")) {
+            upsert(table, "SELECT 1 id, " + other.before("3") + " ts, 'ours' v, 'a' p");
+        }
+        upsert(table, "SELECT 3 id, 1 ts, 'new' v, 'a' p");
+
+        table.expect("id,v", "1,ours", "2,theirs", "3,new");
+        assertThat(table.read()
+                        .where("p = 'a'")
+                        .select("_hoodie_file_name")
+                        .distinct()
+                        .count())
+                .isOne();
+    }
+
     private static UserTable withRetries(UserTable table, int retries) {
         Options.apply(new HashMap<>(), Options.OPTIMISTIC).forEach(table.spark().conf()::set);
         return table.sql("SET hoodie.write.num.retries.on.conflict.failures=" + retries);
