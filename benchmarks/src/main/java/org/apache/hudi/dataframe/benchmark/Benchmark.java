@@ -91,7 +91,9 @@ public final class Benchmark {
 
     private void time(Runner runner, Workload workload, List<Engine> engines) throws IOException {
         if (settings.warmUpRows() > 0 && workload.operation() != Operation.COLD_UPSERT && warm.add(workload.kind())) {
-            runner.run(Workloads.named(workload.name(), settings.warmUpRows()), engines, 1, "warm-up");
+            // A new JVM spends its first round loading classes.
+            int rounds = warm.size() == 1 ? 2 : 1;
+            runner.run(Workloads.named(workload.name(), settings.warmUpRows()), engines, rounds, "warm-up");
         }
         Result result = new Result(
                 workload.name(),

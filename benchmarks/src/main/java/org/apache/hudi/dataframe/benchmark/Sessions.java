@@ -26,6 +26,8 @@ final class Sessions implements AutoCloseable {
                 .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
                 .set("spark.kryo.registrator", "org.apache.spark.HoodieSparkKryoRegistrar")
                 .set("spark.sql.shuffle.partitions", "8")
+                // Each engine alone has 100. With no more, all would compile their generated code in every round.
+                .set("spark.sql.codegen.cache.maxEntries", "400")
                 .set("spark.sql.session.timeZone", "UTC")
                 .set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
                 .set("spark.sql.warehouse.dir", workFolder.resolve("warehouse").toString());
