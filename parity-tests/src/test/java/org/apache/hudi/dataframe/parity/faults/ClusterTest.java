@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.rehearsal.Writer;
@@ -20,13 +21,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The packaged jar on a standalone cluster, where classes and closures must travel and processes can die. */
 class ClusterTest {
-    /** The phases of a write, by the words in their jobs' descriptions. The commit's jobs are Hudi's. */
+    /** The phases of a write, by the words in their jobs' descriptions. Any job after the files is the commit's. */
     enum Phase {
         READ("read input"),
         TAG("locate stored keys"),
         ROUTE("route rows"),
         WRITE("write files"),
-        COMMIT("t_metadata");
+        COMMIT("");
 
         private final String job;
 
@@ -37,8 +38,14 @@ class ClusterTest {
         /** Calls the action for the first task of this phase to end. */
         Consumer<DriverProcess.EndedTask> once(
                 List<DriverProcess.EndedTask> struck, Consumer<DriverProcess.EndedTask> action) {
+            AtomicBoolean written = new AtomicBoolean();
             return task -> {
-                if (struck.isEmpty() && task.job().contains(job)) {
+                boolean writes = task.job().contains(WRITE.job);
+                written.compareAndSet(false, writes);
+                if (struck.isEmpty()
+                        && (this == COMMIT
+                                ? written.get() && !writes
+                                : task.job().contains(job))) {
                     struck.add(task);
                     action.accept(task);
                 }
