@@ -28,7 +28,7 @@ public class DefaultSource extends HudiSource {
             Map<String, String> options,
             Dataset<Row> rows,
             Function<Map<String, String>, BaseRelation> legacy) {
-        if (OtherRelease.isRunning()) {
+        if (OtherRelease.isRunning(rows.sparkSession())) {
             OtherRelease.admit(rows.sparkSession(), options);
             return legacy.apply(options);
         }
@@ -44,12 +44,12 @@ public class DefaultSource extends HudiSource {
         } finally {
             HoodieSparkSqlWriter.cleanup();
         }
-        return new HoodieEmptyRelation(rows.sqlContext(), rows.schema());
+        return new HoodieEmptyRelation(rows.sparkSession().sqlContext(), rows.schema());
     }
 
     @Override
     protected Sink sink(SparkSession spark, Map<String, String> options, OutputMode mode, Sink legacy) {
-        if (OtherRelease.isRunning()) {
+        if (OtherRelease.isRunning(spark)) {
             OtherRelease.admit(spark, options);
             return legacy;
         }

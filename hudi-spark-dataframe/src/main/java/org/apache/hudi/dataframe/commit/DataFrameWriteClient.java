@@ -12,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
-import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.TableWriteStats;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.data.HoodieData;
@@ -31,6 +30,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.WriteClientBase;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
@@ -42,6 +42,8 @@ import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
+import org.apache.hudi.table.marker.DirectWriteMarkers;
+import org.apache.hudi.table.marker.WriteMarkersFactory;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.internal.SQLConf;
@@ -54,7 +56,7 @@ import org.slf4j.LoggerFactory;
  * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
  */
 @SuppressWarnings("unchecked") // The inherited createTable has raw types.
-final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
+final class DataFrameWriteClient<T> extends WriteClientBase<T> {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(DataFrameWriteClient.class);
 
@@ -243,6 +245,11 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
             LOG.warn("Commit {} of {} is complete, though storage reported a failure.", instant, basePath, e);
         }
         committed = true;
+        // Hudi does this next, but with a job.
+        if (WriteMarkersFactory.get(config.getMarkersType(), table, instant) instanceof DirectWriteMarkers markers) {
+            engine().withoutSmallJobs(
+                            () -> markers.quietDeleteMarkerDir(context, config.getMarkersDeleteParallelism()));
+        }
     }
 
     @Override
@@ -280,13 +287,6 @@ final class DataFrameWriteClient<T> extends SparkRDDWriteClient<T> {
         } else {
             init.run();
         }
-    }
-
-    @Override
-    @SuppressWarnings("rawtypes") // As inherited.
-    protected void postCommit(
-            HoodieTable table, HoodieCommitMetadata commit, String instant, Option<Map<String, String>> extraMetadata) {
-        engine().withoutSmallJobs(() -> super.postCommit(table, commit, instant, extraMetadata));
     }
 
     private DriverEngine engine() {

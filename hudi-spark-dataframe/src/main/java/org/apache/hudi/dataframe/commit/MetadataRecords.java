@@ -30,6 +30,7 @@ import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.PartitionRanges;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.metadata.HoodieMetadataPayload;
@@ -128,7 +129,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
             PartitionRanges ranges = new PartitionRanges(table, commit);
             List<Pair<String, String>> kept = keptFiles(layout);
             if (!kept.isEmpty() && !ranges.columns().isEmpty()) {
-                table.getTableMetadata()
+                HudiLine.metadata(table)
                         .getColumnStats(kept, ranges.columns())
                         .forEach((file, stored) ->
                                 stored.forEach(column -> Objects.requireNonNull(byPartition.get(file.getLeft()))

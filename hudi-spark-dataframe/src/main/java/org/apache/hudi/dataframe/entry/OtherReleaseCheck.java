@@ -32,10 +32,12 @@ public final class OtherReleaseCheck extends AbstractFunction1<LogicalPlan, Boxe
 
     @Override
     public BoxedUnit apply(LogicalPlan plan) {
-        plan.foreach(node -> {
-            check(node);
-            return BoxedUnit.UNIT;
-        });
+        if (OtherRelease.isRunning(spark)) {
+            plan.foreach(node -> {
+                check(node);
+                return BoxedUnit.UNIT;
+            });
+        }
         return BoxedUnit.UNIT;
     }
 

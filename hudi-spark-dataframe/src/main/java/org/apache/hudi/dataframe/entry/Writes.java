@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.planning.Safeguards;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.BoundCall;
 import org.apache.hudi.dataframe.shim.Redaction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,6 +30,7 @@ public final class Writes {
     /** The way that a request would take with the flag on. Touches nothing. */
     public static Decision decide(WriteRequest request) {
         try {
+            BoundCall.bindAll();
             return Planner.decide(request);
         } catch (LinkageError e) {
             return new Decision.FallsBack(List.of(Fallback.OTHER_BUILD.of(e.toString())));

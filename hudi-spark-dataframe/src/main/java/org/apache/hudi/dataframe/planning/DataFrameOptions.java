@@ -16,6 +16,9 @@ public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler pr
     public static final String PROFILER = "hoodie.datasource.write.dataframe.profiler";
     public static final List<String> KEYS = List.of(ENABLE, FALLBACK, PROFILER);
 
+    /** A setting of the session, not of a write. Its value names the one untested pair of versions that is accepted. */
+    public static final String CERTIFIED = "hoodie.datasource.write.dataframe.certified";
+
     /** What happens to a write that cannot be native. */
     public enum OnFallback {
         LEGACY,

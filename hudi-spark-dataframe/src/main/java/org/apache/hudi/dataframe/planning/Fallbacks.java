@@ -29,12 +29,13 @@ import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieClusteringConfig;
 import org.apache.hudi.config.HoodieIndexConfig;
 import org.apache.hudi.config.HoodieLayoutConfig;
-import org.apache.hudi.config.HoodiePreWriteValidatorConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
+import org.apache.hudi.dataframe.shim.HudiLine;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.Redaction;
 import org.apache.hudi.index.bucket.partition.PartitionBucketIndexUtils;
 import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
@@ -107,6 +108,7 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
 
     private Optional<String> optionThatMeets(Fallback code) {
         return switch (code) {
+            case SPECULATION -> speculation();
             case DATE_REBASE -> dateRebase();
             case INDEX_CLASS -> notOneOf(HoodieIndexConfig.INDEX_CLASS_NAME);
             case INDEX_TYPE ->
@@ -143,7 +145,7 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                         HoodieClusteringConfig.UPDATES_STRATEGY,
                         SparkRejectUpdateStrategy.class,
                         SparkAllowUpdateStrategy.class);
-            case PRE_WRITE_VALIDATORS -> notOneOf(HoodiePreWriteValidatorConfig.VALIDATOR_CLASS_NAMES);
+            case PRE_WRITE_VALIDATORS -> HudiLine.PRE_WRITE_VALIDATORS.flatMap(this::notOneOf);
             case OPERATION_FIELD ->
                 when(config.allowOperationMetadataField(), HoodieWriteConfig.ALLOW_OPERATION_METADATA_FIELD);
             case WRITE_SCHEMA ->
@@ -156,6 +158,7 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                         .map(path -> HoodieTableConfig.BOOTSTRAP_BASE_PATH.key() + "=" + path);
             // These are found where the release, the operation, the keys or the statement are looked at.
             case OTHER_RELEASE,
+                    OTHER_JAR,
                     OTHER_BUILD,
                     OPERATION,
                     KEY_GENERATOR,
@@ -167,6 +170,13 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
 
     private boolean movesRows() {
         return new Indexes(settings, settings.target().state()).movesRows();
+    }
+
+    private Optional<String> speculation() {
+        String option = "spark.speculation";
+        boolean unguarded = !HudiTrait.REFUSES_SPECULATION.holds()
+                && settings.request().spark().sparkContext().conf().getBoolean(option, false);
+        return unguarded ? Optional.of(option + "=true") : Optional.empty();
     }
 
     private Optional<String> dateRebase() {

@@ -24,6 +24,8 @@ import org.apache.hudi.dataframe.plan.Promotion;
 import org.apache.hudi.dataframe.reasons.HudiHandle;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.AvroRecords;
+import org.apache.hudi.dataframe.shim.HudiLine;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +128,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
     private boolean takesRows() {
         HoodieWriteConfig config = settings.config();
         return !rules.usesPayload()
+                && (HudiTrait.LOGS_TAKE_ROWS.holds() || !table.mergeOnRead() || PageFormats.usesSparkRecords(config))
                 && table.config().getBaseFileFormat() == HoodieFileFormat.PARQUET
                 && (PageFormats.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
                 && rules.orderingFields().stream().noneMatch(field -> field.contains("."));
@@ -133,9 +136,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
 
     /** Handles take their type of record from the merger. */
     private Map<String, String> handleOptions(AvroRecords.@Nullable Kind avro) {
-        Map<String, String> options = new HashMap<>();
-        // Otherwise a row's failure is only logged, and the commit refused without a cause.
-        options.put(HoodieWriteConfig.IGNORE_FAILED.key(), "false");
+        Map<String, String> options = new HashMap<>(HudiLine.FAIL_ON_FIRST_ROW);
         options.put(HoodieWriteConfig.RECORD_MERGE_IMPL_CLASSES.key(), "");
         if (avro == null) {
             options.put(

@@ -12,6 +12,7 @@ import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.plan.Matches.LateRows;
 import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.index.HoodieIndex.IndexType;
 import org.apache.hudi.index.SparkHoodieIndexFactory;
 import org.apache.hudi.metadata.MetadataPartitionType;
@@ -46,7 +47,12 @@ record Indexes(WriteSettings settings, TableState table) {
             // A late move or delete must not reach the index, so these need the stored ordering value.
             ReadsFiles forDeletes = orderedLogs && !settings.deletes() ? ReadsFiles.FOR_DELETES : ReadsFiles.NEVER;
             boolean always = movesRows() || lateRows(rules) == LateRows.DROPPED_WITH_NULLS;
-            return hasRecordIndex() ? new Locator.RecordIndex(always ? ReadsFiles.ALWAYS : forDeletes) : KeyScan.LIVE;
+            boolean keepsDeletedKeys = !HudiTrait.INDEX_FOLLOWS_LOG_DELETES.holds()
+                    && table.mergeOnRead()
+                    && !config().isMetadataStreamingWritesEnabled(table.config().getTableVersion());
+            return hasRecordIndex() && !keepsDeletedKeys
+                    ? new Locator.RecordIndex(always ? ReadsFiles.ALWAYS : forDeletes)
+                    : KeyScan.LIVE;
         }
         // A deleted key goes back to its file group, or the legacy writer would later find it in two.
         KeyScan.Rows inBase = isGlobal() ? KeyScan.Rows.UNDELETED : KeyScan.Rows.BASE;

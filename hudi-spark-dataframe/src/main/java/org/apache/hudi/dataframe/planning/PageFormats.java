@@ -15,6 +15,7 @@ import org.apache.hudi.dataframe.files.pages.FileSchema;
 import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.reasons.HudiHandle;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.io.storage.HoodieFileWriterFactory;
 import org.apache.parquet.avro.AvroWriteSupport;
@@ -66,7 +67,7 @@ public final class PageFormats {
             return Optional.of(HudiHandle.CHANGE_CAPTURE.of(HoodieTableConfig.CDC_ENABLED.key() + "=true"));
         }
         return writeSupport(config)
-                .or(() -> ownClass(config, HoodieStorageConfig.HOODIE_PARQUET_CONFIG_INJECTOR_CLASS))
+                .or(() -> HudiLine.PARQUET_CONFIG_INJECTOR.flatMap(option -> ownClass(config, option)))
                 .or(() -> inHadoop(hadoop))
                 .or(() -> new FileSchema(format, hadoop).obstacle().map(HudiHandle.COLUMN_TYPE::of));
     }

@@ -10,6 +10,7 @@ import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.HoodieStorageUtils;
@@ -55,13 +56,13 @@ public final class Safeguards {
         options.put(callbacks, StatisticsHook.class.getName() + (others.isBlank() ? "" : "," + others));
 
         // A caller that is told of a failed clean or compaction would write the committed rows again.
-        ConfigProperty<Boolean> ignore = HoodieWriteConfig.CAN_IGNORE_POST_COMMIT_FAILURES;
+        ConfigProperty<Boolean> ignore = HudiLine.IGNORE_FAILURES_AFTER_COMMIT;
         boolean chosen = Stream.concat(
                         Stream.of(ignore.key(), HoodieWriteConfig.FAIL_ON_INLINE_TABLE_SERVICE_EXCEPTION.key()),
                         ignore.getAlternatives().stream())
                 .anyMatch(given::containsKey);
         if (!chosen) {
-            options.put(ignore.key(), "true");
+            options.putAll(HudiLine.RETURN_ONCE_COMMITTED);
         }
         return options;
     }

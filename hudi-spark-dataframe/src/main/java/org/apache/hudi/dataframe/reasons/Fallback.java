@@ -2,8 +2,11 @@ package org.apache.hudi.dataframe.reasons;
 
 /** Why a write needs the legacy writer. */
 public enum Fallback implements Code.Explained {
-    OTHER_RELEASE("the jar is not tested with this release"),
+    OTHER_RELEASE("the jar is not tested with these versions. To test it here, run spark-submit --class"
+            + " org.apache.hudi.dataframe.rehearsal.Rehearsal THIS_JAR certify, and add the setting that it prints"),
+    OTHER_JAR("another jar, or none, is made for these versions"),
     OTHER_BUILD("the jar does not link against this build of Spark or Hudi"),
+    SPECULATION("two attempts of a task must not write at once"),
     OPERATION("only Hudi's own clients run this operation"),
     KEY_GENERATOR("a key generator of your own builds keys from Avro records"),
     AVRO_ONLY_KEYS("slash-separated dates and Hudi's Avro key generators do not work with the Spark record merger"),

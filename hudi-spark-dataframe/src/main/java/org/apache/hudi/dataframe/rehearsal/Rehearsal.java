@@ -122,12 +122,11 @@ public final class Rehearsal {
             throw new ParseException("--rounds needs a whole number from 1 up");
         }
 
-        if (OtherRelease.isRunning()) {
-            out.println(fallsBack(OtherRelease.reasons()));
+        SparkSession spark = session.get();
+        if (OtherRelease.isRunning(spark)) {
+            out.println(fallsBack(List.of(OtherRelease.reason(spark))));
             return NOT_NATIVE;
         }
-
-        SparkSession spark = session.get();
         Trial trial = new Trial(spark, table, options(spark, flags), err::println);
         err.println("Reading " + batchFile);
         Dataset<Row> batch = new BatchFile(spark, Tables.schema(spark, table)).read(batchFile);

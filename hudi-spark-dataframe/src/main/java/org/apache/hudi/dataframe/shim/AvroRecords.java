@@ -1,17 +1,15 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.util.List;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.AvroConversionUtils;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaCache;
 import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.common.util.OrderingValues;
 import org.apache.hudi.config.HoodieWriteConfig;
@@ -31,7 +29,7 @@ public final class AvroRecords {
     }
 
     private final HoodieWriteConfig config;
-    private final HoodieSchema schema;
+    private final HudiSchema schema;
     private final StructType type;
     private final List<String> orderingFields;
     private final Kind kind;
@@ -40,12 +38,12 @@ public final class AvroRecords {
 
     public AvroRecords(HoodieWriteConfig config, List<String> orderingFields, Kind kind) {
         this.config = config;
-        this.schema = HoodieSchemaCache.intern(HoodieSchema.parse(config.getWriteSchema()));
-        this.type = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(schema);
+        this.schema = HudiSchema.shared(config.getWriteSchema());
+        this.type = Schemas.sparkRow(Schemas.avro(schema.get()));
         this.orderingFields = orderingFields;
         this.kind = kind;
-        this.toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, schema, false);
-        this.toRow = AvroConversionUtils.createAvroToInternalRowConverter(schema, type);
+        this.toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, schema.get(), false);
+        this.toRow = AvroConversionUtils.createAvroToInternalRowConverter(schema.get(), type);
     }
 
     List<String> orderingFields() {
@@ -56,7 +54,7 @@ public final class AvroRecords {
         return config.getPayloadClass();
     }
 
-    HoodieSchema schema() {
+    HudiSchema schema() {
         return schema;
     }
 
@@ -70,7 +68,7 @@ public final class AvroRecords {
         Comparable<?> ordering = OrderingValues.create(orderingFields, field ->
                 (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
         return kind == Kind.BARE
-                ? new PlainRecord(key, avro, schema, ordering, delete)
+                ? new PlainRecord(key, avro, Schemas.avro(schema.get()), ordering, delete)
                 : HoodieRecordUtils.createHoodieRecord(
                         avro, ordering, key, payloadClass(), kind == Kind.PAYLOADS, delete);
     }
@@ -87,9 +85,9 @@ public final class AvroRecords {
     private static final class PlainRecord extends HoodieAvroIndexedRecord {
         private final GenericData.Record bare;
 
-        PlainRecord(HoodieKey key, GenericRecord values, HoodieSchema schema, Comparable<?> ordering, boolean delete) {
+        PlainRecord(HoodieKey key, GenericRecord values, Schema schema, Comparable<?> ordering, boolean delete) {
             super(key, values, ordering, null, delete);
-            this.bare = new GenericData.Record(schema.toAvroSchema());
+            this.bare = new GenericData.Record(schema);
             schema.getFields().forEach(field -> bare.put(field.pos(), values.get(field.pos())));
         }
 

@@ -16,35 +16,19 @@ public final class CatalogTables {
     public static CatalogTable created(CatalogTable table, StructType schema, String currentDatabase) {
         TableIdentifier name = table.identifier();
         CatalogStorageFormat storage = table.storage();
-        return table.copy(
-                name.database().isDefined()
-                        ? name
-                        : new TableIdentifier(name.table(), Option.apply(currentDatabase), name.catalog()),
-                table.tableType(),
-                storage.copy(
-                        storage.locationUri(),
-                        storage.inputFormat(),
-                        storage.outputFormat(),
-                        storage.serde(),
-                        storage.compressed(),
-                        kept(storage.properties())),
-                schema,
-                table.provider(),
-                table.partitionColumnNames(),
-                table.bucketSpec(),
-                table.owner(),
-                table.createTime(),
-                table.lastAccessTime(),
-                table.createVersion(),
-                kept(table.properties()),
-                table.stats(),
-                table.viewText(),
-                table.comment(),
-                table.unsupportedFeatures(),
-                table.tracksPartitionsInCatalog(),
-                table.schemaPreservesCase(),
-                table.ignoredProperties(),
-                table.viewOriginalText());
+        return CaseClasses.copy(
+                table,
+                Map.of(
+                        "identifier",
+                        name.database().isDefined()
+                                ? name
+                                : new TableIdentifier(name.table(), Option.apply(currentDatabase), name.catalog()),
+                        "storage",
+                        CaseClasses.copy(storage, Map.of("properties", kept(storage.properties()))),
+                        "schema",
+                        schema,
+                        "properties",
+                        kept(table.properties())));
     }
 
     private static scala.collection.immutable.Map<String, String> kept(

@@ -41,7 +41,7 @@ public final class Catalyst {
     }
 
     public static Column column(Expression value) {
-        return new Column(value);
+        return SparkLine.column(value);
     }
 
     public static Column noText() {
@@ -49,7 +49,7 @@ public final class Catalyst {
     }
 
     public static Expression expression(Column column) {
-        return column.expr();
+        return SparkLine.expression(column);
     }
 
     /** An expression that is bound to the columns of one type of row, bound to those of the same names in another. */

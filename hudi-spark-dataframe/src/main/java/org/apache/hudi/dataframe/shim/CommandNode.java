@@ -10,17 +10,13 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Statistics;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
-import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
-import org.json4s.JsonAST.JValue;
 import scala.Enumeration;
-import scala.Tuple2;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /** A command written in Java, for a plan that is already analyzed. It has no children, so no rule rewrites it. */
 @SuppressWarnings("serial") // Never leaves the driver.
-public final class CommandNode extends LogicalPlan implements RunnableCommand {
+public final class CommandNode extends CommandNodeBase {
     private final LogicalPlan replaced;
     private final Map<String, SQLMetric> metrics;
     private final Supplier<List<Row>> body;
@@ -49,7 +45,7 @@ public final class CommandNode extends LogicalPlan implements RunnableCommand {
 
     @Override
     public Seq<Attribute> output() {
-        return replaced.output();
+        return replaced.output().toList();
     }
 
     @Override
@@ -78,11 +74,6 @@ public final class CommandNode extends LogicalPlan implements RunnableCommand {
         return Scala.seqOf(TreePattern.COMMAND());
     }
 
-    /** Scala's way to initialize {@link #nodePatterns}. */
-    @Override
-    public void org$apache$spark$sql$catalyst$plans$logical$Command$_setter_$nodePatterns_$eq(
-            Seq<Enumeration.Value> unused) {}
-
     @Override
     public LogicalPlan clone() {
         return this;
@@ -92,17 +83,6 @@ public final class CommandNode extends LogicalPlan implements RunnableCommand {
     @Override
     public LogicalPlan makeCopy(Object[] none) {
         return new CommandNode(replaced, metrics, body);
-    }
-
-    /** Spark would pair the constructor's parameters with the elements of a case class. */
-    @Override
-    public scala.collection.immutable.List<Tuple2<String, JValue>> jsonFields() {
-        return scala.collection.immutable.List.empty();
-    }
-
-    @Override
-    public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> none) {
-        return this;
     }
 
     @Override

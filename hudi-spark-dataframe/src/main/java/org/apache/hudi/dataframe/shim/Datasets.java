@@ -8,7 +8,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.execution.LogicalRDD$;
+import org.apache.spark.sql.execution.command.DataWritingCommand;
 
 /** Conversions of DataFrames that Spark does not offer in its public API. */
 public final class Datasets {
@@ -22,7 +22,7 @@ public final class Datasets {
     }
 
     public static Dataset<Row> of(SparkSession spark, LogicalPlan plan) {
-        return Dataset.ofRows(spark, plan);
+        return SparkLine.dataset(spark, plan);
     }
 
     /**
@@ -38,6 +38,13 @@ public final class Datasets {
         RDD<InternalRow> planned = RandomShuffles.remember(
                 rows.queryExecution().analyzed(),
                 step.apply(rows.queryExecution().toRdd()));
-        return of(rows.sparkSession(), LogicalRDD$.MODULE$.fromDataset(planned, rows, false));
+        return of(rows.sparkSession(), SparkLine.scan(planned, rows));
+    }
+
+    /** Runs a command that takes its rows from a query. */
+    public static void write(SparkSession spark, DataWritingCommand command) {
+        command.run(
+                SparkLine.session(spark),
+                of(spark, command.query()).queryExecution().executedPlan());
     }
 }

@@ -18,7 +18,6 @@ import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieUpsertException;
 import org.apache.hudi.io.HoodieMergeHandle;
-import org.apache.hudi.io.HoodieMergeHandleFactory;
 import org.apache.hudi.io.HoodieWriteMergeHandle;
 import org.apache.hudi.io.IOUtils;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
@@ -51,16 +50,17 @@ public final class HudiFiles {
             FileSlice slice,
             Iterator<HoodieRecord> records) {
         HoodieWriteConfig config = table.getConfig();
-        HoodieMergeHandle handle = HoodieMergeHandleFactory.create(
+        HoodieMergeHandle handle = BoundCall.MERGE_HANDLE.on(
+                null,
                 operation,
                 config,
                 instant,
                 table,
-                (Iterator) records,
+                BoundCall.MERGE_RECORDS.<Object>on(null, records),
                 slice.getPartitionPath(),
                 slice.getFileId(),
                 new SparkTaskContextSupplier(),
-                (Option) HoodieSparkKeyGeneratorFactory.createBaseKeyGenerator(config));
+                HoodieSparkKeyGeneratorFactory.createBaseKeyGenerator(config));
         if (config.getRecordMerger().getRecordType() == HoodieRecord.HoodieRecordType.SPARK
                 && handle instanceof HoodieWriteMergeHandle merging) {
             String history = config.getInternalSchema();
@@ -90,7 +90,7 @@ public final class HudiFiles {
                             Lazy.eagerly(Option.of(Schemas.hudi(columns))),
                             Option.of(records),
                             version)
-                    .forEach((name, type) -> indexed.put(name, type.toAvroSchema()));
+                    .forEach((name, type) -> indexed.put(name, Schemas.avro(type)));
         }
         return indexed;
     }

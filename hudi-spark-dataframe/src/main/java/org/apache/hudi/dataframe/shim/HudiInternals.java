@@ -1,11 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
@@ -34,7 +30,7 @@ public final class HudiInternals {
             SaveMode mode,
             Optional<StreamingWriteParams> stream) {
         Tuple2<scala.collection.Map<String, String>, ?> merged =
-                call(WRITER, "mergeParamsAndGetHoodieConfig", Scala.map(options), table, mode, stream.isPresent());
+                BoundCall.MERGE_PARAMETERS.on(WRITER, Scala.map(options), table, mode, stream.isPresent());
         return Scala.javaMap(merged._1());
     }
 
@@ -45,23 +41,7 @@ public final class HudiInternals {
     /** The sync to Hive and other catalogs that ends a write. Does nothing unless the parameters switch it on. */
     public static void syncCatalogs(
             SparkSession spark, Map<String, String> parameters, String path, StructType columns) {
-        call(WRITER, "metaSync", spark, new HoodieConfig(TypedProperties.fromMap(parameters)), new Path(path), columns);
-    }
-
-    /** Calls a private method, and throws what that throws. */
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-    static <T> T call(Object target, String name, @Nullable Object... arguments) {
-        try {
-            Method method = Stream.of(target.getClass().getDeclaredMethods())
-                    .filter(declared -> declared.getName().equals(name))
-                    .findFirst()
-                    .orElseThrow(NoSuchMethodException::new);
-            method.setAccessible(true);
-            return (T) method.invoke(target, arguments);
-        } catch (InvocationTargetException e) {
-            return ExceptionUtils.rethrow(e.getTargetException());
-        } catch (ReflectiveOperationException | IllegalArgumentException e) {
-            throw new LinkageError(target.getClass().getName() + " has no " + name + " of the expected form", e);
-        }
+        BoundCall.SYNC_CATALOGS.on(
+                WRITER, spark, new HoodieConfig(TypedProperties.fromMap(parameters)), new Path(path), columns);
     }
 }

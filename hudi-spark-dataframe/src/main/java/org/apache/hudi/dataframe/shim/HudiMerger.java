@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.shim;
 
 import java.io.IOException;
 import java.io.Serializable;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hadoop.conf.Configuration;
@@ -10,7 +11,6 @@ import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.hudi.common.table.read.BufferedRecordMerger;
@@ -42,7 +42,7 @@ public final class HudiMerger {
 
         /** The column and text that mark a delete, if the table has such a marker. */
         public @Nullable Pair<String, String> deleteMarker() {
-            return new DeleteContext(props, HoodieSchema.NULL_SCHEMA)
+            return new DeleteContext(props, Schemas.hudi(Schema.create(Schema.Type.NULL)))
                     .getCustomDeleteMarkerKeyValue()
                     .orElse(null);
         }
@@ -83,7 +83,7 @@ public final class HudiMerger {
                 false,
                 context.getRecordMerger().map(HoodieRecordUtils::mergerToPreCombineMode),
                 Option.ofNullable(records.payloadClass()),
-                records.schema(),
+                records.schema().get(),
                 props,
                 settings.table().getPartialUpdateMode());
     }
@@ -109,10 +109,10 @@ public final class HudiMerger {
     private BufferedRecord<IndexedRecord> buffered(HoodieRecord<?> record) {
         return BufferedRecords.fromHoodieRecord(
                 record,
-                records.schema(),
+                records.schema().get(),
                 context.getRecordContext(),
                 props,
                 records.orderingFields().toArray(String[]::new),
-                DeleteContext.fromRecordSchema(props, records.schema()));
+                DeleteContext.fromRecordSchema(props, records.schema().get()));
     }
 }

@@ -40,19 +40,33 @@ public record HudiReaders(
     /** The columns of {@code wanted}, which are some of {@code columns}, with the slice's logs merged in. */
     public ClosableIterator<InternalRow> rows(
             FileSlice slice, Schema columns, Schema wanted, HudiMerger.Settings rules, String lastCommit) {
+        Object builder = BoundCall.READER_BUILDER.on(null);
+        Map.of(
+                        BoundCall.READER_CONTEXT,
+                        context(columns),
+                        BoundCall.READER_TABLE,
+                        table,
+                        BoundCall.READER_LAST_COMMIT,
+                        lastCommit,
+                        BoundCall.READER_PARTITION,
+                        slice.getPartitionPath(),
+                        BoundCall.READER_BASE_FILE,
+                        slice.getBaseFile(),
+                        BoundCall.READER_LOGS,
+                        slice.getLogFiles(),
+                        BoundCall.READER_COLUMNS,
+                        Schemas.hudi(columns),
+                        BoundCall.READER_WANTED,
+                        Schemas.hudi(wanted),
+                        BoundCall.READER_HISTORY,
+                        SerDeHelper.fromJson(schemaHistory),
+                        BoundCall.READER_OPTIONS,
+                        TypedProperties.copy(rules.props()))
+                .forEach((setter, value) -> setter.on(builder, value));
+        BoundCall.READER_BY_POSITION.on(builder, true);
+        HoodieFileGroupReader<InternalRow> reader = BoundCall.READER_BUILD.on(builder);
         try {
-            return HoodieFileGroupReader.<InternalRow>newBuilder()
-                    .withReaderContext(context(columns))
-                    .withHoodieTableMetaClient(table)
-                    .withLatestCommitTime(lastCommit)
-                    .withFileSlice(slice)
-                    .withDataSchema(Schemas.hudi(columns))
-                    .withRequestedSchema(Schemas.hudi(wanted))
-                    .withInternalSchema(SerDeHelper.fromJson(schemaHistory))
-                    .withProps(TypedProperties.copy(rules.props()))
-                    .withShouldUseRecordPosition(true)
-                    .build()
-                    .getClosableIterator();
+            return reader.getClosableIterator();
         } catch (IOException e) {
             throw new HoodieIOException("Cannot read file group " + slice.getFileGroupId(), e);
         }

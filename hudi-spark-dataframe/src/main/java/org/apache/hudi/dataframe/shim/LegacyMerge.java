@@ -19,28 +19,27 @@ public final class LegacyMerge {
 
     public LegacyMerge(MergeIntoHoodieTableCommand command, SparkSession spark) {
         this.command = command;
-        HudiInternals.call(command, "sparkSession_$eq", spark);
+        BoundCall.MERGE_INTO_SESSION.on(command, spark);
     }
 
     /** The legacy write's options. Refuses the statements that Hudi refuses, in its words. */
     public Map<String, String> validatedOptions(HoodieCatalogTable table) {
-        scala.collection.immutable.Map<String, String> options =
-                HudiInternals.call(command, "buildMergeIntoConfig", table);
+        scala.collection.immutable.Map<String, String> options = BoundCall.MERGE_INTO_OPTIONS.on(command, table);
         command.validate(options);
         return Scala.javaMap(options);
     }
 
     /** The key and partition columns that the {@code ON} condition names. */
     public List<Pair> matchedColumns() {
-        return pairs("recordKeyAttributeToConditionExpression");
+        return pairs(BoundCall.MERGE_INTO_KEYS);
     }
 
     public List<Pair> orderingColumns() {
-        return pairs("orderingFieldsAssociatedExpressions");
+        return pairs(BoundCall.MERGE_INTO_ORDERING);
     }
 
-    private List<Pair> pairs(String method) {
-        Seq<Tuple2<Attribute, Expression>> pairs = HudiInternals.call(command, method);
+    private List<Pair> pairs(BoundCall call) {
+        Seq<Tuple2<Attribute, Expression>> pairs = call.on(command);
         return Scala.list(pairs).stream()
                 .map(pair -> new Pair(pair._1(), pair._2()))
                 .toList();

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
@@ -11,6 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.RaiseError;
@@ -20,10 +22,11 @@ import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.MapType;
+import org.apache.spark.unsafe.types.UTF8String;
 import scala.Option;
 
 /** Builds the logical operators and expressions of statements, whose constructors change between Spark releases. */
@@ -42,12 +45,14 @@ public final class LogicalPlans {
     }
 
     public static LogicalPlan noRows(List<Attribute> columns) {
-        return new LocalRelation(Scala.seq(columns), Scala.seqOf(), false);
+        return LocalRelation.fromExternalRows(Scala.seq(columns), Scala.seqOf());
     }
 
     /** A value that fails the query if it is evaluated. */
     public static Expression failure(String message, DataType type) {
-        return new RaiseError(functions.lit(message).expr(), type);
+        return CaseClasses.copy(
+                new RaiseError(new Literal(UTF8String.fromString(message), DataTypes.StringType)),
+                Map.of("dataType", type));
     }
 
     /** A cast that fails on a value that does not fit, whatever the session's ANSI setting. */
@@ -91,12 +96,6 @@ public final class LogicalPlans {
     }
 
     public static MergeIntoTable withTables(MergeIntoTable merge, LogicalPlan target, LogicalPlan source) {
-        return new MergeIntoTable(
-                target,
-                source,
-                merge.mergeCondition(),
-                merge.matchedActions(),
-                merge.notMatchedActions(),
-                merge.notMatchedBySourceActions());
+        return CaseClasses.copy(merge, Map.of("targetTable", target, "sourceTable", source));
     }
 }

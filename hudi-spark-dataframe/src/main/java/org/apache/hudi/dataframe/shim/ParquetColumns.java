@@ -19,15 +19,16 @@ import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.StoragePath;
-import org.apache.parquet.format.converter.ParquetMetadataConverter;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetInputFormat;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFooterReader;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.execution.datasources.parquet.VectorizedParquetRecordReader;
@@ -54,7 +55,7 @@ public final class ParquetColumns implements ClosableIterator<InternalRow> {
         Configuration conf = readerConf(hadoop, columns);
         Path path = HadoopFSUtils.convertToHadoopPath(file);
         try {
-            ParquetMetadata footer = ParquetFooterReader.readFooter(conf, path, ParquetMetadataConverter.NO_FILTER);
+            ParquetMetadata footer = footer(conf, path);
             if (!wanted.test(footer)) {
                 return Optional.of(ClosableIterator.wrap(Collections.emptyIterator()));
             }
@@ -63,13 +64,25 @@ public final class ParquetColumns implements ClosableIterator<InternalRow> {
             }
             VectorizedParquetRecordReader reader = new VectorizedParquetRecordReader(
                     null, "CORRECTED", "UTC", "CORRECTED", "UTC", false, batchRows(footer, columns));
-            reader.initialize(
-                    new FileSplit(path, 0, bytes, new String[0]),
-                    new TaskAttemptContextImpl(conf, new TaskAttemptID()),
-                    scala.Option.apply(withoutEntries(footer)));
+            // Between the task and the footer, Spark 4.1 takes the file if it is open already.
+            Object[] arguments =
+                    new Object[BoundCall.PARQUET_READER_START.method().getParameterCount()];
+            Arrays.fill(arguments, scala.Option.empty());
+            arguments[0] = new FileSplit(path, 0, bytes, new String[0]);
+            arguments[1] = new TaskAttemptContextImpl(conf, new TaskAttemptID());
+            arguments[arguments.length - 1] = scala.Option.apply(withoutEntries(footer));
+            BoundCall.PARQUET_READER_START.on(reader, arguments);
             return Optional.of(new ParquetColumns(reader, file.toString()));
-        } catch (IOException | InterruptedException e) {
+        } catch (IOException e) {
             throw new HoodieException("Cannot read the keys of " + path, e);
+        }
+    }
+
+    private static ParquetMetadata footer(Configuration conf, Path path) throws IOException {
+        try (ParquetFileReader file = ParquetFileReader.open(
+                HadoopInputFile.fromPath(path, conf),
+                HadoopReadOptions.builder(conf, path).build())) {
+            return file.getFooter();
         }
     }
 

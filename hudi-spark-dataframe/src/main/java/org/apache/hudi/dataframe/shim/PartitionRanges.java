@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.FileFormatUtils;
 import org.apache.hudi.common.util.Option;
@@ -23,7 +22,7 @@ import org.apache.hudi.table.HoodieTable;
 @SuppressWarnings({"rawtypes", "unchecked"}) // As Hudi declares its records and ranges.
 public final class PartitionRanges {
 
-    private final Map<String, HoodieSchema> columns;
+    private final Map<String, ?> columns;
     private final HoodieIndexVersion version;
 
     public PartitionRanges(HoodieTable<?, ?, ?, ?> table, HoodieCommitMetadata commit) {
@@ -55,7 +54,7 @@ public final class PartitionRanges {
                 .filter(range -> columns.containsKey(range.getColumnName()))
                 .collect(Collectors.groupingBy(HoodieColumnRangeMetadata::getColumnName))
                 .forEach((column, files) -> joined.add(
-                        FileFormatUtils.getColumnRangeInPartition(partition, column, files, columns, version)));
+                        FileFormatUtils.getColumnRangeInPartition(partition, column, files, (Map) columns, version)));
         return HoodieMetadataPayload.createPartitionStatsRecords(
                 partition, joined, /* isDeleted= */ false, /* isTightBound= */ true, Option.empty());
     }

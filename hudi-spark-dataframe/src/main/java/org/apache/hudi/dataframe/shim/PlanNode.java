@@ -7,15 +7,14 @@ import org.apache.spark.sql.catalyst.expressions.AttributeSet;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.jspecify.annotations.Nullable;
-import scala.collection.IndexedSeq;
-import scala.collection.Seq;
+import scala.collection.immutable.Seq;
 
 /**
  * A physical operator written in Java. It joins a plan that is already prepared, so no rule rewrites it. Its children
  * stay on the driver: Spark's operators ship the tree below them with every task, and this node cuts that short.
  */
 @SuppressWarnings("serial") // Lives no longer than the job that ships it.
-public abstract class PlanNode extends SparkPlan {
+public abstract class PlanNode extends PlanNodeBase {
     private final String name;
     private final Seq<Attribute> output;
     private final transient @Nullable List<SparkPlan> inputs;
@@ -58,11 +57,6 @@ public abstract class PlanNode extends SparkPlan {
     @Override
     public Seq<SparkPlan> children() {
         return Scala.seq(inputs == null ? List.of() : inputs);
-    }
-
-    @Override
-    public SparkPlan withNewChildrenInternal(IndexedSeq<SparkPlan> children) {
-        throw new IllegalStateException("Cannot rewrite " + name + ": it is part of a running write");
     }
 
     @Override

@@ -7,13 +7,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.common.util.collection.MappingIterator;
-import scala.Predef;
+import scala.Tuple2;
 import scala.collection.JavaConverters;
 import scala.collection.Seq;
-import scala.collection.immutable.ListMap;
+import scala.collection.immutable.ListMap$;
+import scala.collection.immutable.Map$;
 import scala.reflect.ClassTag;
 
-/** Conversions between Java's and Scala 2.12's collections. */
+/** Conversions between Java's and Scala's collections, by calls that Scala 2.12 and 2.13 share. */
 public final class Scala {
     private Scala() {}
 
@@ -32,16 +33,21 @@ public final class Scala {
     }
 
     public static <K, V> scala.collection.immutable.Map<K, V> map(Map<K, V> entries) {
-        return JavaConverters.mapAsScalaMap(entries).toMap(Predef.$conforms());
+        return withEntries(Map$.MODULE$.empty(), entries);
     }
 
     /** Keeps the order of the entries, which suits a few only. */
     public static <K, V> scala.collection.immutable.Map<K, V> orderedMap(Map<K, V> entries) {
-        ListMap<K, V> ordered = new ListMap<>();
+        return withEntries(ListMap$.MODULE$.empty(), entries);
+    }
+
+    private static <K, V> scala.collection.immutable.Map<K, V> withEntries(
+            scala.collection.immutable.Map<K, V> empty, Map<K, V> entries) {
+        scala.collection.immutable.Map<K, V> all = empty;
         for (Map.Entry<K, V> entry : entries.entrySet()) {
-            ordered = ordered.updated(entry.getKey(), entry.getValue());
+            all = all.$plus(new Tuple2<>(entry.getKey(), entry.getValue()));
         }
-        return ordered;
+        return all;
     }
 
     public static <K, V> Map<K, V> javaMap(scala.collection.Map<K, V> entries) {

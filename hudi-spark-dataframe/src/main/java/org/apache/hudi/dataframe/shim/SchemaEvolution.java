@@ -4,29 +4,25 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.hudi.DataSourceWriteOptions;
-import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.hudi.HoodieSchemaUtils;
 import org.apache.hudi.common.config.HoodieCommonConfig;
 import org.apache.hudi.common.config.HoodieConfig;
 import org.apache.hudi.common.config.TypedProperties;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.schema.HoodieSchemaUtils;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.internal.schema.InternalSchema;
-import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
 import org.apache.hudi.util.SparkKeyGenUtils;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import scala.Tuple2;
 
 /** The schema that a write leaves the table with. Hudi decides it, but does not hand it to a client that it is given. */
 public final class SchemaEvolution {
     private final Map<String, String> parameters;
     private final HoodieConfig options;
-    private final @Nullable HoodieSchema latest;
-    private final HoodieSchema incoming;
+    private final @Nullable Schema latest;
+    private final Schema incoming;
     private final scala.Option<InternalSchema> history;
 
     /** The catalog's schema counts for a table that has no commit yet. */
@@ -38,28 +34,20 @@ public final class SchemaEvolution {
             StructType input) {
         this.parameters = parameters;
         this.options = new HoodieConfig(TypedProperties.fromMap(parameters));
-        this.latest = table.flatMap(Schemas::latest)
-                .or(() -> catalogSchema)
-                .map(Schemas::hudi)
-                .orElse(null);
+        this.latest = table.flatMap(Schemas::latest).or(() -> catalogSchema).orElse(null);
         // Avro compares record names too, so a table keeps the one that it has.
-        Tuple2<String, String> name = latest == null
-                ? HoodieSchemaConversionUtils.getRecordNameAndNamespace(tableName)
-                : new Tuple2<>(latest.getName(), latest.getNamespace().orElse(null));
-        this.incoming = HoodieSchemaConversionUtils.convertUserStructTypeToHoodieSchema(input, name._1(), name._2());
-        this.history = table.map(
-                        stored -> org.apache.hudi.HoodieSchemaUtils.getLatestTableInternalSchema(options, stored))
+        this.incoming = Schemas.ofInput(input, tableName, latest);
+        this.history = table.map(stored -> HoodieSchemaUtils.getLatestTableInternalSchema(options, stored))
                 .orElse(scala.Option.empty());
     }
 
     public Schema incoming() {
-        return incoming.toAvroSchema();
+        return incoming;
     }
 
     /** The table's columns before the write, without the meta columns. */
     public Optional<Schema> before() {
-        return Optional.ofNullable(latest)
-                .map(schema -> HoodieSchemaUtils.removeMetadataFields(schema).toAvroSchema());
+        return Optional.ofNullable(latest).map(Schemas::withoutMetaColumns);
     }
 
     /** Under schema-on-read, the same with column ids, as JSON. */
@@ -68,10 +56,13 @@ public final class SchemaEvolution {
     }
 
     public Schema evolved() {
-        HoodieSchema evolved = org.apache.hudi.HoodieSchemaUtils.deduceWriterSchema(
-                incoming, scala.Option.apply(latest), internalSchema(), Scala.map(parameters));
+        var evolved = HoodieSchemaUtils.deduceWriterSchema(
+                Schemas.hudi(incoming),
+                scala.Option.apply(latest == null ? null : Schemas.hudi(latest)),
+                internalSchema(),
+                Scala.map(parameters));
         HudiInternals.WRITER.validateSchemaForHoodieIsDeleted(evolved);
-        return evolved.toAvroSchema();
+        return Schemas.avro(evolved);
     }
 
     /** The part of the writer schema that data files hold. */
@@ -82,24 +73,25 @@ public final class SchemaEvolution {
         TypedProperties props = options.getProps();
         String partitionColumns = SparkKeyGenUtils.getPartitionColumns(
                 HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props)), props, false);
-        return HudiInternals.WRITER
-                .generateSchemaWithoutPartitionColumns(partitionColumns, Schemas.hudi(writerSchema))
-                .toAvroSchema();
+        return Schemas.avro(HudiInternals.WRITER.generateSchemaWithoutPartitionColumns(
+                partitionColumns, Schemas.hudi(writerSchema)));
     }
 
     /** The write's parameters with those of schema-on-read. */
     public Map<String, String> parameters(Schema writerSchema) {
-        return parameters(internalSchema(), scala.Option.apply(Schemas.hudi(writerSchema)));
+        return parameters(internalSchema(), writerSchema);
     }
 
-    private Map<String, String> parameters(scala.Option<InternalSchema> ids, scala.Option<HoodieSchema> writerSchema) {
-        return Scala.javaMap(
-                HudiInternals.WRITER.addSchemaEvolutionParameters(Scala.map(parameters), ids, writerSchema));
+    private Map<String, String> parameters(scala.Option<InternalSchema> ids, @Nullable Schema writerSchema) {
+        return Scala.javaMap(HudiInternals.WRITER.addSchemaEvolutionParameters(
+                Scala.map(parameters),
+                ids,
+                scala.Option.apply(writerSchema == null ? null : Schemas.hudi(writerSchema))));
     }
 
     /** The same for a delete, which has no writer schema. */
     public Map<String, String> deleteParameters() {
-        return parameters(history, scala.Option.empty());
+        return parameters(history, null);
     }
 
     /** Reconciling with schema-on-read switched on starts a schema history where there is none. */
@@ -109,7 +101,6 @@ public final class SchemaEvolution {
                 || !options.getBooleanOrDefault(HoodieCommonConfig.SCHEMA_EVOLUTION_ENABLE)) {
             return history;
         }
-        return scala.Option.apply(InternalSchemaConverter.convert(
-                HoodieSchemaUtils.addMetadataFields(latest == null ? incoming : latest)));
+        return scala.Option.apply(Schemas.withIds(Schemas.withMetaColumns(latest == null ? incoming : latest)));
     }
 }

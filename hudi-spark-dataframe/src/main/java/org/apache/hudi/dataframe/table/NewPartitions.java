@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames.Fault;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.storage.HoodieStorage;
@@ -121,7 +122,7 @@ public final class NewPartitions {
             if (snapshot.isEmpty() || !storage.exists(folder(partition))) {
                 return Optional.empty();
             }
-            return snapshot.table().getTableMetadata().getPartitionPathWithPathPrefixes(List.of(partition)).stream()
+            return HudiLine.metadata(snapshot.table()).getPartitionPathWithPathPrefixes(List.of(partition)).stream()
                     .filter(found -> found.startsWith(partition + "/"))
                     .findAny();
         } catch (IOException e) {

@@ -15,6 +15,7 @@ import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.view.HoodieTableFileSystemView;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.table.HoodieTable;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ public final class TableSnapshot implements AutoCloseable {
                 .map(HoodieInstant::requestedTime)
                 .orElse(HoodieTimeline.INIT_INSTANT_TS);
         // A view of our own: the timeline server's moves on with other writers, and answers one partition at a time.
-        this.view = new HoodieTableFileSystemView(table.getTableMetadata(), metaClient, visible);
+        this.view = new HoodieTableFileSystemView(HudiLine.metadata(table), metaClient, visible);
         this.clustering =
                 view.getFileGroupsInPendingClustering().map(Pair::getKey).collect(Collectors.toSet());
         this.compacting = view.getPendingCompactionOperations()
@@ -69,7 +70,7 @@ public final class TableSnapshot implements AutoCloseable {
 
     public List<String> partitions() {
         try {
-            return table.getTableMetadata().getAllPartitionPaths();
+            return HudiLine.metadata(table).getAllPartitionPaths();
         } catch (IOException e) {
             throw new HoodieIOException(
                     "Cannot list the partitions of " + table.getMetaClient().getBasePath(), e);

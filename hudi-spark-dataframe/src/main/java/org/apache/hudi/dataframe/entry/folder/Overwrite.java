@@ -21,6 +21,7 @@ import org.apache.hudi.dataframe.planning.Retries;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.shim.HudiInternals;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
@@ -38,7 +39,7 @@ public record Overwrite(WriteRequest request, String path, Folder table) {
             HoodieWriteCommitCallbackConfig.TURN_CALLBACK_ON.key(), "false",
             // The plan of a table service names files by absolute path, so none may be left pending.
             HoodieClusteringConfig.SCHEDULE_INLINE_CLUSTERING.key(), "false",
-            HoodieWriteConfig.CAN_IGNORE_POST_COMMIT_FAILURES.key(), "false",
+            HudiLine.IGNORE_FAILURES_AFTER_COMMIT.key(), "false",
             HoodieWriteConfig.FAIL_ON_INLINE_TABLE_SERVICE_EXCEPTION.key(), "true");
 
     private Overwrite(WriteRequest request, String path) throws IOException {

@@ -23,8 +23,6 @@ import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.sql.InsertMode;
 import org.apache.parquet.avro.AvroWriteSupport;
-import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -79,8 +77,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
     @Override
     public void run() {
         if (writesNothing().isPresent()) {
-            Dataset<Row> query = Datasets.of(table.spark(), legacy.query());
-            legacy.run(table.spark(), query.queryExecution().executedPlan());
+            Datasets.write(table.spark(), legacy);
             return;
         }
         Map<String, String> settings = table.settings();

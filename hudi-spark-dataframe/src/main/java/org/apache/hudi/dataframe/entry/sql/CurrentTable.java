@@ -6,8 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hudi.BaseFileOnlyRelation;
 import org.apache.hudi.EmptyRelation;
+import org.apache.hudi.HoodieBaseRelation;
 import org.apache.hudi.HoodieFileIndex;
+import org.apache.hudi.MergeOnReadSnapshotRelation;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.planning.WriteRequest;
@@ -25,6 +28,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
+import org.apache.spark.sql.sources.BaseRelation;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
@@ -121,6 +125,8 @@ final class CurrentTable {
 
     private boolean readsTable(LogicalRelation leaf) {
         boolean showsRows = leaf.relation() instanceof EmptyRelation
+                || leaf.relation() instanceof MergeOnReadSnapshotRelation
+                || leaf.relation() instanceof BaseFileOnlyRelation
                 || (leaf.relation() instanceof HadoopFsRelation files && files.location() instanceof HoodieFileIndex);
         Map<String, String> state = chosenState(leaf);
         Option<URI> location = table.catalog().table().storage().locationUri();
@@ -131,8 +137,12 @@ final class CurrentTable {
     }
 
     private static Map<String, String> chosenState(LogicalPlan leaf) {
-        return leaf instanceof LogicalRelation named && named.relation() instanceof HadoopFsRelation files
-                ? SnapshotScan.choiceOfState(Scala.javaMap(files.options()))
+        BaseRelation relation = leaf instanceof LogicalRelation named ? named.relation() : null;
+        if (relation instanceof HadoopFsRelation files) {
+            return SnapshotScan.choiceOfState(Scala.javaMap(files.options()));
+        }
+        return relation instanceof HoodieBaseRelation older
+                ? SnapshotScan.choiceOfState(Scala.javaMap(older.optParams()))
                 : Map.of();
     }
 

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.keygen.CustomAvroKeyGenerator;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -24,7 +25,7 @@ final class PartitionPruning {
         HoodieTableConfig table = merge.table().config();
         return String.valueOf(table.getKeyGeneratorClassName())
                         .matches("org\\.apache\\.hudi\\.keygen\\.(Simple|Complex)(Avro)?KeyGenerator")
-                && !table.getSlashSeparatedDatePartitioning()
+                && !HudiLine.slashesDates(table)
                 && merge.partitionColumns().stream().allMatch(column -> TYPES.contains(column.dataType()));
     }
 

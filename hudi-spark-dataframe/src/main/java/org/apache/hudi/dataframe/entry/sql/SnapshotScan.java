@@ -4,18 +4,24 @@ import static org.apache.hudi.DataSourceReadOptions.FILE_INDEX_LISTING_PARTITION
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hudi.DataSourceOptionsHelper;
 import org.apache.hudi.DataSourceReadOptions;
-import org.apache.hudi.DefaultSource$;
+import org.apache.hudi.common.config.HoodieReaderConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.ConfigUtils;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.HudiLine;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.KnownNotNull;
@@ -50,6 +56,7 @@ final class SnapshotScan {
     private final HoodieTimeline commits;
     private final BaseRelation relation;
     private final List<String> columnOrder;
+    private final Set<String> strayColumns;
 
     SnapshotScan(SqlTable table) {
         this.table = table;
@@ -58,10 +65,27 @@ final class SnapshotScan {
         this.commits = meta.getCommitsTimeline().filterCompletedInstants();
         // Without a schema Hudi takes the table's own, which a write to the path may have taken past the catalog's.
         StructType schema = commits.empty() ? table.catalog().tableSchema() : null;
-        this.relation = DefaultSource$.MODULE$.createRelation(
-                table.spark().sqlContext(), meta, schema, Scala.map(readOptions()));
+        this.relation = HudiLine.relation(table.spark(), meta, schema, readOptions());
         // Hudi's analyzer moves the partition columns from the end to their places.
         this.columnOrder = List.of(Datasets.of(table.spark(), newLeaf()).columns());
+        this.strayColumns = strayColumns(table);
+    }
+
+    /** Hudi 1.1 reads the partition field {@code a.b} into a column {@code b}, even where the table has such a column. */
+    private static Set<String> strayColumns(SqlTable table) {
+        Set<String> strays = new HashSet<>();
+        for (String field : table.catalog().partitionFields()) {
+            if (field.contains(".") && !HudiTrait.READS_NESTED_PARTITIONS.holds()) {
+                String name = field.substring(field.lastIndexOf('.') + 1);
+                if (table.catalog().tableSchema().getFieldIndex(name).isDefined()) {
+                    throw new HoodieException(Refusal.BAD_PARTITION_FIELD.message("Cannot read column " + name
+                            + ", to which this release of Hudi gives the values of the partition field " + field
+                            + ". Use Hudi 1.2. Nothing was written."));
+                }
+                strays.add(name);
+            }
+        }
+        return strays;
     }
 
     static Map<String, String> withoutChoiceOfState(Map<String, String> options) {
@@ -89,6 +113,7 @@ final class SnapshotScan {
         LogicalPlan leaf = newLeaf();
         Attribute first = leaf.output().head();
         List<NamedExpression> columns = Scala.list(leaf.output()).stream()
+                .filter(column -> !strayColumns.contains(column.name()))
                 .sorted(Comparator.comparing(column -> columnOrder.indexOf(column.name())))
                 .map(column -> prunesSafely(column) ? column : hiddenFromPruning(column, first))
                 .toList();
@@ -103,6 +128,8 @@ final class SnapshotScan {
         Map<String, String> options = withoutChoiceOfState(
                 Scala.javaMap(DataSourceOptionsHelper.parametersWithReadDefaults(Scala.map(table.settings()))));
         options.put(DataSourceReadOptions.QUERY_TYPE().key(), DataSourceReadOptions.QUERY_TYPE_SNAPSHOT_OPT_VAL());
+        // Hudi 1.1 has older relations too, which this switches off.
+        options.put(HoodieReaderConfig.FILE_GROUP_READER_ENABLED.key(), "true");
         // The files of Hudi's compaction do not name their calendar.
         options.putIfAbsent(ParquetOptions.DATETIME_REBASE_MODE(), "CORRECTED");
         // Other writers' statistics may not bound their values, and Hudi translates some filters wrongly.

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
@@ -63,12 +64,21 @@ record SqlTable(HoodieCatalogTable catalog) {
 
     /** The session's settings over the table's properties, as Hudi combines them for SQL. */
     Map<String, String> settings() {
-        return Scala.javaMap(ProvidesHoodieConfig.combineOptions(
+        return underSession(Scala.javaMap(ProvidesHoodieConfig.combineOptions(
                 catalog,
                 catalog.hoodieTableExists() ? config() : new HoodieTableConfig(),
                 conf(),
                 Scala.map(Map.of()),
-                Scala.map(Map.of("path", catalog.tableLocation()))));
+                Scala.map(Map.of("path", catalog.tableLocation())))));
+    }
+
+    /** Hudi 1.1 does not look at {@code spark.hoodie.*}, which for our own options ranks above the table. */
+    private Map<String, String> underSession(Map<String, String> options) {
+        Map<String, String> all = new HashMap<>(options);
+        DataFrameOptions.KEYS.stream()
+                .filter(key -> !conf().contains(key) && conf().contains("spark." + key))
+                .forEach(key -> all.put(key, conf().getConfString("spark." + key)));
+        return all;
     }
 
     DataFrameOptions dataFrameOptions() {
@@ -85,7 +95,7 @@ record SqlTable(HoodieCatalogTable catalog) {
     /** A request that carries the catalog's schema, since the table may have no commit yet. */
     WriteRequest request(SaveMode mode, Map<String, String> options, Dataset<Row> rows, RowForm form) {
         Schema schema = Schemas.ofTable(catalog.tableSchema(), catalog.tableName());
-        return new WriteRequest(mode, options, rows, Optional.of(schema), Optional.empty(), form);
+        return new WriteRequest(mode, underSession(options), rows, Optional.of(schema), Optional.empty(), form);
     }
 
     /** Fails the statement unless its write was committed, and shows the commit's counts in Spark's UI. */

@@ -17,6 +17,7 @@ import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Streams;
 import org.apache.hudi.exception.HoodieCorruptedDataException;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.Dataset;
@@ -130,7 +131,7 @@ public final class DataFrameSink implements Sink {
     }
 
     private boolean isStopping() {
-        String id = spark.sparkContext().getLocalProperty(HoodieStreamingSink.QUERY_ID_KEY());
+        String id = Streams.runningQuery(spark);
         StreamingQuery query = id == null ? null : spark.streams().get(id);
         return query != null && !query.isActive();
     }

@@ -1,7 +1,7 @@
 package org.apache.hudi.dataframe.entry.streaming;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import org.apache.hudi.HoodieStreamingSink;
+import java.util.Objects;
 import org.apache.hudi.dataframe.shim.Streams;
 import org.apache.spark.sql.SparkSession;
 
@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 record MicroBatch(String queryId, long batchId, long plannedMillis) {
     /** Must be called on the query's own thread. */
     static MicroBatch running(SparkSession spark, long batchId) {
-        String queryId = spark.sparkContext().getLocalProperty(HoodieStreamingSink.QUERY_ID_KEY());
+        String queryId = Objects.requireNonNull(Streams.runningQuery(spark));
         return new MicroBatch(
                 queryId, batchId, Streams.plannedMillis(spark.streams().get(queryId), batchId));
     }

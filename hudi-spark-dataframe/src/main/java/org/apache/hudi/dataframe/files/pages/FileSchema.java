@@ -17,6 +17,7 @@ import org.apache.hudi.dataframe.parquet.Lists;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
 import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.internal.schema.InternalSchema;
 import org.apache.hudi.internal.schema.utils.SerDeHelper;
@@ -41,11 +42,11 @@ public final class FileSchema {
     public FileSchema(PageFormat format, Configuration hadoop) {
         this.format = format;
         this.settings = format.settings(hadoop);
-        this.configured = Lazy.lazily(() -> Schemas.parquet(format.schema(), hadoop));
+        this.configured = Lazy.lazily(() -> AvroTypes.parquet(format.schema(), hadoop));
         this.threeLevels = Lazy.lazily(() -> {
             Configuration modern = new Configuration(hadoop);
             modern.setBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, false);
-            return Schemas.parquet(format.schema(), modern);
+            return AvroTypes.parquet(format.schema(), modern);
         });
     }
 

@@ -16,6 +16,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.util.ParquetUtils;
 import org.apache.hudi.dataframe.parquet.ChunkBounds;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
@@ -124,7 +125,7 @@ public final class BaseFileStatistics extends ParquetUtils {
         ValueMetadata type = withUuids
                 .flatMap(schema -> Schemas.nested(schema, column))
                 .filter(schema -> LogicalTypes.uuid().equals(schema.getLogicalType()))
-                .map(Schemas::statisticsType)
+                .map(AvroTypes::statisticsType)
                 .orElseGet(() -> ValueMetadata.getValueMetadata(bounds.type(), HoodieIndexVersion.V2));
         return new ColumnRange(
                 column,

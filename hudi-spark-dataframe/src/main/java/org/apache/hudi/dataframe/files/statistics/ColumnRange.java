@@ -8,7 +8,7 @@ import java.time.LocalDate;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
-import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.metadata.HoodieIndexVersion;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 import org.apache.hudi.stats.ValueMetadata;
@@ -42,7 +42,7 @@ record ColumnRange(
 
     private static final Duration CALENDAR_SHIFT = Duration.ofDays(12);
 
-    private static final ValueMetadata TEXT = Schemas.statisticsType(Schema.create(Schema.Type.STRING));
+    private static final ValueMetadata TEXT = AvroTypes.statisticsType(Schema.create(Schema.Type.STRING));
 
     /** The entry of Hudi's index, with bounds that are wide enough to hold after Hudi has converted and joined them. */
     @SuppressWarnings({"rawtypes", "unchecked"}) // As Hudi declares its ranges.

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.stats.ValueMetadata;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
@@ -44,7 +44,7 @@ final class LogColumn {
 
     private LogColumn(String name, Schema schema, DataType type, int[] ordinals, int[] widths) {
         this.name = name;
-        this.storedType = Schemas.statisticsType(schema);
+        this.storedType = AvroTypes.statisticsType(schema);
         this.type = type;
         this.order = Catalyst.comparator(type);
         this.ordinals = ordinals;

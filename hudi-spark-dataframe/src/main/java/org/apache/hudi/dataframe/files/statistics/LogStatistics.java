@@ -9,6 +9,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.stats.HoodieColumnRangeMetadata;
 import org.apache.hudi.util.Lazy;
@@ -29,7 +30,7 @@ public final class LogStatistics {
 
     public LogStatistics(FileJob job, IndexedColumns indexed) {
         Schema schema = job.format().schema();
-        this.toRow = Lazy.lazily(() -> Schemas.toRow(schema));
+        this.toRow = Lazy.lazily(() -> AvroTypes.toRow(schema));
         this.rowType = Schemas.sparkRow(schema);
         this.indexed = indexed;
         this.folds = job.rules().folds();

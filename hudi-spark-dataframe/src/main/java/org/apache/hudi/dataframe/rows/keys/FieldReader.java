@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -104,7 +105,7 @@ interface FieldReader extends Serializable {
         @Override
         public synchronized Object read(Object value) {
             if (serializer == null) {
-                serializer = Schemas.toAvro(type, Schemas.parse(schema));
+                serializer = AvroTypes.toAvro(type, Schemas.parse(schema));
             }
             return serializer.apply(value);
         }

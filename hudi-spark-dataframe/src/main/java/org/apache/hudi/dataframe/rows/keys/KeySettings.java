@@ -2,7 +2,6 @@ package org.apache.hudi.dataframe.rows.keys;
 
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.HIVE_STYLE_PARTITIONING_ENABLE;
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.KEYGENERATOR_CONSISTENT_LOGICAL_TIMESTAMP_ENABLED;
-import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.SLASH_SEPARATED_DATE_PARTITIONING;
 import static org.apache.hudi.keygen.constant.KeyGeneratorOptions.URL_ENCODE_PARTITIONING;
 
 import java.io.Serializable;
@@ -18,6 +17,7 @@ import org.apache.hudi.common.util.HoodieRecordUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.constant.KeyGeneratorType;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
@@ -87,7 +87,7 @@ public final class KeySettings implements Serializable {
                     case TIMESTAMP, NON_PARTITIONED, GLOBAL_DELETE -> false;
                 };
         return plainFields && slashedDates() && !hiveStyle()
-                ? Optional.of(SLASH_SEPARATED_DATE_PARTITIONING.key() + "=true")
+                ? HudiLine.SLASHED_DATES.map(option -> option.key() + "=true")
                 : Optional.empty();
     }
 
@@ -158,7 +158,7 @@ public final class KeySettings implements Serializable {
     }
 
     boolean slashedDates() {
-        return enabled(SLASH_SEPARATED_DATE_PARTITIONING);
+        return HudiLine.SLASHED_DATES.filter(this::enabled).isPresent();
     }
 
     boolean consistentTimestamps() {

@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.hudi.dataframe.reasons.Refusal;
-import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ record SchemaPlace(String path, Schema schema, DataType type, boolean nullable, 
     Object defaultOf(Schema.Field field) {
         Object value = field.hasDefaultValue() ? GenericData.get().getDefaultValue(field) : null;
         if (value != null) {
-            return Schemas.toCatalyst(value, schema, type);
+            return AvroTypes.toCatalyst(value, schema, type);
         }
         if (!nullable) {
             throw missingRefused();

@@ -18,6 +18,7 @@ import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.stages.input.BatchColumn;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
@@ -71,9 +72,9 @@ final class RecordIndexLookup implements Serializable {
         RecordIndexLookup lookup = new RecordIndexLookup(table, scope, type);
         if (lookup.global) {
             lookup.addShards(
-                    null, table.getTableMetadata().getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
+                    null, HudiLine.metadata(table).getNumFileGroupsForPartition(MetadataPartitionType.RECORD_INDEX));
         } else {
-            Map<String, List<FileSlice>> indexed = table.getTableMetadata()
+            Map<String, List<FileSlice>> indexed = HudiLine.metadata(table)
                     .getBucketizedFileGroupsForPartitionedRLI(MetadataPartitionType.RECORD_INDEX);
             partitions.forEach(partition -> lookup.addShards(
                     partition, indexed.getOrDefault(partition, List.of()).size()));
@@ -137,8 +138,7 @@ final class RecordIndexLookup implements Serializable {
     }
 
     private Iterator<Pair<String, HoodieRecordGlobalLocation>> lookUp(List<String> keys, @Nullable String partition) {
-        return table
-                .getTableMetadata()
+        return HudiLine.metadata(table)
                 .readRecordIndexLocationsWithKeys(HoodieListData.eager(keys), Option.ofNullable(partition))
                 .collectAsList()
                 .stream()

@@ -3,14 +3,8 @@ package org.apache.hudi.dataframe.shim;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericRecord;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.schema.HoodieSchemaType;
 import org.apache.hudi.common.schema.HoodieSchemaUtils;
@@ -18,17 +12,15 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.hudi.metadata.HoodieIndexVersion;
-import org.apache.hudi.stats.ValueMetadata;
-import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
-import org.apache.parquet.schema.MessageType;
-import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.hudi.internal.schema.InternalSchema;
+import org.apache.hudi.internal.schema.convert.InternalSchemaConverter;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** The jar holds schemas as Avro's, which every release of Hudi shares. These convert them with Hudi's own rules. */
+/** The jar holds schemas as Avro's, which every release of Hudi shares. These convert them by Hudi 1.2's rules. */
 public final class Schemas {
     private Schemas() {}
 
@@ -40,6 +32,10 @@ public final class Schemas {
     /** In the form that this release's methods take. */
     public static HoodieSchema hudi(Schema schema) {
         return HoodieSchema.fromAvroSchema(schema);
+    }
+
+    static Schema avro(HoodieSchema schema) {
+        return schema.toAvroSchema();
     }
 
     public static Schema parse(String json) {
@@ -66,6 +62,15 @@ public final class Schemas {
                 .toAvroSchema();
     }
 
+    /** A write's columns, checked as Hudi checks a user's, under the record name of the table's schema if it has one. */
+    static Schema ofInput(StructType columns, String table, @Nullable Schema stored) {
+        Tuple2<String, String> name = stored == null
+                ? HoodieSchemaConversionUtils.getRecordNameAndNamespace(table)
+                : new Tuple2<>(stored.getName(), stored.getNamespace());
+        return HoodieSchemaConversionUtils.convertUserStructTypeToHoodieSchema(columns, name._1(), name._2())
+                .toAvroSchema();
+    }
+
     /** A query's columns, nullable where the table's are. */
     public static StructType aligned(StructType query, StructType table, SQLConf conf) {
         return HoodieSchemaConversionUtils.alignSchemaWithCatalog(query, table, conf.caseSensitiveAnalysis(), true);
@@ -73,6 +78,15 @@ public final class Schemas {
 
     public static Schema withMetaColumns(Schema schema) {
         return HoodieSchemaUtils.addMetadataFields(hudi(schema), false).toAvroSchema();
+    }
+
+    static Schema withoutMetaColumns(Schema schema) {
+        return HoodieSchemaUtils.removeMetadataFields(hudi(schema)).toAvroSchema();
+    }
+
+    /** As schema-on-read describes it. */
+    static InternalSchema withIds(Schema schema) {
+        return InternalSchemaConverter.convert(hudi(schema));
     }
 
     public static Schema projection(Schema schema, List<String> columns) {
@@ -99,15 +113,6 @@ public final class Schemas {
                 .map(Object::toString);
     }
 
-    /** As version 2 of the column statistics names the type. */
-    public static ValueMetadata statisticsType(Schema schema) {
-        return ValueMetadata.getValueMetadata(hudi(schema), HoodieIndexVersion.V2);
-    }
-
-    public static MessageType parquet(Schema schema, Configuration hadoop) {
-        return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(hadoop).convert(hudi(schema));
-    }
-
     /** The table's columns as of a commit, without the meta columns. */
     public static Schema atCommit(HoodieTableMetaClient table, HoodieInstant commit) {
         try {
@@ -127,22 +132,5 @@ public final class Schemas {
         } catch (Exception e) {
             throw new HoodieException("Cannot read the schema of " + table.getBasePath(), e);
         }
-    }
-
-    public static Object toCatalyst(Object value, Schema schema, DataType type) {
-        return SparkAdapterSupport$.MODULE$
-                .sparkAdapter()
-                .createAvroDeserializer(hudi(schema), type)
-                .deserialize(value)
-                .get();
-    }
-
-    public static UnaryOperator<Object> toAvro(DataType type, Schema schema) {
-        return SparkAdapterSupport$.MODULE$.sparkAdapter().createAvroSerializer(type, hudi(schema), false)::serialize;
-    }
-
-    public static Function<GenericRecord, InternalRow> toRow(Schema schema) {
-        var converter = AvroConversionUtils.createAvroToInternalRowConverter(hudi(schema), sparkRow(schema));
-        return record -> converter.apply(record).get();
     }
 }
