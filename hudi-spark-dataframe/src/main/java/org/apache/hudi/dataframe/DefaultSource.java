@@ -7,7 +7,7 @@ import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.entry.streaming.DataFrameSink;
-import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.OptionSources;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.shim.HudiSource;
 import org.apache.hudi.exception.HoodieException;
@@ -32,10 +32,9 @@ public class DefaultSource extends HudiSource {
             OtherRelease.admit(rows.sparkSession(), options);
             return legacy.apply(options);
         }
-        WriteRequest request = WriteRequest.of(mode, options, rows);
+        WriteRequest request = WriteRequest.ofSave(mode, options, rows);
         if (!request.dataFrameOptions().enabled()) {
-            // Hudi would refuse a flag that switches off what the table switches on.
-            return legacy.apply(options.containsKey(DataFrameOptions.ENABLE) ? request.hudiOptions() : options);
+            return legacy.apply(new OptionSources(rows.sparkSession(), options).forLegacySave());
         }
         try {
             if (!(request.bootstraps() ? Writes.bootstrap(request) : Writes.write(request)).succeeded()) {

@@ -125,8 +125,8 @@ class ArchitectureTest {
 
     @Test
     void onlyTheShimNamesScalasCollections() throws IOException {
-        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
-            assertThat(files.filter(Files::isRegularFile)
+        try (Stream<Path> files = Files.walk(Path.of("src/main"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".java"))
                             .filter(file -> !file.getParent().endsWith("shim")))
                     .isNotEmpty()
                     .allSatisfy(file -> assertThat(Files.readString(file).contains("scala.collection."))

@@ -44,6 +44,10 @@ public final class HudiLine {
         return false;
     }
 
+    public static String withSlashes(String name) {
+        return name;
+    }
+
     public static HoodieTableMetadata metadata(HoodieTable<?, ?, ?, ?> table) {
         return table.getMetadataTable();
     }

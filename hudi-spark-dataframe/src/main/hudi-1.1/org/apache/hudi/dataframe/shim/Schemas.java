@@ -87,13 +87,20 @@ public final class Schemas {
 
     /** Without the union that makes it nullable. */
     public static Schema nonNull(Schema schema) {
-        return AvroSchemaUtils.getNonNullTypeFromUnion(schema);
+        return schema.isUnion() && schema.isNullable() && schema.getTypes().size() == 2
+                ? AvroSchemaUtils.getNonNullTypeFromUnion(schema)
+                : schema;
     }
 
     /** The non-null type of a field that is named with dots. */
     public static Optional<Schema> nested(Schema row, String path) {
-        return AvroSchemaUtils.findNestedFieldSchema(row, path, /* allowsMissingField= */ true)
-                .toJavaOptional();
+        Optional<Schema> found = Optional.of(row);
+        for (String name : path.split("\\.", -1)) {
+            found = found.filter(parent -> parent.getType() == Schema.Type.RECORD)
+                    .map(parent -> parent.getField(name))
+                    .map(field -> nonNull(field.schema()));
+        }
+        return found;
     }
 
     /** Empty, since this release has no vectors, variants or blobs. */

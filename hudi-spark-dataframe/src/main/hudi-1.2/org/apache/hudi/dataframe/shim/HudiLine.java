@@ -2,6 +2,9 @@ package org.apache.hudi.dataframe.shim;
 
 import java.util.Map;
 import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericData;
 import org.apache.hudi.DefaultSource$;
 import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.common.config.HoodieStorageConfig;
@@ -9,6 +12,7 @@ import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.config.HoodiePreWriteValidatorConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.table.HoodieTable;
@@ -38,10 +42,26 @@ public final class HudiLine {
     /** Without these a handle only logs a row that it cannot write. */
     public static final Map<String, String> FAIL_ON_FIRST_ROW = Map.of(HoodieWriteConfig.IGNORE_FAILED.key(), "false");
 
+    private static final Schema ONE_TEXT =
+            SchemaBuilder.record("row").fields().requiredString("text").endRecord();
+
     private HudiLine() {}
 
     public static boolean slashesDates(HoodieTableConfig table) {
         return table.getSlashSeparatedDatePartitioning();
+    }
+
+    /** A partition's name under {@link #SLASHED_DATES}. */
+    public static String withSlashes(String name) {
+        GenericData.Record row = new GenericData.Record(ONE_TEXT);
+        row.put(0, name);
+        return KeyGenUtils.getPartitionPath(
+                row,
+                "text",
+                /* hiveStylePartitioning= */ false,
+                /* encodePartitionPath= */ false,
+                /* slashSeparatedDatePartitioning= */ true,
+                /* consistentLogicalTimestampEnabled= */ false);
     }
 
     public static HoodieTableMetadata metadata(HoodieTable<?, ?, ?, ?> table) {

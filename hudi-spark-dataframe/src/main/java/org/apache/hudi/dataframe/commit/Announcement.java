@@ -12,12 +12,17 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.shim.HudiInternals;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tells the commit callback and the catalogs of a table that has been swapped in, as Hudi does after a commit. */
 public final class Announcement {
+    private static final Logger LOG = LoggerFactory.getLogger(Announcement.class);
+
     private Announcement() {}
 
     public static void make(
@@ -51,6 +56,11 @@ public final class Announcement {
                             Option.of(DataSourceUtils.getExtraMetadata(parameters))));
         } catch (IOException e) {
             throw new HoodieIOException("The table is overwritten, but its commit cannot be read for the callback", e);
+        } catch (RuntimeException e) {
+            if (!HudiTrait.OUTLIVES_CALLBACKS.holds()) {
+                throw e;
+            }
+            LOG.warn("{} is overwritten, but its commit callback has failed.", config.getBasePath(), e);
         }
     }
 }

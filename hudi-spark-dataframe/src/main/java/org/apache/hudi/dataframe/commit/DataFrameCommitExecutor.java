@@ -13,6 +13,7 @@ import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieEmptyRecord;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordLocation;
@@ -48,6 +49,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     private transient List<HoodieWriteStat> written = List.of();
     private transient boolean fitsDriver;
     private transient Set<String> rewrittenWithLogs = Set.of();
+    private transient Set<HoodieFileGroupId> replacedWhileClustering = Set.of();
 
     /** The timeline is the table's as a statement read it, if the rows come from there. */
     DataFrameCommitExecutor(
@@ -162,13 +164,24 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
                 .filter(slice -> snapshot.awaitsClustering(slice.getFileGroupId()))
                 .map(this::standIn)
                 .toList();
-        if (!standIns.isEmpty()) {
+        replacedWhileClustering = replacedFileGroups(routes.overwritten()).entrySet().stream()
+                .flatMap(partition ->
+                        partition.getValue().stream().map(file -> new HoodieFileGroupId(partition.getKey(), file)))
+                .filter(snapshot::awaitsClustering)
+                .collect(Collectors.toSet());
+        if (!standIns.isEmpty() || !replacedWhileClustering.isEmpty()) {
             try {
                 clusteringHandleUpdate(context.parallelize(standIns, 1));
             } catch (HoodieException refusal) {
                 throw failedBeforeWriting(refusal);
             }
         }
+    }
+
+    /** Hudi asks for these from 1.2.1 on, to refuse an overwrite of them. */
+    @SuppressWarnings("MissingOverride") // Older releases lack the method.
+    protected Set<HoodieFileGroupId> getFileGroupsBeingReplaced(HoodieData<HoodieRecord<T>> standIns) {
+        return replacedWhileClustering;
     }
 
     private HoodieRecord<T> standIn(FileSlice slice) {

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.plan;
 
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
@@ -8,8 +9,9 @@ import org.apache.hudi.dataframe.rows.keys.KeySettings;
  * How the user's rows get their keys.
  *
  * @param writerSchema the columns that keys are built from: the evolved table schema, or a delete's own
+ * @param neverNull the fields that no row may leave null, though their columns allow it
  */
-public record Input(Schema writerSchema, KeySettings keySettings, Form form) {
+public record Input(Schema writerSchema, KeySettings keySettings, Form form, List<String> neverNull) {
     /** True in the {@link Form#MERGED} rows that a delete clause gives. */
     public static final String DELETE_COLUMN = "_hoodie_merge_delete";
 

@@ -37,6 +37,8 @@ import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.Redaction;
+import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.dataframe.shim.Variants;
 import org.apache.hudi.index.bucket.partition.PartitionBucketIndexUtils;
 import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
 import org.apache.hudi.io.HoodieConcatHandle;
@@ -150,7 +152,8 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                 when(config.allowOperationMetadataField(), HoodieWriteConfig.ALLOW_OPERATION_METADATA_FIELD);
             case WRITE_SCHEMA ->
                 notOneOf(HoodieWriteConfig.WRITE_SCHEMA_OVERRIDE)
-                        .or(() -> notOneOf(HoodieWriteConfig.WRITE_PARTIAL_UPDATE_SCHEMA));
+                        .or(() -> notOneOf(HoodieWriteConfig.WRITE_PARTIAL_UPDATE_SCHEMA))
+                        .or(this::structsAsVariants);
             case BASE_FORMAT -> baseFormat();
             case BOOTSTRAPPED_TABLE ->
                 table.getBootstrapBasePath()
@@ -170,6 +173,12 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
 
     private boolean movesRows() {
         return new Indexes(settings, settings.target().state()).movesRows();
+    }
+
+    private Optional<String> structsAsVariants() {
+        boolean retyped = Variants.areTaggedIn(settings.request().rows().schema())
+                && Variants.occurIn(Schemas.sparkRow(settings.writerSchema()));
+        return retyped ? Optional.of("hudi_type=VARIANT") : Optional.empty();
     }
 
     private Optional<String> speculation() {

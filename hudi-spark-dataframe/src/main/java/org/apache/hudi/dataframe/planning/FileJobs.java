@@ -26,6 +26,8 @@ import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.AvroRecords;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.HudiTrait;
+import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.dataframe.shim.Variants;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +133,8 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 && (HudiTrait.LOGS_TAKE_ROWS.holds() || !table.mergeOnRead() || PageFormats.usesSparkRecords(config))
                 && table.config().getBaseFileFormat() == HoodieFileFormat.PARQUET
                 && (PageFormats.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
+                && Arrays.stream(Schemas.sparkRow(settings.fileSchema()).fields())
+                        .noneMatch(column -> Variants.areNestedIn(column.dataType()))
                 && rules.orderingFields().stream().noneMatch(field -> field.contains("."));
     }
 

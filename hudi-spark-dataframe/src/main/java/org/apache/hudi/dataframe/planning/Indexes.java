@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.hudi.dataframe.plan.Locator.KeyScan;
@@ -35,7 +36,7 @@ record Indexes(WriteSettings settings, TableState table) {
         boolean searches = table.hasCommits() && (skipsKnownKeys || (settings.changesRows() && !settings.bucketed()));
         if (settings.bucketed()) {
             return new Locator.Bucket(
-                    List.of(config().getBucketIndexHashField().split(",", -1)),
+                    bucketFields(),
                     config().getBucketIndexNumBuckets(),
                     searches ? Optional.of(KeyScan.LIVE) : Optional.empty());
         }
@@ -63,6 +64,13 @@ record Indexes(WriteSettings settings, TableState table) {
                 type() == IndexType.BLOOM || type() == IndexType.GLOBAL_BLOOM
                         ? KeyScan.FileTest.KEY_RANGE_AND_BLOOM_FILTER
                         : KeyScan.FileTest.KEY_RANGE);
+    }
+
+    private List<String> bucketFields() {
+        String listed = config().getBucketIndexHashField();
+        return HudiTrait.TRIMS_FIELD_LISTS.holds()
+                ? List.copyOf(StringUtils.split(listed, ","))
+                : List.of(listed.split(",", -1));
     }
 
     Matches matches(MergeRules rules) {

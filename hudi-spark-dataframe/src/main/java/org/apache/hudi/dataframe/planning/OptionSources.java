@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.planning;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -18,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OptionSources {
     private final SparkSession spark;
+    private final Map<String, String> given;
     private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private @Nullable Properties tableProperties;
 
     public OptionSources(SparkSession spark, Map<String, String> options) {
         this.spark = spark;
+        this.given = options;
         this.options.putAll(options);
     }
 
@@ -34,6 +37,22 @@ public final class OptionSources {
                 .or(() -> Optional.ofNullable(tableProperties().getProperty(key)))
                 .or(() -> Optional.ofNullable(
                         DFSPropertiesConfiguration.getGlobalProps().getProperty(key)));
+    }
+
+    /**
+     * The write's options for Hudi's own save, which refuses a flag that differs from the table's. Hudi 1.2.1 would also
+     * take the session's flag, unless the write has one.
+     */
+    public Map<String, String> forLegacySave() {
+        if (!given.containsKey(DataFrameOptions.ENABLE)
+                && !spark.sessionState().conf().contains("spark." + DataFrameOptions.ENABLE)) {
+            return given;
+        }
+        Map<String, String> all = new HashMap<>(given);
+        for (String key : DataFrameOptions.KEYS) {
+            all.compute(key, (ours, chosen) -> tableProperties().getProperty(ours));
+        }
+        return all;
     }
 
     private Properties tableProperties() {

@@ -4,6 +4,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.common.config.RecordMergeMode;
+import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieInternalConfig;
@@ -17,6 +19,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.spark.sql.SaveMode;
 
 /** Turns a request into a {@link Decision}. It runs no job, and resolves the options for all the stages. */
@@ -58,7 +61,11 @@ public final class Planner {
         return new WritePlan(
                 settings.config().getTableName(),
                 settings.operation(),
-                new Input(settings.writerSchema(), settings.keySettings(), settings.form()),
+                new Input(
+                        settings.writerSchema(),
+                        settings.keySettings(),
+                        settings.form(),
+                        requiredOrdering(settings, table, rules)),
                 index.scope(),
                 dedup(settings, rules),
                 index.locator(rules),
@@ -66,6 +73,22 @@ public final class Planner {
                 layout(settings, table, files),
                 files,
                 commit(settings));
+    }
+
+    private static List<String> requiredOrdering(WriteSettings settings, TableState table, MergeRules rules) {
+        HoodieWriteConfig config = settings.config();
+        boolean combines = settings.form() == Input.Form.MERGED
+                || settings.deduplicates()
+                || settings.knownKeys() == Matches.KnownKeys.DROP;
+        boolean byEventTime = table.config().getRecordMergeMode() != RecordMergeMode.COMMIT_TIME_ORDERING
+                && !OverwriteWithLatestAvroPayload.class.getName().equals(config.getPayloadClass());
+        return HudiTrait.REFUSES_NULL_ORDERING.holds()
+                        && combines
+                        && byEventTime
+                        && !settings.deletes()
+                        && !PageFormats.usesSparkRecords(config)
+                ? rules.orderingFields()
+                : List.of();
     }
 
     private static WritePlan.Dedup dedup(WriteSettings settings, MergeRules rules) {

@@ -11,6 +11,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -45,6 +46,13 @@ public record WriteRequest(
 
     public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
         return new WriteRequest(mode, options, rows, Optional.empty(), Optional.empty(), RowForm.PLAIN);
+    }
+
+    /** A {@code df.write.save}. Our own options are left to {@link OptionSources}, which ranks the session's in its own order. */
+    public static WriteRequest ofSave(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
+        Map<String, String> all = HudiInternals.withSessionOptions(rows.sparkSession(), options);
+        all.keySet().removeIf(key -> DataFrameOptions.KEYS.contains(key) && !options.containsKey(key));
+        return of(mode, all, rows);
     }
 
     public WriteRequest refusedIf(BooleanSupplier changed) {

@@ -101,7 +101,7 @@ public final class Trial {
         Map<String, String> all = new HashMap<>(options);
         all.putAll(Writer.NATIVE.options());
         all.put("path", table.toString());
-        return WriteRequest.of(SaveMode.Append, all, rows);
+        return WriteRequest.ofSave(SaveMode.Append, all, rows);
     }
 
     private WritePlan plan(Dataset<Row> rows) {

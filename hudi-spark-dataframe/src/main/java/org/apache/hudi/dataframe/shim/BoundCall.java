@@ -2,9 +2,10 @@ package org.apache.hudi.dataframe.shim;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Iterator;
-import java.util.Objects;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.hudi.DataSourceOptionsHelper;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
@@ -25,7 +26,8 @@ public enum BoundCall {
     MERGE_INTO_KEYS(() -> mergeInto(0, "recordKeyAttributeToConditionExpression")),
     MERGE_INTO_ORDERING(() -> mergeInto(0, "orderingFieldsAssociatedExpressions")),
 
-    // Hudi 1.2.1 has another class of builder, and takes a merge's records inside a context.
+    // Hudi 1.2.1 has another class of builder, takes a merge's records inside a context, and a save's options from the
+    // session.
     READER_BUILDER(() -> Methods.find(HoodieFileGroupReader.class, 0, "newBuilder", "builder")),
     READER_CONTEXT(() -> reader("withReaderContext")),
     READER_TABLE(() -> reader("withHoodieTableMetaClient")),
@@ -43,9 +45,8 @@ public enum BoundCall {
             HoodieMergeHandleFactory.class,
             "create",
             parameters -> parameters.size() == 9 && parameters.get(0) == WriteOperationType.class)),
-    MERGE_RECORDS(() -> MERGE_HANDLE.method().getParameterTypes()[4] == Iterator.class
-            ? Methods.find(Objects.class, 1, "requireNonNull")
-            : Methods.find(MERGE_HANDLE.method().getParameterTypes()[4], 1, "create")),
+    MERGE_CONTEXT(() -> Methods.find(Methods.type("org.apache.hudi.io.MergeContext"), 1, "create")),
+    SESSION_OPTIONS(() -> Methods.find(DataSourceOptionsHelper.class, 2, "collectSparkHoodieConfs")),
 
     // Spark 4.1 has moved the classes of a running stream, and hands its Parquet reader the open file.
     STREAM_EXECUTION(() -> Methods.find(streaming("StreamingQueryWrapper", "runtime"), 0, "streamingQuery")),
@@ -56,6 +57,9 @@ public enum BoundCall {
     PARQUET_READER_START(() -> Methods.find(
             VectorizedParquetRecordReader.class, "initialize", parameters -> parameters.contains(scala.Option.class)));
 
+    /** Older releases do without these. */
+    private static final Set<BoundCall> OPTIONAL = EnumSet.of(MERGE_CONTEXT, SESSION_OPTIONS);
+
     private final Lazy<Method> method;
 
     BoundCall(Supplier<Method> search) {
@@ -64,7 +68,16 @@ public enum BoundCall {
 
     /** Throws a {@link LinkageError} now, where a write would meet it halfway. */
     public static void bindAll() {
-        Arrays.stream(values()).forEach(BoundCall::method);
+        Arrays.stream(values()).filter(call -> !OPTIONAL.contains(call)).forEach(BoundCall::method);
+    }
+
+    boolean exists() {
+        try {
+            method();
+            return true;
+        } catch (NoClassDefFoundError | NoSuchMethodError absent) {
+            return false;
+        }
     }
 
     Method method() {

@@ -10,6 +10,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
+import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.Literal;
@@ -68,7 +69,7 @@ public final class Catalyst {
     }
 
     public static Expression asString(Expression value) {
-        return new Cast(value, DataTypes.StringType, scala.Option.apply("UTC"));
+        return new Cast(value, DataTypes.StringType, scala.Option.apply("UTC"), EvalMode.LEGACY());
     }
 
     public static SortOrder ascending(Expression value) {

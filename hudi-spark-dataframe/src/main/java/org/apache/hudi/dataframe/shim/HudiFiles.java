@@ -56,7 +56,7 @@ public final class HudiFiles {
                 config,
                 instant,
                 table,
-                BoundCall.MERGE_RECORDS.<Object>on(null, records),
+                BoundCall.MERGE_CONTEXT.exists() ? BoundCall.MERGE_CONTEXT.<Object>on(null, records) : records,
                 slice.getPartitionPath(),
                 slice.getFileId(),
                 new SparkTaskContextSupplier(),

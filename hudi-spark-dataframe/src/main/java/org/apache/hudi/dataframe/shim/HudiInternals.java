@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.shim;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
@@ -32,6 +33,14 @@ public final class HudiInternals {
         Tuple2<scala.collection.Map<String, String>, ?> merged =
                 BoundCall.MERGE_PARAMETERS.on(WRITER, Scala.map(options), table, mode, stream.isPresent());
         return Scala.javaMap(merged._1());
+    }
+
+    /** A save's options, over those that this release's data source takes from the session. */
+    public static Map<String, String> withSessionOptions(SparkSession spark, Map<String, String> options) {
+        return BoundCall.SESSION_OPTIONS.exists()
+                ? Scala.javaMap(BoundCall.SESSION_OPTIONS.<scala.collection.Map<String, String>>on(
+                        null, spark.sqlContext(), Scala.map(options)))
+                : new HashMap<>(options);
     }
 
     public static WriteOperationType operation(HoodieConfig parameters, Map<String, String> given, Dataset<Row> rows) {

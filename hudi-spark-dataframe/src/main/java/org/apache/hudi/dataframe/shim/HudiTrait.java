@@ -10,7 +10,13 @@ public enum HudiTrait {
     /** Its client refuses to write while {@code spark.speculation} is on. */
     REFUSES_SPECULATION(1, 2, 0),
     /** A read names a nested partition field by its whole path, and not as a column of its last name. */
-    READS_NESTED_PARTITIONS(1, 2, 0);
+    READS_NESTED_PARTITIONS(1, 2, 0),
+    /** Spaces and empty names in a list of key or bucket fields do not count. */
+    TRIMS_FIELD_LISTS(1, 2, 1),
+    /** A batch that is combined by event time may hold no null ordering value. */
+    REFUSES_NULL_ORDERING(1, 2, 1),
+    /** A commit callback that fails does not fail the write. */
+    OUTLIVES_CALLBACKS(1, 2, 1);
 
     private final int[] since;
 

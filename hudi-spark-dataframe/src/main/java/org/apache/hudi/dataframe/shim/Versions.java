@@ -48,7 +48,7 @@ public record Versions(String spark, String scala, String hudi) {
     }
 
     /** By the first three numbers, so that a vendor's build counts as the release that it is made from. */
-    boolean hudiIsAtLeast(int... release) {
+    public boolean hudiIsAtLeast(int... release) {
         int[] numbers = Pattern.compile("\\d+")
                 .matcher(hudi)
                 .results()

@@ -16,9 +16,8 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.avro.HoodieAvroParquetSchemaConverter;
@@ -58,7 +57,7 @@ final class TestFiles {
 
     static MessageType schema(StructType type, boolean threeLevelLists) {
         return HoodieAvroParquetSchemaConverter.getAvroSchemaConverter(listConf(threeLevelLists))
-                .convert(avroSchema(type));
+                .convert(Schemas.hudi(avroSchema(type)));
     }
 
     static InputFile input(Path file) throws IOException {
@@ -104,7 +103,7 @@ final class TestFiles {
             boolean checksums,
             List<Map<String, Object>> rows)
             throws IOException {
-        Schema schema = avroSchema(type).toAvroSchema();
+        Schema schema = avroSchema(type);
         WriteSupport<Object> support = new AvroWriteSupport<>(schema(type, threeLevelLists), schema, GenericData.get());
         Builder<Object> builder = new Builder<>(file, support, settings).withConf(listConf(threeLevelLists));
         try (ParquetWriter<Object> writer =
@@ -200,8 +199,8 @@ final class TestFiles {
         };
     }
 
-    private static HoodieSchema avroSchema(StructType type) {
-        return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
+    private static Schema avroSchema(StructType type) {
+        return Schemas.avro(type, "row");
     }
 
     private static Configuration listConf(boolean threeLevelLists) {

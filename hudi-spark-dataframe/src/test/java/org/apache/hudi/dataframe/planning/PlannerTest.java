@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,7 +15,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieTableType;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieActiveTimeline;
@@ -29,6 +29,7 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Handover;
 import org.apache.hudi.dataframe.reasons.HudiHandle;
 import org.apache.hudi.dataframe.reasons.Reason;
+import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
@@ -140,9 +141,9 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
 
     @Test
     void aVectorSendsFilesThroughHudisHandle() throws IOException {
-        Metadata vector = new MetadataBuilder()
-                .putString(HoodieSchema.TYPE_METADATA_FIELD, "VECTOR(3)")
-                .build();
+        assumeTrue(Versions.RUNNING.hudiIsAtLeast(1, 2), "Vectors came with Hudi 1.2");
+        Metadata vector =
+                new MetadataBuilder().putString("hudi_type", "VECTOR(3)").build();
         StructType columns =
                 COLUMNS.add("embedding", DataTypes.createArrayType(DataTypes.FloatType, false), false, vector);
         createTable(TestSpark.session(), HoodieTableType.COPY_ON_WRITE, "ts", Map.of());

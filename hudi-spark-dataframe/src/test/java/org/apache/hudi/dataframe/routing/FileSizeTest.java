@@ -6,19 +6,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.hudi.avro.HoodieAvroWriteSupport;
-import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
-import org.apache.hudi.common.schema.HoodieSchema;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
-import org.apache.parquet.schema.MessageType;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -95,7 +89,7 @@ class FileSizeTest {
     void filesThatHudisHandlesWriteHaveTheSizeToo() {
         SparkSession session = TestSpark.session();
         TestTable table = table(session, "metadata");
-        String[] ownSupport = {"hoodie.avro.write.support.class", OwnSupport.class.getName()};
+        String[] ownSupport = {"hoodie.avro.write.support.class", OwnWriteSupport.class.getName()};
 
         assertSized(table.write(rows(session, 0, 120_000, 2, 3), ownSupport));
         assertSized(table.write(rows(session, 1_000_000, 12_000, 20, 1), ownSupport));
@@ -199,12 +193,5 @@ class FileSizeTest {
                         .map(file -> FSUtils.getFileIdPfxFromFileId(file.getFileId()))
                         .distinct())
                 .hasSizeGreaterThan(1);
-    }
-
-    /** Public, for Hudi to load. */
-    public static final class OwnSupport<T> extends HoodieAvroWriteSupport<T> {
-        public OwnSupport(MessageType type, HoodieSchema schema, Option<BloomFilter> filter, Properties properties) {
-            super(type, schema, filter, properties);
-        }
     }
 }

@@ -119,6 +119,7 @@ record RowChanges(SqlTable table, CurrentTable current, List<Attribute> analyzed
     /** Without meta columns the index finds each row by its key. */
     private WriteRequest request(Map<String, String> options, Dataset<Row> rows) {
         options.put(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY(), Boolean.toString(hasMetaColumns()));
-        return current.guard(WriteRequest.of(SaveMode.Append, Attempts.optionsOfOne(options), rows));
+        return current.guard(
+                WriteRequest.of(SaveMode.Append, table.underSession(Attempts.optionsOfOne(options)), rows));
     }
 }

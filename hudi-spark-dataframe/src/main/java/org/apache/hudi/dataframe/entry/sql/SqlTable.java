@@ -73,7 +73,7 @@ record SqlTable(HoodieCatalogTable catalog) {
     }
 
     /** Hudi 1.1 does not look at {@code spark.hoodie.*}, which for our own options ranks above the table. */
-    private Map<String, String> underSession(Map<String, String> options) {
+    Map<String, String> underSession(Map<String, String> options) {
         Map<String, String> all = new HashMap<>(options);
         DataFrameOptions.KEYS.stream()
                 .filter(key -> !conf().contains(key) && conf().contains("spark." + key))

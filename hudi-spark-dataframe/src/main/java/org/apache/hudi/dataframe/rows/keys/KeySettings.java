@@ -73,7 +73,7 @@ public final class KeySettings implements Serializable {
         return option + "=" + generatorClass();
     }
 
-    /** Legacy fails on these two, and is left to say so: Avro-only classes, and slashes in a Spark row's path. */
+    /** Legacy is left to say whether these two work: Avro-only classes, and slashes in a Spark row's path. */
     private Optional<String> needsAvroRecords() {
         if (!rowBased) {
             return Optional.empty();

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.rows.keys;
 
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.jspecify.annotations.Nullable;
 
 /** A partition field printed as it is. */
@@ -11,7 +12,6 @@ record PlainSegment(String field, boolean hiveStyle, boolean urlEncoded, boolean
         String printed = value == null ? "" : StringUtils.objToString(value);
         // Escaping also turns an empty value into the default partition.
         String name = urlEncoded || printed.isEmpty() ? PartitionPathEncodeUtils.escapePathName(printed) : printed;
-        String segment = hiveStyle ? field + "=" + name : name;
-        return slashed ? segment.replace('-', '/') : segment;
+        return (hiveStyle ? field + "=" : "") + (slashed ? HudiLine.withSlashes(name) : name);
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.KeySettings.Generator;
 import org.apache.hudi.dataframe.rows.schema.RowFunction;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.keygen.KeyGenUtils;
 import org.apache.hudi.keygen.KeyGenerator;
@@ -36,7 +37,10 @@ final class RecordKeyFormat {
         String option = settings.props().getString(KeyGeneratorOptions.RECORDKEY_FIELD_NAME.key());
         boolean custom = settings.generator() == Generator.CUSTOM;
         // The custom generator hands its keys to one of these two, and always as Avro records.
-        Generator delegate = option.split(",", 0).length == 1 ? Generator.SIMPLE : Generator.COMPLEX;
+        int listed = HudiTrait.TRIMS_FIELD_LISTS.holds()
+                ? KeyGenUtils.getRecordKeyFields(settings.props()).size()
+                : option.split(",", 0).length;
+        Generator delegate = listed == 1 ? Generator.SIMPLE : Generator.COMPLEX;
         this.generator = custom ? delegate : settings.generator();
         this.rowBased = settings.rowBased() && !custom;
         this.names = generator == Generator.SIMPLE || generator == Generator.TIMESTAMP

@@ -2,12 +2,15 @@ package org.apache.hudi.dataframe.stages.input;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.plan.Locator;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,9 @@ public final class BatchProfile implements Tally.Report<BatchProfile>, Locator.B
     private static final int MAX_HASHES = 8 << 20;
 
     private static final int MAX_KEYS = 1000;
+
+    /** Spark 4 reads the environment in every call of the text's own {@code compareTo}. */
+    private static final Comparator<Object> TEXT_ORDER = Catalyst.comparator(DataTypes.StringType);
 
     private final int maxHashes;
     private final HashSet<UTF8String> partitions = new HashSet<>();
@@ -92,10 +98,10 @@ public final class BatchProfile implements Tally.Report<BatchProfile>, Locator.B
     }
 
     private void widenRange(UTF8String key) {
-        if (minKey == null || key.compareTo(minKey) < 0) {
+        if (minKey == null || TEXT_ORDER.compare(key, minKey) < 0) {
             minKey = key.copy();
         }
-        if (maxKey == null || key.compareTo(maxKey) > 0) {
+        if (maxKey == null || TEXT_ORDER.compare(key, maxKey) > 0) {
             maxKey = key.copy();
         }
     }

@@ -135,6 +135,15 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
     private static Map<BatchColumn, Column> values(Dataset<Row> rows, WritePlan plan) {
         Function<String, Optional<Expression>> columns = Columns.of(Catalyst.output(rows));
         Column delete = plan.rules().isDelete(columns).map(Catalyst::column).orElse(lit(false));
+        for (String field : plan.input().neverNull()) {
+            String refusal = Refusal.NULL_ORDERING_VALUE.message(
+                    "Cannot write a row whose ordering field '" + field + "' is null");
+            Column missing = Columns.path(columns, field)
+                    .map(value -> Catalyst.column(value).isNull())
+                    .orElse(lit(false));
+            delete =
+                    functions.when(missing, functions.raise_error(lit(refusal))).otherwise(delete);
+        }
         Column ordering = plan.changesRows() || plan.dedup() != WritePlan.Dedup.NONE
                 ? Catalyst.column(plan.rules().ordering(columns))
                 : lit(null).cast(DataTypes.IntegerType);
@@ -144,7 +153,7 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
         if (plan.input().form() == Input.Form.MERGED) {
             // A delete clause deletes the row that it matched, whatever the ordering values are.
             Column kept = functions.not(col(Input.DELETE_COLUMN));
-            delete = delete.or(col(Input.DELETE_COLUMN));
+            delete = functions.when(kept, delete).otherwise(true);
             ordering = functions.when(kept, ordering);
             data = functions.when(kept, data);
         }

@@ -3,12 +3,17 @@ package org.apache.hudi.dataframe.files.pages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.IndexedRecord;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.ConstructorUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
@@ -20,11 +25,11 @@ import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieOperation;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieTableType;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.planning.PageFormats;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.io.FileGroupReaderBasedMergeHandle;
 import org.apache.hudi.io.HoodieCreateHandle;
@@ -68,7 +73,7 @@ final class HandleTable {
     final HoodieWriteConfig config;
     final HoodieTable<IndexedRecord, ?, ?, ?> table;
     private final Path directory;
-    private final HoodieSchema schema;
+    private final Schema schema;
 
     HandleTable(Path directory, Map<String, String> options) throws IOException {
         this(directory, TYPE, options, Map.of());
@@ -77,7 +82,7 @@ final class HandleTable {
     HandleTable(Path directory, StructType type, Map<String, String> options, Map<String, String> hadoopOptions)
             throws IOException {
         this.directory = directory;
-        this.schema = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
+        this.schema = Schemas.avro(type, "row");
         Configuration hadoopConf = new Configuration();
         hadoopOptions.forEach(hadoopConf::set);
         HoodieTableMetaClient metaClient = HoodieTableMetaClient.newTableBuilder()
@@ -120,7 +125,7 @@ final class HandleTable {
     }
 
     Destination destination(String instant) {
-        return new Destination(PageFormats.of(config, schema.toAvroSchema()), instant, table);
+        return new Destination(PageFormats.of(config, schema), instant, table);
     }
 
     PageMergeHandle create() {
@@ -157,7 +162,7 @@ final class HandleTable {
     WriteStatus createWithHudi(List<Row> rows) {
         HoodieCreateHandle<IndexedRecord, ?, ?, ?> handle =
                 new HoodieCreateHandle<>(config, FIRST, table, PARTITION, FILE_ID, table.getTaskContextSupplier());
-        rows.forEach(row -> handle.write(record(row), schema, config.getProps()));
+        rows.forEach(row -> handle.write(record(row), Schemas.hudi(schema), config.getProps()));
         return handle.close().get(0);
     }
 
@@ -174,22 +179,31 @@ final class HandleTable {
         }
         Option<BaseKeyGenerator> keys =
                 config.populateMetaFields() ? Option.empty() : Option.of(new SimpleAvroKeyGenerator(config.getProps()));
-        FileGroupReaderBasedMergeHandle<IndexedRecord, ?, ?, ?> handle = new FileGroupReaderBasedMergeHandle<>(
+        // From Hudi 1.2.1 on, the constructor takes the records inside a context.
+        Class<?> context = Stream.of(FileGroupReaderBasedMergeHandle.class.getConstructors())
+                .filter(made -> made.getParameterCount() == 9)
+                .findFirst()
+                .orElseThrow()
+                .getParameterTypes()[3];
+        FileGroupReaderBasedMergeHandle<?, ?, ?, ?> handle = Failable.get(() -> ConstructorUtils.invokeConstructor(
+                FileGroupReaderBasedMergeHandle.class,
                 config,
                 instant,
                 table,
-                records.iterator(),
+                context == Iterator.class
+                        ? records.iterator()
+                        : MethodUtils.invokeStaticMethod(context, "create", records.iterator()),
                 PARTITION,
                 FILE_ID,
                 table.getTaskContextSupplier(),
                 baseFile(base),
-                keys);
+                keys));
         handle.doMerge();
         return handle.close().get(0);
     }
 
     private HoodieRecord<IndexedRecord> record(Row row) {
-        GenericData.Record data = new GenericData.Record(schema.toAvroSchema());
+        GenericData.Record data = new GenericData.Record(schema);
         data.put("id", row.id());
         data.put("ts", row.ts());
         data.put("city", row.city());

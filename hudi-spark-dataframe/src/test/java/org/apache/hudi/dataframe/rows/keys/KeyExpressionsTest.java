@@ -18,14 +18,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Optional;
-import org.apache.hudi.HoodieSchemaConversionUtils;
+import org.apache.avro.Schema;
 import org.apache.hudi.common.config.TypedProperties;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
+import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -39,7 +40,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.junit.jupiter.api.Test;
 
 class KeyExpressionsTest {
-    private static final HoodieSchema SCHEMA =
+    private static final Schema SCHEMA =
             schemaOf(StructType.fromDDL("id int, p string, at timestamp, item struct<code:string>"));
 
     @Test
@@ -156,13 +157,11 @@ class KeyExpressionsTest {
     void repeatedCallsGiveExpressionsThatSparkCanShare() {
         Dataset<Row> rows = rows("id", "string(id) as p", "date'2024-01-02' as d");
         KeyExpressions keys = keys(props(KEY, "d,p", PARTITION, "p,d"), schemaOf(rows.schema()));
-        assertThat(keys.recordKey(rows, "1")
-                        .expr()
-                        .semanticEquals(keys.recordKey(rows, "1").expr()))
+        assertThat(Catalyst.expression(keys.recordKey(rows, "1"))
+                        .semanticEquals(Catalyst.expression(keys.recordKey(rows, "1"))))
                 .isTrue();
-        assertThat(keys.partitionPath(rows)
-                        .expr()
-                        .semanticEquals(keys.partitionPath(rows).expr()))
+        assertThat(Catalyst.expression(keys.partitionPath(rows))
+                        .semanticEquals(Catalyst.expression(keys.partitionPath(rows))))
                 .isTrue();
     }
 
@@ -177,8 +176,8 @@ class KeyExpressionsTest {
         return TestSpark.session().range(0, 4, 1, 2).selectExpr("int(id) as id").selectExpr(columns);
     }
 
-    private static KeyExpressions keys(TypedProperties props, HoodieSchema schema) {
-        return KeyExpressions.of(new KeySettings(props), schema.toAvroSchema());
+    private static KeyExpressions keys(TypedProperties props, Schema schema) {
+        return KeyExpressions.of(new KeySettings(props), schema);
     }
 
     private static Optional<Reason> unsupported(TypedProperties props) {
@@ -186,9 +185,9 @@ class KeyExpressionsTest {
     }
 
     private static List<String> keysAndPaths(Dataset<Row> input, TypedProperties props) {
-        HoodieSchema schema = schemaOf(input.schema());
-        Dataset<Row> rows = input.select(
-                WriterSchemaProjection.columns(input, schema.toAvroSchema()).toArray(Column[]::new));
+        Schema schema = schemaOf(input.schema());
+        Dataset<Row> rows =
+                input.select(WriterSchemaProjection.columns(input, schema).toArray(Column[]::new));
         KeyExpressions keys = keys(props, schema);
         Dataset<Row> keyed = rows.select(
                 keys.recordKey(rows, "007").as("key"), keys.partitionPath(rows).as("path"));
@@ -197,7 +196,7 @@ class KeyExpressionsTest {
         return keyed.collectAsList().stream().map(row -> row.mkString(" ")).toList();
     }
 
-    private static HoodieSchema schemaOf(StructType type) {
-        return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
+    private static Schema schemaOf(StructType type) {
+        return Schemas.avro(type, "row");
     }
 }

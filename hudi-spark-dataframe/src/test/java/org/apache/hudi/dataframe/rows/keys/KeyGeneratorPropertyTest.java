@@ -28,17 +28,17 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.ShrinkingMode;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.AvroConversionUtils;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.model.HoodieRecord;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.rows.schema.Projections;
 import org.apache.hudi.dataframe.rows.schema.RandomValues;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.keygen.BaseKeyGenerator;
 import org.apache.hudi.keygen.SparkKeyGeneratorInterface;
 import org.apache.hudi.keygen.factory.HoodieSparkKeyGeneratorFactory;
@@ -303,34 +303,30 @@ class KeyGeneratorPropertyTest {
         }
 
         private void compareRows() {
-            HoodieSchema source = HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
-            HoodieSchema writer = !rowBased && random.nextInt(3) == 0
-                    ? HoodieSchema.parse(source.toString().replace("-micros", "-millis"))
+            Schema source = Schemas.avro(type, "row");
+            Schema writer = !rowBased && random.nextInt(3) == 0
+                    ? Schemas.parse(source.toString().replace("-micros", "-millis"))
                     : source;
             // Hudi's conversion serves both sides: ours reads what WriterSchemaProjection leaves of the same record.
-            var toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, source, false);
-            var toRow = AvroConversionUtils.createAvroToInternalRowConverter(
-                    writer, HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer));
+            var toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, Schemas.hudi(source), false);
+            var toRow = AvroConversionUtils.createAvroToInternalRowConverter(Schemas.hudi(writer), Schemas.sparkRow(writer));
             BaseKeyGenerator hudi =
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props));
             TypedProperties withoutSchema = TypedProperties.copy(props);
             withoutSchema.remove(PARTITION_SCHEMA);
             BaseKeyGenerator withoutSqlPass =
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(withoutSchema);
-            KeyExpressions keys = KeyExpressions.of(new KeySettings(props), writer.toAvroSchema());
+            KeyExpressions keys = KeyExpressions.of(new KeySettings(props), writer);
             boolean inMillis = !writer.equals(source);
-            Dataset<Row> rows = TestSpark.session()
-                    .createDataFrame(
-                            List.<Row>of(),
-                            inMillis ? HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer) : type);
+            Dataset<Row> rows =
+                    TestSpark.session().createDataFrame(List.<Row>of(), inMillis ? Schemas.sparkRow(writer) : type);
             List<Attribute> input = Catalyst.output(rows);
-            var recordKeys = Projections.of(keys.recordKey(rows, "0").expr(), input);
-            var paths = Projections.of(keys.partitionPath(rows).expr(), input);
+            var recordKeys = Projections.of(Catalyst.expression(keys.recordKey(rows, "0")), input);
+            var paths = Projections.of(Catalyst.expression(keys.partitionPath(rows)), input);
             for (int i = 0; i < ROWS; i++) {
                 InternalRow given = row();
                 GenericRecord asGiven = rowBased ? null : toAvro.apply(given);
-                GenericRecord record =
-                        inMillis ? HoodieAvroUtils.rewriteRecordDeep(asGiven, writer.toAvroSchema()) : asGiven;
+                GenericRecord record = inMillis ? HoodieAvroUtils.rewriteRecordDeep(asGiven, writer) : asGiven;
                 int from = i < INTERPRETED_ROWS ? 0 : 1;
                 InternalRow row = inMillis ? toRow.apply(record).get() : given;
                 Object key = outcome(() -> rowBased

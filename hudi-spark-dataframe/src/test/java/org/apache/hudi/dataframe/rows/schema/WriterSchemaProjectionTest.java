@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import org.apache.hudi.HoodieSchemaConversionUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
+import org.apache.avro.Schema;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -29,9 +30,8 @@ class WriterSchemaProjectionTest {
     @Test
     void columnsOfTheRightTypeCostNothing() {
         Dataset<Row> input = input("id", "array(named_struct('a', id)) as nested", "timestamp_seconds(id) as at");
-        HoodieSchema writer = schema("id bigint, nested array<struct<a:bigint>>, at timestamp");
-        assertThat(WriterSchemaProjection.columns(input, writer.toAvroSchema()).stream()
-                        .map(Column::expr))
+        Schema writer = schema("id bigint, nested array<struct<a:bigint>>, at timestamp");
+        assertThat(WriterSchemaProjection.columns(input, writer).stream().map(Catalyst::expression))
                 .containsExactlyElementsOf(
                         Scala.<Expression>list(input.queryExecution().analyzed().output()));
     }
@@ -47,7 +47,7 @@ class WriterSchemaProjectionTest {
 
     @Test
     void missingColumnsTakeTheirDefaults() {
-        HoodieSchema writer = record("""
+        Schema writer = record("""
                 {"name": "n", "type": "long", "default": 7},
                 {"name": "s", "type": ["string", "null"], "default": "none"},
                 {"name": "a", "type": {"type": "array", "items": "int"}, "default": [1, 2]}""");
@@ -79,7 +79,7 @@ class WriterSchemaProjectionTest {
                 schema("v decimal(4,2)"),
                 Refusal.BAD_VALUE,
                 "column 'v'");
-        HoodieSchema enumerated = record("""
+        Schema enumerated = record("""
                 {"name": "v", "type": {"type": "enum", "name": "e", "symbols": ["x0"]}}""");
         assertRefused(input("concat('x', id) as v"), enumerated, Refusal.BAD_VALUE, "value 'x1' to column 'v'");
     }
@@ -95,8 +95,7 @@ class WriterSchemaProjectionTest {
     void varcharAndUserDefinedTypesBecomeWhatTheyAreStoredAs() {
         StructType type = new StructType().add("v", new VarcharType(5)).add("u", new Celsius());
         List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(type));
-        List<Expression> columns = WriterSchemaProjection.expressions(
-                input, schema("v string, u double").toAvroSchema());
+        List<Expression> columns = WriterSchemaProjection.expressions(input, schema("v string, u double"));
         assertThat(columns.stream().map(Expression::dataType))
                 .containsExactly(DataTypes.StringType, DataTypes.DoubleType);
         Object[] values = {UTF8String.fromString("abc"), 21.5};
@@ -131,7 +130,7 @@ class WriterSchemaProjectionTest {
         }
     }
 
-    private static void assertRefused(Dataset<Row> input, HoodieSchema writer, Refusal code, String named) {
+    private static void assertRefused(Dataset<Row> input, Schema writer, Refusal code, String named) {
         assertThatThrownBy(() -> project(input, writer).collectAsList())
                 .cause()
                 .isInstanceOf(SchemaCompatibilityException.class)
@@ -142,16 +141,15 @@ class WriterSchemaProjectionTest {
         return TestSpark.session().range(0, 2, 1, 1).selectExpr(columns);
     }
 
-    private static Dataset<Row> project(Dataset<Row> input, HoodieSchema writer) {
-        return input.select(
-                WriterSchemaProjection.columns(input, writer.toAvroSchema()).toArray(Column[]::new));
+    private static Dataset<Row> project(Dataset<Row> input, Schema writer) {
+        return input.select(WriterSchemaProjection.columns(input, writer).toArray(Column[]::new));
     }
 
-    private static HoodieSchema schema(String ddl) {
-        return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(StructType.fromDDL(ddl), "row", "test");
+    private static Schema schema(String ddl) {
+        return Schemas.avro(StructType.fromDDL(ddl), "row");
     }
 
-    private static HoodieSchema record(String fields) {
-        return HoodieSchema.parse("{\"type\": \"record\", \"name\": \"row\", \"fields\": [" + fields + "]}");
+    private static Schema record(String fields) {
+        return Schemas.parse("{\"type\": \"record\", \"name\": \"row\", \"fields\": [" + fields + "]}");
     }
 }

@@ -12,14 +12,14 @@ import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.hudi.AvroConversionUtils;
-import org.apache.hudi.HoodieSchemaConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
-import org.apache.hudi.common.schema.HoodieSchema;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.SchemaCompatibilityException;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -58,14 +58,13 @@ class WriterSchemaPropertyTest {
     void givesHudisValuesAndRefusesWhatHudiRefuses(@ForAll Random random) {
         Pair pair = struct(random, 2);
         StructType inputType = (StructType) pair.input();
-        HoodieSchema source = schemaOf(inputType);
+        Schema source = schemaOf(inputType);
         String writerJson = schemaOf(pair.writer()).toString();
-        HoodieSchema writer =
-                HoodieSchema.parse(random.nextBoolean() ? writerJson.replace("-micros", "-millis") : writerJson);
-        StructType writerType = HoodieSchemaConversionUtils.convertHoodieSchemaToStructType(writer);
+        Schema writer = Schemas.parse(random.nextBoolean() ? writerJson.replace("-micros", "-millis") : writerJson);
+        StructType writerType = Schemas.sparkRow(writer);
         List<Attribute> input = Scala.list(DataTypeUtils.toAttributes(inputType));
 
-        List<Expression> columns = WriterSchemaProjection.expressions(input, writer.toAvroSchema());
+        List<Expression> columns = WriterSchemaProjection.expressions(input, writer);
         List<Expression> named = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             named.addAll(List.of(Literal.create(writerType.fieldNames()[i], DataTypes.StringType), columns.get(i)));
@@ -73,18 +72,18 @@ class WriterSchemaPropertyTest {
         Expression all = new CreateNamedStruct(Scala.seq(named));
         assertThat(DataType.equalsIgnoreNullability(all.dataType(), writerType)).isTrue();
 
-        var inputToAvro = AvroConversionUtils.createInternalRowToAvroConverter(inputType, source, false);
-        var toRow = AvroConversionUtils.createAvroToInternalRowConverter(writer, writerType);
+        var inputToAvro = AvroConversionUtils.createInternalRowToAvroConverter(inputType, Schemas.hudi(source), false);
+        var toRow = AvroConversionUtils.createAvroToInternalRowConverter(Schemas.hudi(writer), writerType);
         // Compared as records in microseconds, which compare deeply and hide nothing that a row holds.
-        var comparable = AvroConversionUtils.createInternalRowToAvroConverter(writerType, schemaOf(writerType), false);
+        var comparable = AvroConversionUtils.createInternalRowToAvroConverter(writerType, Schemas.hudi(schemaOf(writerType)), false);
         List<Function<InternalRow, Object>> projections = Projections.of(all, input);
         RandomValues values = new RandomValues(random);
         for (int i = 0; i < 60; i++) {
             InternalRow row = values.row(inputType);
             Object expected;
             try {
-                GenericRecord record = HoodieAvroUtils.rewriteRecordDeep(inputToAvro.apply(row), writer.toAvroSchema());
-                expected = GenericData.get().validate(writer.toAvroSchema(), record)
+                GenericRecord record = HoodieAvroUtils.rewriteRecordDeep(inputToAvro.apply(row), writer);
+                expected = GenericData.get().validate(writer, record)
                         ? comparable.apply(toRow.apply(record).get())
                         : "refused";
             } catch (RuntimeException refusal) {
@@ -153,7 +152,7 @@ class WriterSchemaPropertyTest {
         return new Pair(DataTypes.createStructType(input), DataTypes.createStructType(writer));
     }
 
-    private static HoodieSchema schemaOf(DataType type) {
-        return HoodieSchemaConversionUtils.convertStructTypeToHoodieSchema(type, "row", "test");
+    private static Schema schemaOf(DataType type) {
+        return Schemas.avro(type, "row");
     }
 }

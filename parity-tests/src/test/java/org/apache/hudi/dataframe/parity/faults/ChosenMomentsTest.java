@@ -225,7 +225,7 @@ class ChosenMomentsTest {
 
     private static void forgetFinishedShuffles() {
         MapOutputTrackerMaster tracker = (MapOutputTrackerMaster) SparkEnv.get().mapOutputTracker();
-        Scala.javaMap(tracker.shuffleStatuses().toMap(scala.Predef.$conforms())).forEach((id, status) -> {
+        Scala.javaMap(tracker.shuffleStatuses()).forEach((id, status) -> {
             if (status.findMissingPartitions().isEmpty()) {
                 tracker.unregisterAllMapAndMergeOutput((Integer) id);
             }

@@ -18,7 +18,6 @@ import org.apache.commons.io.FileUtils;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
@@ -27,6 +26,7 @@ import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Rows;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.dataframe.rehearsal.Writer;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -90,7 +90,7 @@ final class Subject {
     SparkRDDWriteClient<?> client(String more) throws Exception {
         return DataSourceUtils.createHoodieClient(
                 JavaSparkContext.fromSparkContext(spark.sparkContext()),
-                new TableSchemaResolver(metaClient()).getTableSchema(false).toString(),
+                Schemas.latest(metaClient()).orElseThrow().toString(),
                 folder.toString(),
                 "t",
                 options(more));

@@ -11,11 +11,14 @@ import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.data.HoodieListData;
 import org.apache.hudi.common.engine.HoodieLocalEngineContext;
 import org.apache.hudi.common.model.HoodieIndexDefinition;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordGlobalLocation;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.metadata.HoodieMetadataPayload;
+import org.apache.hudi.metadata.MetadataPartitionType;
+import org.apache.hudi.metadata.RecordIndexRawKey;
 
 /** Checks one table's metadata table against its files and rows, through Hudi's own look-ups and without Spark. */
 public final class MetadataAudit {
@@ -66,11 +69,13 @@ public final class MetadataAudit {
         for (int i = 0; i < keys.size(); i++) {
             actual.put(keys.get(i), StoredFiles.fileId(fileNames.get(i)));
         }
-        for (Pair<String, HoodieRecordGlobalLocation> entry :
-                metadata.readRecordIndexLocations(slices -> slices).collectAsList()) {
-            indexed.put(
-                    entry.getKey() + "," + entry.getValue().getPartitionPath(),
-                    entry.getValue().getFileId());
+        for (HoodieRecord<HoodieMetadataPayload> entry : metadata.getRecordsByKeyPrefixes(
+                        HoodieListData.eager(List.of(new RecordIndexRawKey(""))),
+                        MetadataPartitionType.RECORD_INDEX.getPartitionPath(),
+                        true)
+                .collectAsList()) {
+            HoodieRecordGlobalLocation place = entry.getData().getRecordGlobalLocation();
+            indexed.put(entry.getRecordKey() + "," + place.getPartitionPath(), place.getFileId());
         }
     }
 

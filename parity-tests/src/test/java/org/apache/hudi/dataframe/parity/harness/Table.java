@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.DataFrameWriter;
@@ -110,8 +110,7 @@ public final class Table {
 
     /** A stock client, for table services. The caller closes it. */
     public SparkRDDWriteClient<?> client(String... options) throws Exception {
-        String schema =
-                new TableSchemaResolver(metaClient()).getTableSchema(false).toString();
+        String schema = Schemas.latest(metaClient()).orElseThrow().toString();
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark().sparkContext());
         return DataSourceUtils.createHoodieClient(context, schema, path(), name, options(options));
     }

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
@@ -68,9 +68,7 @@ record Client(RealTable table, Actor actor, SparkSession spark, Settings setting
     SparkRDDWriteClient<?> hudisClient() throws Exception {
         return DataSourceUtils.createHoodieClient(
                 JavaSparkContext.fromSparkContext(spark.sparkContext()),
-                new TableSchemaResolver(table.metaClient())
-                        .getTableSchema(false)
-                        .toString(),
+                Schemas.latest(table.metaClient()).orElseThrow().toString(),
                 table.path(),
                 table.name(),
                 options());

@@ -19,7 +19,6 @@ import java.util.stream.Collectors;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.TableSchemaResolver;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.MetadataAudit;
@@ -27,6 +26,7 @@ import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Rows;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -247,11 +247,7 @@ class StatisticsTest {
         }
         String schema = "id int, p string, ts timestamp";
         table.write(Batch.rows(schema, "(1, 'a', '2021-01-01')")).write(Batch.rows(schema, "(1, 'a', '2022-01-01')"));
-        assertThat(new TableSchemaResolver(table.metaClient())
-                        .getTableSchemaIfPresent(false)
-                        .get()
-                        .toString())
-                .contains("timestamp-millis");
+        assertThat(Schemas.latest(table.metaClient()).orElseThrow().toString()).contains("timestamp-millis");
         finds(table, "ts = timestamp'2022-01-01'", "1");
     }
 
