@@ -29,9 +29,19 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <scala.line>2.12</scala.line>
+    <scala.version>2.12.18</scala.version>
     <spark.line>3.5</spark.line>
     <spark.version>3.5.5</spark.version>
     <hudi.version>1.2.0</hudi.version>
+    <delta.version>3.3.3</delta.version>
+    <!-- The jar of this build, and the folders of shims that go into it. -->
+    <jar.artifact>hudi-spark-dataframe_2.12</jar.artifact>
+    <jar.classifier/>
+    <spark.shims>spark-3.5</spark.shims>
+    <hudi.shims>hudi-1.2</hudi.shims>
+    <!-- Each build compiles into folders of its own, so that none meets another's classes. -->
+    <spark.suffix/>
+    <hudi.suffix/>
     <!-- Tests tagged "wide" or "long" run only under the profile of that name. -->
     <wide>false</wide>
     <wide.tag>wide</wide.tag>
@@ -49,11 +59,6 @@
         <version>5.14.2</version>
         <type>pom</type>
         <scope>import</scope>
-      </dependency>
-      <dependency>
-        <groupId>dev.hudidataframe</groupId>
-        <artifactId>hudi-spark-dataframe_2.12</artifactId>
-        <version>${project.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -110,8 +115,15 @@
   </dependencies>
 
   <build>
+    <outputDirectory>${project.build.directory}/classes${spark.suffix}${hudi.suffix}</outputDirectory>
+    <testOutputDirectory>${project.build.directory}/test-classes${spark.suffix}${hudi.suffix}</testOutputDirectory>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>build-helper-maven-plugin</artifactId>
+          <version>3.6.0</version>
+        </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
@@ -200,6 +212,9 @@
         <version>3.5.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.89.0</version>
             </palantirJavaFormat>
@@ -218,6 +233,30 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>spark4</id>
+      <properties>
+        <scala.line>2.13</scala.line>
+        <scala.version>2.13.16</scala.version>
+        <spark.line>4.0</spark.line>
+        <spark.version>4.0.2</spark.version>
+        <hudi.version>1.2.1</hudi.version>
+        <delta.version>4.0.1</delta.version>
+        <jar.artifact>hudi-spark-dataframe_2.13</jar.artifact>
+        <spark.shims>spark-4</spark.shims>
+        <spark.suffix>-spark4</spark.suffix>
+      </properties>
+    </profile>
+    <profile>
+      <!-- After the profile above, so that it wins where both are chosen. -->
+      <id>hudi1.1</id>
+      <properties>
+        <hudi.version>1.1.1</hudi.version>
+        <jar.classifier>hudi1.1</jar.classifier>
+        <hudi.shims>hudi-1.1</hudi.shims>
+        <hudi.suffix>-hudi1.1</hudi.suffix>
+      </properties>
+    </profile>
     <profile>
       <!-- These modules hold only tests, and download a second Spark and two more bundles of Hudi. -->
       <id>other-versions</id>

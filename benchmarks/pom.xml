@@ -15,16 +15,18 @@
   <dependencies>
     <dependency>
       <groupId>dev.hudidataframe</groupId>
-      <artifactId>hudi-spark-dataframe_2.12</artifactId>
+      <artifactId>${jar.artifact}</artifactId>
+      <version>${project.version}</version>
+      <classifier>${jar.classifier}</classifier>
     </dependency>
     <dependency>
       <groupId>io.delta</groupId>
-      <artifactId>delta-spark_2.12</artifactId>
-      <version>3.3.3</version>
+      <artifactId>delta-spark_${scala.line}</artifactId>
+      <version>${delta.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-spark-runtime-3.5_2.12</artifactId>
+      <artifactId>iceberg-spark-runtime-${spark.line}_${scala.line}</artifactId>
       <version>1.12.0</version>
     </dependency>
     <dependency>

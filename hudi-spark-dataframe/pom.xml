@@ -9,7 +9,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>hudi-spark-dataframe_2.12</artifactId>
+  <!-- Maven warns of the expression. The installed pom has its value. -->
+  <artifactId>${jar.artifact}</artifactId>
   <name>hudi-spark-dataframe</name>
 
   <dependencies>
@@ -29,6 +30,41 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shims</id>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/main/${spark.shims}</source>
+                <source>src/main/${hudi.shims}</source>
+              </sources>
+            </configuration>
+          </execution>
+          <execution>
+            <id>test-shims</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/test/${hudi.shims}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <classifier>${jar.classifier}</classifier>
+        </configuration>
+      </plugin>
       <plugin>
         <!-- The jar carries libdeflate's binding in a folder of its own, where no other class loader looks. -->
         <artifactId>maven-dependency-plugin</artifactId>
@@ -109,4 +145,16 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Every file has a classifier, so that none replaces one of the default build. -->
+      <id>hudi1.1</id>
+      <properties>
+        <maven.source.classifier>hudi1.1-sources</maven.source.classifier>
+        <maven.javadoc.classifier>hudi1.1-javadoc</maven.javadoc.classifier>
+        <allowIncompleteProjects>true</allowIncompleteProjects>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -11,28 +11,48 @@
 
   <artifactId>other-versions</artifactId>
   <packaging>pom</packaging>
-  <description>Runs the tests in this folder with the jar as it is built, on releases that it does not support.</description>
+  <description>Runs the jar as it is built on releases that it does not list. Each module runs the tests in src/every-module.</description>
 
   <modules>
     <module>hudi-1.0</module>
-    <module>spark-4.0</module>
+    <module>other-spark</module>
+    <module>vendor-build</module>
   </modules>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <fallback.code>OTHER_JAR</fallback.code>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.hudidataframe</groupId>
-      <artifactId>hudi-spark-dataframe_2.12</artifactId>
+      <artifactId>${jar.artifact}</artifactId>
+      <version>${project.version}</version>
+      <classifier>${jar.classifier}</classifier>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
-    <testSourceDirectory>${maven.multiModuleProjectDirectory}/other-versions/src/test/java</testSourceDirectory>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shared-tests</id>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>../src/every-module</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -44,6 +64,7 @@
         <configuration>
           <systemPropertyVariables>
             <unsupported.release>${unsupported.release}</unsupported.release>
+            <fallback.code>${fallback.code}</fallback.code>
           </systemPropertyVariables>
         </configuration>
       </plugin>

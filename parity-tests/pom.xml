@@ -15,18 +15,20 @@
   <dependencies>
     <dependency>
       <groupId>dev.hudidataframe</groupId>
-      <artifactId>hudi-spark-dataframe_2.12</artifactId>
+      <artifactId>${jar.artifact}</artifactId>
+      <version>${project.version}</version>
+      <classifier>${jar.classifier}</classifier>
     </dependency>
     <dependency>
       <!-- ScalaTest as a JUnit Platform engine, so that its suite shares the JVM and the Spark context. -->
       <groupId>org.scalatestplus</groupId>
-      <artifactId>junit-5-13_2.12</artifactId>
+      <artifactId>junit-5-12_${scala.line}</artifactId>
       <version>3.2.19.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.scalatest</groupId>
-      <artifactId>scalatest-funsuite_2.12</artifactId>
+      <artifactId>scalatest-funsuite_${scala.line}</artifactId>
       <version>3.2.19</version>
       <scope>test</scope>
     </dependency>
@@ -65,7 +67,7 @@
         <artifactId>scala-maven-plugin</artifactId>
         <version>4.9.5</version>
         <configuration>
-          <scalaVersion>2.12.18</scalaVersion>
+          <scalaVersion>${scala.version}</scalaVersion>
           <!-- Against the compiled harness: Scala 2.12 cannot parse Java 17 sources. -->
           <recompileMode>all</recompileMode>
           <sendJavaToScalac>false</sendJavaToScalac>

@@ -55,11 +55,11 @@ class SwitchTest {
         assertThat(warnings(() -> table.write(ROW, "hoodie.datasource.write.operation", "bulk_insert")))
                 .isEmpty();
 
-        String keys = "hoodie.prewrite.validators";
+        String keys = "hoodie.storage.layout.partitioner.class";
         assertThat(warnings(() -> table.write("(1,'a',2,'new')", keys, " ", DataFrameOptions.FALLBACK, "legacy")))
                 .singleElement()
                 .asString()
-                .contains(keys + "= ", Fallback.PRE_WRITE_VALIDATORS.tag(), "Using the legacy writer");
+                .contains(keys + "= ", Fallback.LAYOUT_PARTITIONER.tag(), "Using the legacy writer");
         assertThat(table.lastCommitIsNative()).isFalse();
         assertThat(table.contents()).containsExactly("1/a/new");
     }

@@ -180,7 +180,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
 
     /** Hudi asks for these from 1.2.1 on, to refuse an overwrite of them. */
     @SuppressWarnings("MissingOverride") // Older releases lack the method.
-    protected Set<HoodieFileGroupId> getFileGroupsBeingReplaced(HoodieData<HoodieRecord<T>> standIns) {
+    public Set<HoodieFileGroupId> getFileGroupsBeingReplaced(HoodieData<HoodieRecord<T>> standIns) {
         return replacedWhileClustering;
     }
 

@@ -38,11 +38,15 @@ public final class OtherRelease {
 
     public static Reason reason(SparkSession spark) {
         if (!Versions.RUNNING.suitJar()) {
-            return Fallback.OTHER_JAR.of(Versions.RUNNING + ", while this jar is built for " + Versions.ofJar());
+            return otherJar();
         }
         String other = certified(spark);
         return Fallback.OTHER_RELEASE.of(
                 Versions.RUNNING + (other.isEmpty() ? "" : ", but " + DataFrameOptions.CERTIFIED + "=" + other));
+    }
+
+    public static Reason otherJar() {
+        return Fallback.OTHER_JAR.of(Versions.RUNNING + ", while this jar is built for " + Versions.ofJar());
     }
 
     /** Lets a write go on to the legacy writer. If its flag is on, this warns the first time, or throws. */

@@ -18,7 +18,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** Closes the ways by which a write to a copy could reach the user's table, catalog, locks or listeners. */
 final class Isolation {
-    private static final Map<String, String> OPTIONS = Map.of(
+    static final Map<String, String> OPTIONS = Map.of(
             "hoodie.datasource.hive_sync.enable", "false",
             "hoodie.datasource.meta.sync.enable", "false",
             "hoodie.write.commit.callback.on", "false",

@@ -12,23 +12,26 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.GnuParser;
+import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.HoodieDataFrameExtension;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
 import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.Writes;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.Redaction;
-import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** The command that tries the native writer on a user's table and batch, without changing the table. */
+/** The command that tries the native writer on a user's table and batch, or on a user's platform, and changes neither. */
 public final class Rehearsal {
     static final int SUCCESS = 0;
     static final int DIFFERENT = 1;
@@ -38,16 +41,19 @@ public final class Rehearsal {
     private static final String HELP = """
             Usage: spark-submit --jars HUDI_BUNDLE --class org.apache.hudi.dataframe.rehearsal.Rehearsal THIS_JAR \\
                        explain|compare --table PATH --batch PATH [flags]
+                   or: the same with certify [--scratch PATH] [--verbose]
 
             explain  says whether appending the batch would be native, with the plan, or gives every reason why not
             compare  writes the batch with both writers to scratch copies, and prints the times and any differing rows
-            Neither changes the table.
+            certify  runs a built-in set of writes with both writers on scratch tables, in a few minutes. If all agree,
+                     it prints the setting that switches the jar on for these versions of Spark and Hudi
+            None changes a table of yours.
 
               --table PATH        an existing Hudi table
               --batch PATH        a Parquet file or folder, or a CSV or JSON file
               --props PATH        the write options, as a Hudi properties file
               --option KEY=VALUE  a write option, which overrides the file; may be repeated
-              --scratch PATH      where compare makes its copies (default: the temporary folder); a cluster needs shared storage
+              --scratch PATH      where the trial tables go (default: the temporary folder); a cluster needs shared storage
               --rounds N          writes by each writer, of which the last is timed (default 2)
               --whole-table       copy every partition, and not only those that the batch touches
               --verbose           keep Spark's log, and print the stack trace of a failure
@@ -110,11 +116,41 @@ public final class Rehearsal {
         return values(flags, name).stream().reduce((earlier, later) -> later);
     }
 
-    private int run(Supplier<SparkSession> session, CommandLine flags) throws IOException, ParseException {
-        boolean compare = flags.getArgList().equals(List.of("compare"));
-        if (!compare && !flags.getArgList().equals(List.of("explain"))) {
-            throw new ParseException("Expected explain or compare, but found " + flags.getArgList());
+    private int run(Supplier<SparkSession> session, CommandLine flags) throws Exception {
+        return switch (String.join(" ", flags.getArgs())) {
+            case "explain", "compare" -> rehearse(session, flags);
+            case "certify" -> certify(session, flags);
+            default ->
+                throw new ParseException("Expected explain, compare or certify, but found " + flags.getArgList());
+        };
+    }
+
+    private int certify(Supplier<SparkSession> session, CommandLine flags) throws Exception {
+        for (Option flag : flags.getOptions()) {
+            if (!List.of("scratch", "verbose").contains(flag.getLongOpt())) {
+                throw new ParseException(
+                        "certify brings its own tables and options, and takes no --" + flag.getLongOpt());
+            }
         }
+        if (!Versions.RUNNING.suitJar()) {
+            out.println(fallsBack(List.of(OtherRelease.otherJar())));
+            return NOT_NATIVE;
+        }
+        Set<String> faults = LinkCheck.faults();
+        if (!faults.isEmpty()) {
+            out.println("The jar does not link against " + Versions.RUNNING + ":\n  " + String.join("\n  ", faults));
+            return NOT_NATIVE;
+        }
+        SparkSession spark = session.get();
+        err.println("Certifying " + Versions.RUNNING);
+        Optional<String> difference = new Certification(spark, err::println).run(scratch(spark, flags));
+        out.println(difference.orElse(
+                "Both writers agree on every write. To accept this pair of versions, add to your jobs:\n  --conf spark."
+                        + DataFrameOptions.CERTIFIED + "=" + Versions.RUNNING.pair()));
+        return difference.isPresent() ? DIFFERENT : SUCCESS;
+    }
+
+    private int rehearse(Supplier<SparkSession> session, CommandLine flags) throws IOException, ParseException {
         String table = last(flags, "table").orElseThrow(() -> new ParseException("--table is required"));
         String batchFile = last(flags, "batch").orElseThrow(() -> new ParseException("--batch is required"));
         int rounds = NumberUtils.toInt(last(flags, "rounds").orElse("2"));
@@ -122,6 +158,10 @@ public final class Rehearsal {
             throw new ParseException("--rounds needs a whole number from 1 up");
         }
 
+        if (!Versions.RUNNING.suitJar()) {
+            out.println(fallsBack(List.of(OtherRelease.otherJar())));
+            return NOT_NATIVE;
+        }
         SparkSession spark = session.get();
         if (OtherRelease.isRunning(spark)) {
             out.println(fallsBack(List.of(OtherRelease.reason(spark))));
@@ -138,7 +178,7 @@ public final class Rehearsal {
                             : fallsBack(((Decision.FallsBack) decision).reasons()));
             return NOT_NATIVE;
         }
-        if (!compare) {
+        if (flags.getArgList().contains("explain")) {
             out.println("This write would be native, with this plan:\n"
                     + Redaction.text(spark, HoodieDataFrameWriter.explain(accepted)));
             return SUCCESS;
@@ -158,9 +198,9 @@ public final class Rehearsal {
 
     private static Map<String, String> options(SparkSession spark, CommandLine flags) throws ParseException {
         Map<String, String> options = new HashMap<>();
-        OptionsFile file = new OptionsFile(spark.sessionState().newHadoopConf());
-        last(flags, "props").ifPresent(path -> file.addPropsFromFile(new StoragePath(path)));
-        file.getProps().forEach((key, value) -> options.put(key.toString(), value.toString()));
+        last(flags, "props")
+                .ifPresent(path -> options.putAll(
+                        OptionsFile.read(new Path(path), spark.sessionState().newHadoopConf())));
         for (String option : values(flags, "option")) {
             String[] pair = option.split("=", 2);
             if (pair.length < 2 || pair[0].isBlank()) {
@@ -188,6 +228,8 @@ public final class Rehearsal {
         extensions.remove("");
         extensions.addAll(EXTENSIONS);
         conf.set("spark.sql.extensions", String.join(",", extensions));
+        // The tables that certify creates by SQL must not reach the user's metastore.
+        conf.set("spark.sql.catalogImplementation", "in-memory");
         if (!List.of(arguments).contains("--verbose")) {
             conf.set("spark.log.level", "ERROR");
         }

@@ -13,14 +13,18 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** A new folder for copies of a table, which is deleted on closing. The table itself is only read. */
+/** A new folder for trial tables, which is deleted on closing. The user's table is only read. */
 final class Scratch implements AutoCloseable {
     private final Configuration conf;
     private final Path root;
 
-    Scratch(Path parent, Path table, Configuration conf) throws IOException {
+    Scratch(Path parent, Configuration conf) throws IOException {
         this.conf = conf;
         this.root = canonical(new Path(parent, "hudi-rehearsal-" + UUID.randomUUID()));
+    }
+
+    Scratch(Path parent, Path table, Configuration conf) throws IOException {
+        this(parent, conf);
         if ((root + "/").startsWith(canonical(table) + "/")) {
             throw new IllegalArgumentException("The scratch folder " + parent + " is inside the table. Give another.");
         }

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.rehearsal;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.commit.WriteSummary;
@@ -25,9 +26,11 @@ public enum Writer {
     public static Optional<String> lastSummary(SparkSession spark, String tablePath) {
         HoodieTimeline commits =
                 Tables.open(spark, tablePath).getCommitsTimeline().filterCompletedInstants();
-        return commits.lastInstant()
-                .toJavaOptional()
-                .map(commit -> Uncheck.get(() -> TimelineUtils.getCommitMetadata(commit, commits)))
-                .map(metadata -> metadata.getMetadata(WriteSummary.KEY));
+        return commits.lastInstant().toJavaOptional().flatMap(commit -> summary(commit, commits));
+    }
+
+    static Optional<String> summary(HoodieInstant commit, HoodieTimeline commits) {
+        return Optional.ofNullable(Uncheck.get(() -> TimelineUtils.getCommitMetadata(commit, commits))
+                .getMetadata(WriteSummary.KEY));
     }
 }

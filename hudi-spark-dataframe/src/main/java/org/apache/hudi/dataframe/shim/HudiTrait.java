@@ -15,6 +15,8 @@ public enum HudiTrait {
     TRIMS_FIELD_LISTS(1, 2, 1),
     /** A batch that is combined by event time may hold no null ordering value. */
     REFUSES_NULL_ORDERING(1, 2, 1),
+    /** Its reader decodes {@code %} escapes in a partition value that has slashes too. */
+    DECODES_SLASHED_PARTITIONS(1, 2, 1),
     /** A commit callback that fails does not fail the write. */
     OUTLIVES_CALLBACKS(1, 2, 1);
 

@@ -55,7 +55,7 @@ public final class FileAudit {
         return read(file, true);
     }
 
-    static Map<String, List<Entry>> entries(Path file) throws IOException {
+    public static Map<String, List<Entry>> entries(Path file) throws IOException {
         return read(file, false);
     }
 

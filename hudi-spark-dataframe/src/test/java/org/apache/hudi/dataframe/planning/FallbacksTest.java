@@ -2,9 +2,11 @@ package org.apache.hudi.dataframe.planning;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.hudi.DefaultSparkRecordMerger;
 import org.apache.hudi.common.config.TypedProperties;
@@ -12,9 +14,12 @@ import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.ManualsCodesTest;
+import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.hudi.keygen.SimpleKeyGenerator;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -71,8 +76,13 @@ class FallbacksTest {
     Path folder;
 
     @ParameterizedTest
-    @EnumSource(value = Fallback.class, mode = EnumSource.Mode.MATCH_NONE, names = "(OTHER|MERGE_INTO)_.*")
+    @EnumSource(value = Fallback.class, mode = EnumSource.Mode.MATCH_NONE, names = "(OTHER|MERGE_INTO)_.*|SPECULATION")
     void eachIsNamedBeforeAnythingIsWritten(Fallback code) throws IOException {
+        assumeTrue(
+                Versions.RUNNING.hudiIsAtLeast(1, 2)
+                        || !List.of(Fallback.AVRO_ONLY_KEYS, Fallback.PRE_WRITE_VALIDATORS)
+                                .contains(code),
+                "The option came with Hudi 1.2");
         String[] options = CASES.get(code).trim().split("[ =]", -1);
         SparkSession session = TestSpark.session().newSession();
         if (options[0].startsWith("spark.")) {
@@ -85,5 +95,17 @@ class FallbacksTest {
                 .hasMessageContaining(code.of(options[0] + "=" + options[1]).toString());
         assertThat(folder).isEmptyDirectory();
         assertThat(ManualsCodesTest.rows().get(code.name())).contains("`" + options[0]);
+    }
+
+    @Test
+    void noWriteIsNativeUnderSpeculation() {
+        SparkConf conf = TestSpark.session().sparkContext().conf().set("spark.speculation", "true");
+        try {
+            assertThatThrownBy(() -> new TestTable(folder).write("(1,'a',1,'v')"))
+                    .hasMessageContaining("spark.speculation=true");
+        } finally {
+            conf.remove("spark.speculation");
+        }
+        assertThat(folder).isEmptyDirectory();
     }
 }

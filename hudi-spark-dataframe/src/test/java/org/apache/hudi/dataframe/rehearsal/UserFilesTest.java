@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.dataframe.TestSpark;
-import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
@@ -159,10 +158,8 @@ class UserFilesTest {
         return TextFile.read(new org.apache.hadoop.fs.Path(file.toString()), new Configuration());
     }
 
-    private Map<Object, Object> options(String text) throws IOException {
+    private Map<String, String> options(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("write.properties"), text);
-        OptionsFile options = new OptionsFile(new Configuration());
-        options.addPropsFromFile(new StoragePath(file.toString()));
-        return Map.copyOf(options.getProps());
+        return OptionsFile.read(new org.apache.hadoop.fs.Path(file.toString()), new Configuration());
     }
 }

@@ -21,6 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -68,7 +69,9 @@ class LegacyFaultsTest {
     void dropsKnownKeysUnderAGlobalIndex() {
         table(ORDERED, INSERT, GLOBAL_SIMPLE)
                 .write(rows("(1,'a',1,'stored')"))
-                .whereLegacyThrows(IllegalArgumentException.class, "Schema string cannot be null")
+                .whereLegacyThrows(
+                        Release.HUDI_1_1 ? NullPointerException.class : IllegalArgumentException.class,
+                        Release.HUDI_1_1 ? "content" : "Schema string cannot be null")
                 .write(rows("(1,'b',9,'known'), (2,'a',1,'new')"), "hoodie.datasource.insert.dup.policy=drop")
                 .expect("id,v", "1,stored", "2,new");
     }
@@ -83,6 +86,7 @@ class LegacyFaultsTest {
                                 "('z','a','old'), ('é','a','old'), ('Ａ','a','old'), ('Ｂ','a','old'), ('🌲','a','old'), ('𠀀','a','old')"))
                 .whereLegacyLeaves(
                         "id,_path,v", "z,a,new", "é,a,old", "Ａ,a,old", "Ａ,b,new", "Ｂ,a,old", "🌲,a,old", "𠀀,a,old")
+                .unless(Release.HUDI_1_2_1)
                 .write(rows(columns, "('z','b','new'), ('Ａ','b','new')"))
                 .expect("id,_path,v", "z,a,new", "é,a,old", "Ａ,a,new", "Ｂ,a,old", "🌲,a,old", "𠀀,a,old");
     }
@@ -193,6 +197,7 @@ class LegacyFaultsTest {
                         columns,
                         "(1,'a',array(named_struct('c',1))), (2,'a',array(named_struct('c',2),named_struct('c',3)))"))
                 .whereLegacyThrows(ClassCastException.class)
+                .unless(Release.SPARK_4)
                 .write(rows(columns, "(1,'a',array(named_struct('c',7)))"))
                 .expect("id,a", "1,[(7)]", "2,[(2),(3)]");
     }

@@ -12,6 +12,7 @@ import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.PartitionPathEncodeUtils;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.metadata.HoodieTableMetadata;
@@ -42,6 +43,7 @@ public final class PartitionNames implements Serializable {
     private static final List<String> ENCODING_AND_PREFIX =
             List.of(ENCODING, HIVE_STYLE_PARTITIONING_ENABLE.key() + "=true");
 
+    private static final String DECODED = "Hudi's reader decodes a '%' that two hexadecimal digits follow";
     private static final Pattern LINE_BREAK_OR_NUL = Pattern.compile("[\\n\\r\\x00]");
 
     private final KeySettings settings;
@@ -143,13 +145,18 @@ public final class PartitionNames implements Serializable {
                 String folder = folders.get(i);
                 if (isText(segments.get(i))
                         && !PartitionPathEncodeUtils.unescapePathName(folder).equals(folder)) {
-                    return Optional.of("Hudi's reader decodes a '%' that two hexadecimal digits follow");
+                    return Optional.of(DECODED);
                 }
                 if (isText(segments.get(i)) && !settings.hiveStyle() && folder.contains("=")) {
                     return Optional.of("Hudi's reader takes what is before '=' for a column's name");
                 }
             }
             return Optional.empty();
+        }
+        if (HudiTrait.DECODES_SLASHED_PARTITIONS.holds()
+                && segments.stream().anyMatch(this::isText)
+                && !PartitionPathEncodeUtils.unescapePathName(path).equals(path)) {
+            return Optional.of(DECODED);
         }
         if (formatsTimes() || settings.slashedDates()) {
             return Optional.empty();

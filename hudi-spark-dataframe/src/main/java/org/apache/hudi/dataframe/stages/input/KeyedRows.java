@@ -24,6 +24,7 @@ import org.apache.hudi.dataframe.rows.keys.BucketExpression;
 import org.apache.hudi.dataframe.rows.keys.KeyExpressions;
 import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.rows.schema.Columns;
+import org.apache.hudi.dataframe.rows.schema.RowFunction;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.execution.CoalesceExec;
@@ -136,13 +138,11 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
         Function<String, Optional<Expression>> columns = Columns.of(Catalyst.output(rows));
         Column delete = plan.rules().isDelete(columns).map(Catalyst::column).orElse(lit(false));
         for (String field : plan.input().neverNull()) {
-            String refusal = Refusal.NULL_ORDERING_VALUE.message(
-                    "Cannot write a row whose ordering field '" + field + "' is null");
+            Expression refusal = new NullOrdering(field).call(Literal.TrueLiteral(), DataTypes.BooleanType);
             Column missing = Columns.path(columns, field)
                     .map(value -> Catalyst.column(value).isNull())
                     .orElse(lit(false));
-            delete =
-                    functions.when(missing, functions.raise_error(lit(refusal))).otherwise(delete);
+            delete = functions.when(missing, Catalyst.column(refusal)).otherwise(delete);
         }
         Column ordering = plan.changesRows() || plan.dedup() != WritePlan.Dedup.NONE
                 ? Catalyst.column(plan.rules().ordering(columns))
@@ -158,6 +158,19 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
             data = functions.when(kept, data);
         }
         return Map.of(BatchColumn.IS_DELETE, delete, BatchColumn.ORDERING, ordering, BatchColumn.DATA, data);
+    }
+
+    private record NullOrdering(String field) implements RowFunction {
+        @Override
+        public Object apply(Object unused) {
+            throw new IllegalArgumentException(Refusal.NULL_ORDERING_VALUE.message(
+                    "Cannot write a row whose ordering field '" + field + "' is null"));
+        }
+
+        @Override
+        public String toString() {
+            return "refuse_null_ordering";
+        }
     }
 
     /** The bucket's number as file ids begin with it. */

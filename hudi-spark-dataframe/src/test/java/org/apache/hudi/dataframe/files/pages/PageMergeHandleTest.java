@@ -275,7 +275,7 @@ class PageMergeHandleTest {
         assertThat(footer(ours, actual).getSchema())
                 .isEqualTo(footer(hudis, expected).getSchema());
         assertThat(footer(ours, actual).getKeyValueMetaData()).isEqualTo(withCalendar(footer(hudis, expected)));
-        assertThat(FileAudit.audit(ours.file(actual))).isEqualTo(FileAudit.audit(hudis.file(expected)));
+        assertThat(FileAudit.audit(ours.file(actual))).isEqualTo(FileAudit.entries(hudis.file(expected)));
         assertThat(filesIn(directory.resolve("ours"))).isEqualTo(filesIn(directory.resolve("hudis")));
     }
 

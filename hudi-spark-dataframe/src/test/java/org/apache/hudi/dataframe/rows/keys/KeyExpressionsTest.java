@@ -26,6 +26,7 @@ import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Column;
@@ -128,7 +129,7 @@ class KeyExpressionsTest {
         assertThat(unsupported(props(GENERATOR, SQL_GENERATOR, SQL_ORIGIN, "com.example.Keys")))
                 .contains(Fallback.KEY_GENERATOR.of(SQL_ORIGIN + "=com.example.Keys"));
         assertThat(unsupported(props(KEY, "id", PARTITION, "p", SLASH, "true", MERGER, SPARK_MERGER)))
-                .contains(Fallback.AVRO_ONLY_KEYS.of(SLASH + "=true"));
+                .isEqualTo(HudiLine.SLASHED_DATES.map(option -> Fallback.AVRO_ONLY_KEYS.of(SLASH + "=true")));
     }
 
     @Test

@@ -309,7 +309,8 @@ class KeyGeneratorPropertyTest {
                     : source;
             // Hudi's conversion serves both sides: ours reads what WriterSchemaProjection leaves of the same record.
             var toAvro = AvroConversionUtils.createInternalRowToAvroConverter(type, Schemas.hudi(source), false);
-            var toRow = AvroConversionUtils.createAvroToInternalRowConverter(Schemas.hudi(writer), Schemas.sparkRow(writer));
+            var toRow = AvroConversionUtils.createAvroToInternalRowConverter(
+                    Schemas.hudi(writer), Schemas.sparkRow(writer));
             BaseKeyGenerator hudi =
                     (BaseKeyGenerator) HoodieSparkKeyGeneratorFactory.createKeyGenerator(TypedProperties.copy(props));
             TypedProperties withoutSchema = TypedProperties.copy(props);

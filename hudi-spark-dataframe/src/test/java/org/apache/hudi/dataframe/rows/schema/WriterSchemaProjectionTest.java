@@ -42,7 +42,7 @@ class WriterSchemaProjectionTest {
                 "float(1.1) as f", "array(named_struct('b', int(id))) as n", "id as `a.b`", "id as `x``y`", "5 as F");
         Dataset<Row> rows = project(input, schema("m string, n array<struct<a:int,b:string>>, F bigint, f double"));
         assertThat(rows.columns()).containsExactly("m", "n", "F", "f");
-        assertThat(rows.first().mkString("|")).isEqualTo("null|WrappedArray([null,0])|5|1.1");
+        assertThat(rows.toJSON().first()).isEqualTo("{\"n\":[{\"b\":\"0\"}],\"F\":5,\"f\":1.1}");
     }
 
     @Test
@@ -51,7 +51,7 @@ class WriterSchemaProjectionTest {
                 {"name": "n", "type": "long", "default": 7},
                 {"name": "s", "type": ["string", "null"], "default": "none"},
                 {"name": "a", "type": {"type": "array", "items": "int"}, "default": [1, 2]}""");
-        assertThat(project(input("id"), writer).first().mkString("|")).isEqualTo("7|none|WrappedArray(1, 2)");
+        assertThat(project(input("id"), writer).toJSON().first()).isEqualTo("{\"n\":7,\"s\":\"none\",\"a\":[1,2]}");
         assertThatThrownBy(() -> project(input("id"), schema("id bigint, must int not null")))
                 .isInstanceOf(SchemaCompatibilityException.class)
                 .hasMessageContainingAll(Refusal.MISSING_COLUMN.tag(), "Field must ");

@@ -75,7 +75,8 @@ class WriterSchemaPropertyTest {
         var inputToAvro = AvroConversionUtils.createInternalRowToAvroConverter(inputType, Schemas.hudi(source), false);
         var toRow = AvroConversionUtils.createAvroToInternalRowConverter(Schemas.hudi(writer), writerType);
         // Compared as records in microseconds, which compare deeply and hide nothing that a row holds.
-        var comparable = AvroConversionUtils.createInternalRowToAvroConverter(writerType, Schemas.hudi(schemaOf(writerType)), false);
+        var comparable = AvroConversionUtils.createInternalRowToAvroConverter(
+                writerType, Schemas.hudi(schemaOf(writerType)), false);
         List<Function<InternalRow, Object>> projections = Projections.of(all, input);
         RandomValues values = new RandomValues(random);
         for (int i = 0; i < 60; i++) {

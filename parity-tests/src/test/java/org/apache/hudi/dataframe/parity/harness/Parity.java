@@ -158,6 +158,14 @@ public final class Parity {
         return this;
     }
 
+    /** On a release that is free of the fault just named, the two tables must agree. */
+    public Parity unless(boolean mended) {
+        if (mended) {
+            next.legacyFault = null;
+        }
+        return this;
+    }
+
     /** Legacy cannot even be tried. From here on only the native table is written and checked. */
     public Parity withoutLegacy() {
         referenceRetired = true;

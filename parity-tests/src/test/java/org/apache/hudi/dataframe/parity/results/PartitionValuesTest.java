@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
@@ -48,7 +49,6 @@ class PartitionValuesTest {
             "...",
             "a\tb\1",
             "x/a:b",
-            "k/a%20b",
             "y=2024/m=1",
             "é😀");
     private static final List<String> NEED_ENCODING =
@@ -59,6 +59,16 @@ class PartitionValuesTest {
     @Variants({"", MOR + NO_METADATA, HIVE_STYLE})
     void oddValuesThatNeedNoEncodingReadBack(String options) {
         expectRoundTrip(new UserTable(options), HARMLESS);
+    }
+
+    @Test
+    void anEscapeAfterASlashIsRefusedWhereTheReaderWouldDecodeIt() {
+        List<String> value = List.of("k/a%20b");
+        if (Release.HUDI_1_2_1) {
+            expectRefusal(() -> new UserTable().write(batch(value, "new")), value.get(0), ENCODING);
+        } else {
+            expectRoundTrip(new UserTable(), value);
+        }
     }
 
     @Variants({URL_ENCODED + NO_METADATA, URL_ENCODED})

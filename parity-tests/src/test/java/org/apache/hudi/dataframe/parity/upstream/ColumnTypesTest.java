@@ -22,6 +22,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import org.apache.hudi.dataframe.parity.harness.Batch;
+import org.apache.hudi.dataframe.parity.harness.Parity;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -81,12 +83,17 @@ class ColumnTypesTest {
     void addsANonNullableColumnOnlyWhenMissingValuesMayBeNull(String records) {
         String columns = "id string not null, p string not null, ts string not null";
         Batch wider = rows(columns + ", extra string not null", "('2','a','1','new')");
-        table(INSERT, keyGenerator("Complex"), WRITE + "precombine.field=ts", HIVE_STYLE, records)
-                .write(rows(columns, "('1','a','1')"))
-                .refusing(SchemaBackwardsCompatibilityException.class, "READER_FIELD_MISSING_DEFAULT_VALUE")
-                .write(wider)
-                .write(wider, NULL_FOR_MISSING_COLUMNS)
-                .expect("id,extra", "1,null", "2,new");
+        Parity tables = table(INSERT, keyGenerator("Complex"), WRITE + "precombine.field=ts", HIVE_STYLE, records)
+                .write(rows(columns, "('1','a','1')"));
+        if (Release.HUDI_1_2_1) {
+            // It makes every new column nullable.
+            tables.write(wider);
+        } else {
+            tables.refusing(SchemaBackwardsCompatibilityException.class, "READER_FIELD_MISSING_DEFAULT_VALUE")
+                    .write(wider)
+                    .write(wider, NULL_FOR_MISSING_COLUMNS);
+        }
+        tables.expect("id,extra", "1,null", "2,new");
     }
 
     @Wide

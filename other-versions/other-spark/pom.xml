@@ -9,7 +9,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>on-spark-4.0</artifactId>
+  <artifactId>on-other-spark</artifactId>
+  <description>The line of Spark that the jar is not built for.</description>
 
   <properties>
     <scala.line>2.13</scala.line>
@@ -18,4 +19,16 @@
     <hudi.version>1.2.1</hudi.version>
     <unsupported.release>Spark ${spark.version}</unsupported.release>
   </properties>
+
+  <profiles>
+    <profile>
+      <id>spark4</id>
+      <properties>
+        <scala.line>2.12</scala.line>
+        <spark.line>3.5</spark.line>
+        <spark.version>3.5.5</spark.version>
+        <hudi.version>1.2.0</hudi.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>

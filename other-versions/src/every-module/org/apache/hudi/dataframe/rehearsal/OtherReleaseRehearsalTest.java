@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import org.apache.hudi.dataframe.reasons.Fallback;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@EnabledIfSystemProperty(named = "fallback.code", matches = "OTHER_JAR")
 class OtherReleaseRehearsalTest {
     @ParameterizedTest
-    @ValueSource(strings = {"explain", "compare"})
+    @ValueSource(
+            strings = {"explain --table table --batch batch.csv", "compare --table table --batch batch.csv", "certify"})
     void namesTheReleaseBeforeItStartsSpark(String command) {
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         PrintStream out = new PrintStream(printed, true, UTF_8);
@@ -20,13 +23,9 @@ class OtherReleaseRehearsalTest {
                         () -> {
                             throw new AssertionError("Spark was started");
                         },
-                        command,
-                        "--table",
-                        "table",
-                        "--batch",
-                        "batch.csv");
+                        command.split(" ", -1));
         assertThat(printed.toString(UTF_8))
-                .contains(Fallback.OTHER_RELEASE.tag(), System.getProperty("unsupported.release"));
+                .contains(Fallback.OTHER_JAR.tag(), System.getProperty("unsupported.release"));
         assertThat(status).isEqualTo(Rehearsal.NOT_NATIVE);
     }
 }

@@ -31,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** On a Spark or Hudi that it does not support, the jar leaves every write to Hudi, or refuses it if told to. */
 class OtherReleaseTest {
     private static final String RELEASE = System.getProperty("unsupported.release");
+    private static final Fallback CODE = Fallback.valueOf(System.getProperty("fallback.code"));
     private static final String ENABLE = "hoodie.datasource.write.dataframe.path.enable";
     private static final String FALLBACK = "hoodie.datasource.write.dataframe.fallback";
     private static final String OWN_FORMAT = "org.apache.hudi.dataframe.DefaultSource";
@@ -93,7 +94,9 @@ class OtherReleaseTest {
         assertThat(WARNINGS.toString().lines())
                 .singleElement()
                 .asString()
-                .contains(RELEASE, Fallback.OTHER_RELEASE.tag(), "legacy writer");
+                .contains(RELEASE, CODE.tag(), "legacy writer");
+        assertThat(WARNINGS.toString().contains("Rehearsal THIS_JAR certify"))
+                .isEqualTo(CODE == Fallback.OTHER_RELEASE);
 
         spark.conf().set(FALLBACK, "fail");
         assertThat(ids(spark.read().format("hudi").load(path("saved")))).containsExactly(1, 2, 3, 4);
@@ -148,7 +151,7 @@ class OtherReleaseTest {
     private static void expectRefusal(ThrowingCallable write) {
         assertThatThrownBy(write)
                 .isInstanceOf(HoodieNotSupportedException.class)
-                .hasMessageContainingAll(RELEASE, Fallback.OTHER_RELEASE.tag());
+                .hasMessageContainingAll(RELEASE, CODE.tag());
     }
 
     private void save(String format, String table, int id, Map<String, String> options) {
