@@ -1,13 +1,14 @@
 """Upserts into a temporary Hudi table on the native path, from PySpark.
 
 spark-submit --jars hudi-spark3.5-bundle_2.12-1.2.0.jar,hudi-spark-dataframe_2.12-0.1.0.jar upsert.py
+
+With the jars for Spark 4, --remote 'local[2]' runs it as a client of Spark Connect.
 """
 
 import json
 import tempfile
 from pathlib import Path
 
-from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
 SCHEMA = "trip_id STRING, city STRING, ts BIGINT, fare DOUBLE"
@@ -34,6 +35,8 @@ def start_spark():
             "org.apache.spark.sql.hudi.HoodieSparkSessionExtension,"
             "org.apache.hudi.dataframe.HoodieDataFrameExtension",
         )
+        .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.hudi.catalog.HoodieCatalog")
+        .config("spark.sql.catalogImplementation", "in-memory")
         .config("spark.sql.shuffle.partitions", "2")
         .config("spark.log.level", "ERROR")
         .getOrCreate()
@@ -51,9 +54,10 @@ def read(spark, table):
 
 def last_summary(spark, table):
     """The summary in the last commit's metadata, or None: only the native writer leaves one."""
-    writer = spark._jvm.org.apache.hudi.dataframe.rehearsal.Writer
-    summary = writer.lastSummary(spark._jsparkSession, table.as_uri())
-    return json.loads(summary.get()) if summary.isPresent() else None
+    spark.sql(f"CREATE TABLE IF NOT EXISTS trips USING hudi LOCATION '{table.as_uri()}'")
+    entries = spark.sql("CALL show_commit_extra_metadata(table => 'trips')").collect()
+    summaries = [entry.metadata_value for entry in entries if entry.metadata_key == "hoodie.dataframe.write.summary"]
+    return json.loads(summaries[0]) if summaries else None
 
 
 def check(holds, message):
@@ -62,6 +66,7 @@ def check(holds, message):
 
 
 def main(spark, table):
+    print("Session:", type(spark).__module__)
     upsert(spark, table, [("a", "lima", 1, 10.0), ("b", "oslo", 5, 20.0)])
     # "a" changes, "b" comes too late to count, and "c" is new.
     upsert(spark, table, [("a", "lima", 2, 11.0), ("b", "oslo", 4, 99.0), ("c", "oslo", 1, 30.0)])
@@ -77,7 +82,7 @@ def main(spark, table):
 
     try:
         upsert(spark, table, [("a", "lima", 3, 12.0), (None, "oslo", 1, 40.0)])
-    except Py4JJavaError as error:
+    except Exception as error:
         reason = next((line for line in str(error).splitlines()[:3] if "trip_id" in line), None)
         check(reason is not None, f"the error does not begin by naming the key field: {error}")
         print("A null key is refused", reason)

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.hudi.dataframe.shim.Versions;
 
 /** What the command line asks to be timed. */
 record Settings(
@@ -27,7 +28,7 @@ record Settings(
                 Usage: benchmarks/run.sh [flags]
 
                 Times writes on an embedded Spark with two cores. Each workload's result is saved when it ends, and
-                replaces that workload's earlier result. HEAP in the environment sets the heap (default 6g).
+                replaces that workload's earlier result. In the environment, HEAP sets the heap (default 6g), and BUILD=spark4 or BUILD=hudi1.1 another build.
 
                   --workloads LIST    comma-separated; "published" (default) is those up to spread-10x, "all" is all
                   --engines LIST      comma-separated, or "all" (default native,legacy,delta,iceberg); a workload skips those that it does not suit
@@ -83,12 +84,13 @@ record Settings(
 
     String conditions() {
         Runtime runtime = Runtime.getRuntime();
-        return "%d processors, %s %s, Java %d, %s; rounds: %d; warm-up: %s%s%s"
+        return "%d processors, %s %s, Java %d, %s, %s; rounds: %d; warm-up: %s%s%s"
                 .formatted(
                         runtime.availableProcessors(),
                         System.getProperty("os.name"),
                         System.getProperty("os.arch"),
                         Runtime.version().feature(),
+                        Versions.RUNNING,
                         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                                 .filter(flag -> flag.startsWith("-Xmx"))
                                 .findFirst()

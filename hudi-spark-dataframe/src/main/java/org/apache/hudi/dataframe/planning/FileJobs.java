@@ -28,7 +28,9 @@ import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.dataframe.shim.Variants;
+import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
 /** Plans how the files of a write are made. */
@@ -37,6 +39,9 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         HoodieWriteConfig config = settings.config();
         Schema schema = settings.fileSchema();
         PageFormat format = PageFormats.of(config, schema);
+        nestedVariant().filter(column -> table.mergeOnRead()).ifPresent(column -> {
+            throw new HoodieException(Variants.nestedRefusal(column, "in a merge-on-read table"));
+        });
         Handles handles = handles(format);
         boolean hasBinary = Arrays.stream(format.dataType().fields())
                 .anyMatch(field -> field.dataType().equals(DataTypes.BinaryType));
@@ -133,9 +138,15 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 && (HudiTrait.LOGS_TAKE_ROWS.holds() || !table.mergeOnRead() || PageFormats.usesSparkRecords(config))
                 && table.config().getBaseFileFormat() == HoodieFileFormat.PARQUET
                 && (PageFormats.writeSupport(config).isEmpty() || PageFormats.usesSparkRecords(config))
-                && Arrays.stream(Schemas.sparkRow(settings.fileSchema()).fields())
-                        .noneMatch(column -> Variants.areNestedIn(column.dataType()))
+                && nestedVariant().isEmpty()
                 && rules.orderingFields().stream().noneMatch(field -> field.contains("."));
+    }
+
+    private Optional<String> nestedVariant() {
+        return Arrays.stream(Schemas.sparkRow(settings.fileSchema()).fields())
+                .filter(column -> Variants.areNestedIn(column.dataType()))
+                .map(StructField::name)
+                .findFirst();
     }
 
     /** Handles take their type of record from the merger. */

@@ -65,7 +65,10 @@ final class LinkCheck extends ClassVisitor {
             reader.accept(new LinkCheck(type, faults), ClassReader.SKIP_DEBUG);
             if (!Modifier.isAbstract(type.getModifiers())) {
                 Arrays.stream(type.getMethods())
-                        .filter(method -> Modifier.isAbstract(method.getModifiers()))
+
+                        // Scala declares these for a trait's own use.
+                        .filter(method -> Modifier.isAbstract(method.getModifiers())
+                                && !method.getName().contains("$$super$"))
                         .forEach(method -> faults.add(type.getName() + " lacks " + method));
             }
         } catch (ReflectiveOperationException | LinkageError e) {
@@ -78,7 +81,8 @@ final class LinkCheck extends ClassVisitor {
             int access, String name, String descriptor, String signature, String[] exceptions) {
         // Such a method exists to override another. If that has changed, nothing would ever call ours.
         if ((access & (Opcodes.ACC_PROTECTED | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_PROTECTED
-                && (Modifier.isFinal(type.getModifiers()) || type.isAnonymousClass())) {
+                && (Modifier.isFinal(type.getModifiers()) || type.isAnonymousClass())
+                && !isBridged(name)) {
             method(Type.getInternalName(type.getSuperclass()), name, descriptor, false);
         }
         return new MethodVisitor(api) {
@@ -117,7 +121,17 @@ final class LinkCheck extends ClassVisitor {
         };
     }
 
+    /** Whether the compiler has added a method of other types, which does the overriding. */
+    private boolean isBridged(String name) {
+        return Arrays.stream(type.getDeclaredMethods())
+                .anyMatch(method -> method.isBridge() && method.getName().equals(name));
+    }
+
     private void method(String owner, String name, String descriptor, boolean isStatic) {
+        // A look-up like this one is denied those of Java's methods that ask for their caller.
+        if (owner.startsWith("java/")) {
+            return;
+        }
         resolve(owner + "." + name + descriptor, () -> {
             if (name.equals("<init>")) {
                 return load(owner).getDeclaredConstructor(methodType(descriptor).parameterArray());

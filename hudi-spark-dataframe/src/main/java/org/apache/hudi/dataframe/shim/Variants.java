@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.util.Arrays;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
@@ -16,6 +17,13 @@ public final class Variants {
     /** Whether the column holds one inside a struct, array or map. Hudi's reader of Spark rows swaps the two halves of such a value. */
     public static boolean areNestedIn(DataType column) {
         return !column.typeName().equals("variant") && occurIn(column);
+    }
+
+    /** The words for a write that would depend on that reader. */
+    public static String nestedRefusal(String column, String where) {
+        return Refusal.NESTED_VARIANT.message(
+                "Cannot use column " + column + " " + where
+                        + ": Hudi misreads a VARIANT inside a struct, an array or a map. Give the VARIANT a column of its own. Nothing was written.");
     }
 
     /** Whether a struct is tagged as one, which is how Hudi takes them from Spark 3. */

@@ -49,7 +49,8 @@ class ReleasesTest {
                 .write(rows("(1,'2024-01-02',1,'v')"))
                 .expect("_path", Release.HUDI_1_1 ? "2024-01-02" : "2024/01/02");
         if (Release.HUDI_1_1 || Release.HUDI_1_2_1) {
-            tables.write(rows("(2,'x--y',1,'v'), (3,'-z',1,'v')")).expect("id,p", "1,2024-01-02", "2,x--y", "3,-z");
+            tables.write(rows("(2,'x--y',1,'v'), (3,'-z',1,'v')"))
+                    .expectMatches(2, "p in ('x--y', '-z') and p = _hoodie_partition_path");
         }
     }
 

@@ -21,6 +21,7 @@ import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.HudiTrait;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Variants;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -115,9 +116,20 @@ final class SnapshotScan {
         List<NamedExpression> columns = Scala.list(leaf.output()).stream()
                 .filter(column -> !strayColumns.contains(column.name()))
                 .sorted(Comparator.comparing(column -> columnOrder.indexOf(column.name())))
-                .map(column -> prunesSafely(column) ? column : hiddenFromPruning(column, first))
+                .map(column -> safely(column, first))
                 .toList();
         return new Project(Scala.seq(columns), leaf);
+    }
+
+    private NamedExpression safely(Attribute column, Attribute other) {
+        if (Variants.areNestedIn(column.dataType())) {
+            // Spark drops the failure along with a column that the statement does not use.
+            return LogicalPlans.as(
+                    column.newInstance(),
+                    LogicalPlans.failure(
+                            Variants.nestedRefusal(column.name(), "in a statement that reads it"), column.dataType()));
+        }
+        return prunesSafely(column) ? column : hiddenFromPruning(column, other);
     }
 
     private LogicalPlan newLeaf() {

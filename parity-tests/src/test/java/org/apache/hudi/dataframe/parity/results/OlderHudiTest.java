@@ -16,6 +16,7 @@ import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.spark.sql.SaveMode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -49,11 +50,16 @@ class OlderHudiTest {
 
     @Test
     void aStatementLeavesTheColumnsOfANestedPartitionFieldAlone() {
-        UserTable table = new UserTable(partition("info.region"))
-                .write(rows(
-                        "id int, v string, info struct<region:string>", "(1, 'old', named_struct('region', 'north'))"))
-                .register()
-                .sql("update $table set v = 'new'");
+        UserTable table = new UserTable(partition("info.region"));
+        String columns = "id int, v string, info struct<region:string>";
+        // Hudi's SQL cannot create such a table, but a catalog can come to hold one.
+        table.sql(
+                "create table $table (" + columns + ") using hudi location '$path' tblproperties (primaryKey = 'id')");
+        table.writer(rows(columns, "(1, 'old', named_struct('region', 'north'))")
+                        .toDataFrame(table.spark()))
+                .mode(SaveMode.Overwrite)
+                .save();
+        table.sql("refresh table $table").sql("update $table set v = 'new'");
         table.expect("id,v,info", "1,new,(north)");
         assertThat(Schemas.latest(table.metaClient()).orElseThrow().getFields())
                 .extracting(Schema.Field::name)

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import org.apache.hudi.dataframe.parity.harness.Release;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -30,11 +31,12 @@ class Spark4Test {
     @ValueSource(strings = {COW, MOR})
     void variantsSurviveTheUpsertOfOtherRows(String type) {
         UserTable table = new UserTable(ORDERED, type);
-        SqlFixture.upsert(table, withNested("(1, 1, '" + FIRST + "'), (2, 1, '7'), (3, 1, null)"));
-        SqlFixture.upsert(table, withNested("(2, 2, '" + SECOND + "'), (1, 0, '0')"));
-        SqlFixture.upsert(table, withNested("(4, 1, '4')"), UserTable.LEGACY);
-        assertThat(json(table, "v")).containsExactly("1," + FIRST, "2," + SECOND, "3,null", "4,4");
-        assertThat(json(table, "s.v")).containsExactly("1," + FIRST, "2," + SECOND, "3,null", "4,4");
+        upsertVariants(table, "%s", "v");
+    }
+
+    @Test
+    void aNestedVariantSurvivesThemOnCopyOnWrite() {
+        upsertVariants(new UserTable(ORDERED), "named_struct('inner', %s)", "v.inner");
     }
 
     @ParameterizedTest
@@ -54,14 +56,15 @@ class Spark4Test {
         table.expect("id,n", "1,2", "2,1", "4,5");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"cow", "mor"})
-    void statementsKeepANestedVariant(String type) {
-        UserTable table = SqlFixture.tableOf(
-                        type,
-                        "n int, s struct<v: variant>",
-                        "(1, 1, named_struct('v', parse_json('" + FIRST + "')), 'a')")
-                .sql("update $table set n = 2");
+    @Test
+    void whatWouldMisreadANestedVariantIsRefused() {
+        String row = "(1, 1, named_struct('v', parse_json('" + FIRST + "')), 'a')";
+        assertThatThrownBy(() -> SqlFixture.tableOf("mor", "n int, s struct<v: variant>", row))
+                .hasMessageContainingAll(Refusal.NESTED_VARIANT.tag(), "column s");
+
+        UserTable table = SqlFixture.tableOf("cow", "n int, s struct<v: variant>", row);
+        SqlFixture.refused(table, "update $table set n = 2", Refusal.NESTED_VARIANT, "column s");
+        table.sql("insert into $table values (2, 2, null, 'a')").sql("delete from $table where id = 2");
         assertThat(json(table, "s.v")).containsExactly("1," + FIRST);
     }
 
@@ -80,9 +83,13 @@ class Spark4Test {
                 .expect("id,n", "1,-2147483648", "2,1");
     }
 
-    private static String withNested(String values) {
-        return "select col1 id, 'a' p, col2 ts, parse_json(col3) v, named_struct('v', parse_json(col3)) s from values "
-                + values;
+    private static void upsertVariants(UserTable table, String wrapping, String path) {
+        String rows = "select col1 id, 'a' p, col2 ts, " + wrapping.formatted("parse_json(col3)") + " v from values ";
+        SqlFixture.upsert(table, rows + "(1, 1, '" + FIRST + "'), (2, 1, '7'), (3, 1, null)");
+        SqlFixture.upsert(table, rows + "(2, 2, '" + SECOND + "'), (1, 0, '0')");
+        assertThat(json(table, path)).containsExactly("1," + FIRST, "2," + SECOND, "3,null");
+        SqlFixture.upsert(table, rows + "(3, 2, '3')", UserTable.LEGACY);
+        assertThat(json(table, path)).containsExactly("1," + FIRST, "2," + SECOND, "3,3");
     }
 
     private static List<String> json(UserTable table, String column) {

@@ -246,7 +246,10 @@ class StatisticsTest {
             client.commit(instant, client.insert(spark.emptyRDD(), instant));
         }
         String schema = "id int, p string, ts timestamp";
-        table.write(Batch.rows(schema, "(1, 'a', '2021-01-01')")).write(Batch.rows(schema, "(1, 'a', '2022-01-01')"));
+        // From 1.2.1 on, Hudi wants to be told that the column keeps its unit.
+        String unit = "hoodie.write.timestamp.logical.type.overrides=ts:timestamp-millis";
+        table.write(Batch.rows(schema, "(1, 'a', '2021-01-01')"), unit)
+                .write(Batch.rows(schema, "(1, 'a', '2022-01-01')"), unit);
         assertThat(Schemas.latest(table.metaClient()).orElseThrow().toString()).contains("timestamp-millis");
         finds(table, "ts = timestamp'2022-01-01'", "1");
     }
