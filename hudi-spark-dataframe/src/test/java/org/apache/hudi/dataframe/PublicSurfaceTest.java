@@ -23,12 +23,13 @@ class PublicSurfaceTest {
     @Test
     void optionsAndCommitKeys() throws IOException {
         List<String> keys = new ArrayList<>(DataFrameOptions.KEYS);
-        keys.addAll(List.of(WriteSummary.KEY, ShuffleStatsProfiler.SHUFFLE_BYTES));
+        keys.addAll(List.of(DataFrameOptions.CERTIFIED, WriteSummary.KEY, ShuffleStatsProfiler.SHUFFLE_BYTES));
         assertThat(keys)
                 .containsExactly(
                         "hoodie.datasource.write.dataframe.path.enable",
                         "hoodie.datasource.write.dataframe.fallback",
                         "hoodie.datasource.write.dataframe.profiler",
+                        "hoodie.datasource.write.dataframe.certified",
                         "hoodie.dataframe.write.summary",
                         "hoodie.dataframe.shuffle.bytes");
         assertThat(manual()).contains(keys);

@@ -56,6 +56,7 @@ public final class Schemas {
     }
 
     /** A write's columns, under the record name of the table's schema if it has one. */
+    @SuppressWarnings("deprecation") // The legacy writer names its records by that function.
     static Schema ofInput(StructType columns, String table, @Nullable Schema stored) {
         Tuple2<String, String> name = stored == null
                 ? AvroConversionUtils.getAvroRecordNameAndNamespace(table)

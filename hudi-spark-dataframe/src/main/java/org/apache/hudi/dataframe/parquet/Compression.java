@@ -13,6 +13,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.xerial.snappy.Snappy;
 
 /** Parquet's codecs. Snappy and gzip are called directly: Hadoop's streams around them are slow, and so is its gzip. */
+@SuppressWarnings("deprecation") // The Parquet of Spark 3.5 lacks the successor of toByteArray.
 final class Compression implements AutoCloseable {
     private static final int STREAM_BUFFER = 64 * 1024;
 

@@ -154,13 +154,15 @@ final class Scenarios {
     private static List<Step> statements() {
         return List.of(
                 new Statement(
-                        "CREATE TABLE AS SELECT", "create table $table $definition partitioned by (city) as " + FIRST),
-                new Statement("INSERT", "insert into $table " + OTHERS),
+                        "CREATE TABLE AS SELECT",
+                        "create table $table $definition partitioned by (city) as " + unmarked(FIRST)),
+                new Statement("INSERT", "insert into $table " + unmarked(OTHERS)),
                 new Statement("UPDATE", "update $table set fare = fare + 100, ts = ts + 1 where id < 3"),
                 new Statement("DELETE", "delete from $table where id between 3 and 5"),
                 new Statement(
                         "MERGE",
-                        "merge into $table t using (" + rows(20, 27, "7", "id", "false") + ") s on t.id = s.id"
+                        "merge into $table t using (" + unmarked(rows(20, 27, "7", "id", "false"))
+                                + ") s on t.id = s.id"
                                 + " when matched and s.id = 20 then delete when matched and t.fare > 0 then update set * when not matched then insert *"));
     }
 
@@ -175,6 +177,11 @@ final class Scenarios {
                 .replace("$place", "(" + place + ")")
                 .replace("$deleted", deleted)
                 .replace("$range", first + ", " + end);
+    }
+
+    /** With delete markers, a new table's rows would be left to Hudi's bulk insert. */
+    private static String unmarked(String rows) {
+        return rows.replace("_hoodie_is_deleted", "flag");
     }
 
     private static Step save(String operation, String rows) {

@@ -35,6 +35,7 @@ record TextFile(Path path, String text) {
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
+    @SuppressWarnings("deprecation") // The Jackson of Spark 3.5 lacks the newer constructor of a context.
     static TextFile read(Path path, Configuration conf) {
         try (InputStream file = path.getFileSystem(conf).open(path)) {
             byte[] bytes = file.readNBytes(MAX_BYTES);

@@ -15,6 +15,7 @@ import scala.collection.immutable.Map$;
 import scala.reflect.ClassTag;
 
 /** Conversions between Java's and Scala's collections, by calls that Scala 2.12 and 2.13 share. */
+@SuppressWarnings("deprecation") // Scala 2.12 lacks the successor of JavaConverters.
 public final class Scala {
     private Scala() {}
 
@@ -41,6 +42,7 @@ public final class Scala {
         return withEntries(ListMap$.MODULE$.empty(), entries);
     }
 
+    @SuppressWarnings("unchecked") // Java sees a raw result in Scala 2.13.
     private static <K, V> scala.collection.immutable.Map<K, V> withEntries(
             scala.collection.immutable.Map<K, V> empty, Map<K, V> entries) {
         scala.collection.immutable.Map<K, V> all = empty;

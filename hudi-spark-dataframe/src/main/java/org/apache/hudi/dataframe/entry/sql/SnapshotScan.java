@@ -72,12 +72,13 @@ final class SnapshotScan {
         this.strayColumns = strayColumns(table);
     }
 
-    /** Hudi 1.1 reads the partition field {@code a.b} into a column {@code b}, even where the table has such a column. */
+    /** Hudi reads the partition field {@code a.b} into a column of its own. Hudi 1.1 names that {@code b}, whatever the table has. */
     private static Set<String> strayColumns(SqlTable table) {
         Set<String> strays = new HashSet<>();
         for (String field : table.catalog().partitionFields()) {
-            if (field.contains(".") && !HudiTrait.READS_NESTED_PARTITIONS.holds()) {
-                String name = field.substring(field.lastIndexOf('.') + 1);
+            if (field.contains(".")) {
+                String name =
+                        HudiTrait.READS_NESTED_PARTITIONS.holds() ? field : field.substring(field.lastIndexOf('.') + 1);
                 if (table.catalog().tableSchema().getFieldIndex(name).isDefined()) {
                     throw new HoodieException(Refusal.BAD_PARTITION_FIELD.message("Cannot read column " + name
                             + ", to which this release of Hudi gives the values of the partition field " + field

@@ -117,7 +117,10 @@ class CertificationTest {
         planted = true;
         assertThat(certify()).as(printed()).isEqualTo(Rehearsal.DIFFERENT);
         assertThat(printed())
-                .contains("The writers differ in \"complex keys", "only in legacy", "only in native")
+                .contains(
+                        "The writers differ in \"complex keys",
+                        "48 rows are in only one",
+                        "only in native: {_hoodie_record_key=\"c:0,code:0id:\"")
                 .doesNotContain(SETTING);
     }
 
