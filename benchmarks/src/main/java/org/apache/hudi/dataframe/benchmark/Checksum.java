@@ -20,8 +20,10 @@ record Checksum(long rows, long hash) {
                 .sorted()
                 .map(functions::col)
                 .toArray(Column[]::new);
-        // The sum wraps around, as it does for longs outside ANSI mode.
-        Row totals = table.agg(count(lit(1)), sum(xxhash64(columns))).first();
-        return new Checksum(totals.getLong(0), totals.isNullAt(1) ? 0 : totals.getLong(1));
+        // As decimals, since a sum of longs would overflow, which ANSI rules forbid.
+        Row totals = table.agg(count(lit(1)), sum(xxhash64(columns).cast("decimal(20,0)")))
+                .first();
+        return new Checksum(
+                totals.getLong(0), totals.isNullAt(1) ? 0 : totals.getDecimal(1).longValue());
     }
 }

@@ -28,6 +28,8 @@ final class Sessions implements AutoCloseable {
                 .set("spark.sql.shuffle.partitions", "8")
                 // Each engine alone has 100. With no more, all would compile their generated code in every round.
                 .set("spark.sql.codegen.cache.maxEntries", "400")
+                // Each write has a new session, for which Spark 4 would compile that code again.
+                .set("spark.sql.artifact.isolation.enabled", "false")
                 .set("spark.sql.session.timeZone", "UTC")
                 .set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
                 .set("spark.sql.warehouse.dir", workFolder.resolve("warehouse").toString());

@@ -110,7 +110,7 @@ class DocumentationTest {
 
     private static List<Path> pages() throws IOException {
         List<Path> pages = new ArrayList<>();
-        for (String folder : List.of("..", "../docs", "../rfc-114")) {
+        for (String folder : List.of("..", "../docs", "../docs/spark-4", "../rfc-114")) {
             try (Stream<Path> files = Files.list(Path.of(folder))) {
                 files.filter(file -> file.toString().endsWith(".md")).forEach(pages::add);
             }
