@@ -148,7 +148,7 @@
 
   <profiles>
     <profile>
-      <!-- Every file has a classifier, so that none replaces one of the default build. -->
+      <!-- Every jar has a classifier, so that none replaces one of the default build. The two share their installed pom. -->
       <id>hudi1.1</id>
       <properties>
         <maven.source.classifier>hudi1.1-sources</maven.source.classifier>

@@ -11,7 +11,7 @@
 
   <artifactId>other-versions</artifactId>
   <packaging>pom</packaging>
-  <description>Runs the jar as it is built on releases that it does not list. Each module runs the tests in src/every-module.</description>
+  <description>Runs the jar as it is built on releases that it does not list. Its children share the tests in src/shared.</description>
 
   <modules>
     <module>hudi-1.0</module>
@@ -47,7 +47,7 @@
             </goals>
             <configuration>
               <sources>
-                <source>../src/every-module</source>
+                <source>../src/shared</source>
               </sources>
             </configuration>
           </execution>
@@ -70,4 +70,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark4</id>
+      <modules>
+        <module>spark-4.1</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

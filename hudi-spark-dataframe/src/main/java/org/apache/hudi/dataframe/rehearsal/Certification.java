@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,18 +13,36 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.Utils;
 
 /** Runs every {@link Scenario} with both writers, on the platform's own jars. */
 final class Certification {
     /** The tables are so small that a write keeps little more than its driver thread busy. */
     private static final int THREADS = 3;
 
+    private static final String CATALOG = "spark.sql.catalogImplementation";
+
     private final SparkSession spark;
     private final Consumer<String> progress;
     private final AtomicBoolean ended = new AtomicBoolean();
 
+    /** What a session needs so that the tables which SQL creates reach no metastore, and no warehouse, of the user's. */
+    static void isolate(SparkConf conf) {
+        File warehouse = Utils.createTempDir(System.getProperty("java.io.tmpdir"), "hudi-certify");
+        conf.set(CATALOG, "in-memory")
+                .set("spark.sql.warehouse.dir", warehouse.toURI().toString())
+                .set("spark.sql.catalog.spark_catalog.defaultDatabase", "default");
+    }
+
     Certification(SparkSession spark, Consumer<String> progress) {
+        if (!spark.conf().get(CATALOG).equals("in-memory")
+                || !spark.sparkContext().conf().get(CATALOG, "in-memory").equals("in-memory")) {
+            throw new IllegalArgumentException("Spark was started with a metastore, which certify must not reach. Set "
+                    + CATALOG + "=in-memory for this job.");
+        }
+
         this.spark = spark;
         this.progress = progress;
     }
@@ -49,12 +68,14 @@ final class Certification {
         }
     }
 
-    private Optional<String> endingOthers(Scenario scenario, Path folder) throws Exception {
+    private Optional<String> endingOthers(Scenario scenario, Path folder) {
         boolean agreed = false;
         try {
             Optional<String> difference = run(scenario, folder);
             agreed = difference.isEmpty();
             return difference;
+        } catch (Exception e) {
+            throw new IllegalStateException("Cannot run \"" + scenario.name() + "\"", e);
         } finally {
             ended.compareAndSet(false, !agreed);
         }
@@ -81,11 +102,9 @@ final class Certification {
     /** A failure of the legacy writer is thrown, since it says nothing about the native one. */
     private static Optional<String> compare(Scenario.Step step, TrialTable expected, TrialTable actual)
             throws Exception {
-        boolean byLegacy = expected.apply(step);
+        expected.apply(step);
         try {
-            if (!actual.apply(step) || !byLegacy) {
-                return Optional.of("The commit was not made by the writer that was asked for.");
-            }
+            actual.apply(step);
         } catch (Exception | LinkageError e) {
             return Optional.of("Only the write to the native writer's table failed: " + FailureText.describe(e));
         }

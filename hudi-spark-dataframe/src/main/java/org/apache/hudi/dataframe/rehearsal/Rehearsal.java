@@ -117,6 +117,10 @@ public final class Rehearsal {
     }
 
     private int run(Supplier<SparkSession> session, CommandLine flags) throws Exception {
+        if (!Versions.RUNNING.suitJar()) {
+            out.println(fallsBack(List.of(OtherRelease.otherJar())));
+            return NOT_NATIVE;
+        }
         return switch (String.join(" ", flags.getArgs())) {
             case "explain", "compare" -> rehearse(session, flags);
             case "certify" -> certify(session, flags);
@@ -132,10 +136,7 @@ public final class Rehearsal {
                         "certify brings its own tables and options, and takes no --" + flag.getLongOpt());
             }
         }
-        if (!Versions.RUNNING.suitJar()) {
-            out.println(fallsBack(List.of(OtherRelease.otherJar())));
-            return NOT_NATIVE;
-        }
+
         Set<String> faults = LinkCheck.faults();
         if (!faults.isEmpty()) {
             out.println("The jar does not link against " + Versions.RUNNING + ":\n  " + String.join("\n  ", faults));
@@ -158,10 +159,6 @@ public final class Rehearsal {
             throw new ParseException("--rounds needs a whole number from 1 up");
         }
 
-        if (!Versions.RUNNING.suitJar()) {
-            out.println(fallsBack(List.of(OtherRelease.otherJar())));
-            return NOT_NATIVE;
-        }
         SparkSession spark = session.get();
         if (OtherRelease.isRunning(spark)) {
             out.println(fallsBack(List.of(OtherRelease.reason(spark))));
@@ -228,8 +225,9 @@ public final class Rehearsal {
         extensions.remove("");
         extensions.addAll(EXTENSIONS);
         conf.set("spark.sql.extensions", String.join(",", extensions));
-        // The tables that certify creates by SQL must not reach the user's metastore.
-        conf.set("spark.sql.catalogImplementation", "in-memory");
+        if (List.of(arguments).contains("certify")) {
+            Certification.isolate(conf);
+        }
         if (!List.of(arguments).contains("--verbose")) {
             conf.set("spark.log.level", "ERROR");
         }

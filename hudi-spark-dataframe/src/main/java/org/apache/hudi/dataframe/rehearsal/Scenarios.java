@@ -29,7 +29,7 @@ final class Scenarios {
             "hoodie.keygen.timebased.input.dateformat",
             "yyyy-MM-dd",
             "hoodie.keygen.timebased.output.dateformat",
-            "yyyy/MM");
+            "yyyyMM");
     private static final Map<String, String> BUCKETS = Map.of(INDEX, "BUCKET", "hoodie.bucket.index.num.buckets", "2");
 
     private static final String FIRST = rows(0, 24, "5", "id", "false");
@@ -163,7 +163,7 @@ final class Scenarios {
                         "MERGE",
                         "merge into $table t using (" + unmarked(rows(20, 27, "7", "id", "false"))
                                 + ") s on t.id = s.id"
-                                + " when matched and s.id = 20 then delete when matched and t.fare > 0 then update set * when not matched then insert *"));
+                                + " when matched and s.id > 20 then update set * when matched and s.id = 20 then delete when not matched then insert *"));
     }
 
     /** The last three are expressions of {@code id}. The partition columns follow from the place. */

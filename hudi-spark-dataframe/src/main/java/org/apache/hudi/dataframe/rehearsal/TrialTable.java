@@ -1,11 +1,13 @@
 package org.apache.hudi.dataframe.rehearsal;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
+import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.config.HoodieWriteConfig;
@@ -39,6 +41,7 @@ final class TrialTable implements AutoCloseable {
         this.scenario = scenario;
         this.writer = writer;
         this.folder = folder;
+        spark.conf().set("spark.sql.defaultCatalog", "spark_catalog");
         spark.conf().set("spark.sql.catalog.spark_catalog", HoodieCatalog.class.getName());
         spark.conf().set("spark.sql.shuffle.partitions", "2");
         spark.conf().set(DataFrameOptions.CERTIFIED, Versions.RUNNING.pair());
@@ -46,10 +49,10 @@ final class TrialTable implements AutoCloseable {
         writer.options().forEach(spark.conf()::set);
     }
 
-    /** Returns whether the writer that the step asks for has made a commit. */
-    boolean apply(Scenario.Step step) throws StreamingQueryException, TimeoutException {
+    /** Throws unless the writer that the step asks for makes a commit. */
+    void apply(Scenario.Step step) throws StreamingQueryException, TimeoutException {
         SparkSession.setActiveSession(spark);
-        Set<String> before = nativeCommits();
+        Set<String> before = commits().keySet();
         if (step instanceof Scenario.Save save) {
             write(save.rows(), writer).options(save.options()).mode(save.mode()).save();
         } else if (step instanceof Scenario.Takeover takeover) {
@@ -59,8 +62,12 @@ final class TrialTable implements AutoCloseable {
         } else if (step instanceof Scenario.MicroBatch batch) {
             stream(spark.sql(batch.rows()));
         }
-        boolean wasNative = !before.containsAll(nativeCommits());
-        return wasNative == (writer == Writer.NATIVE && !(step instanceof Scenario.Takeover));
+        Map<String, Writer> made = new HashMap<>(commits());
+        made.keySet().removeAll(before);
+        Writer asked = step instanceof Scenario.Takeover ? Writer.LEGACY : writer;
+        if (!made.containsValue(asked) || (asked == Writer.LEGACY && made.containsValue(Writer.NATIVE))) {
+            throw new IllegalStateException("Expected a commit by the " + asked + " writer, but found " + made);
+        }
     }
 
     /** All rows, and again those that a filter finds by the statistics. Without what differs between any two writes. */
@@ -92,6 +99,8 @@ final class TrialTable implements AutoCloseable {
                 .writeStream()
                 .format("hudi")
                 .options(options())
+                // Otherwise Hudi's sink ends the JVM when a batch fails.
+                .option(DataSourceWriteOptions.STREAMING_IGNORE_FAILED_BATCH().key(), "true")
                 .option("checkpointLocation", new Path(folder, "checkpoint").toString())
                 .trigger(Trigger.AvailableNow())
                 .start()
@@ -115,14 +124,14 @@ final class TrialTable implements AutoCloseable {
         return Literal.create(text, DataTypes.StringType).sql();
     }
 
-    private Set<String> nativeCommits() {
+    private Map<String, Writer> commits() {
         return WriteTarget.openTable(spark, path())
                 .map(table -> table.getCommitsTimeline().filterCompletedInstants())
                 .map(commits -> commits.getInstantsAsStream()
-                        .filter(commit -> Writer.summary(commit, commits).isPresent())
-                        .map(HoodieInstant::requestedTime)
-                        .collect(Collectors.toSet()))
-                .orElse(Set.of());
+                        .collect(Collectors.toMap(
+                                HoodieInstant::requestedTime,
+                                commit -> Writer.summary(commit, commits).isPresent() ? Writer.NATIVE : Writer.LEGACY)))
+                .orElse(Map.of());
     }
 
     private String path() {

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.dataframe.rehearsal.Writer;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -59,6 +61,17 @@ class NewerBundleTest {
                         .as(name)
                         .containsExactly("1,a,2,native", "2,a,3,again", "4,b,1,old", "5,c,3,again");
                 assertThat(rows(spark, table, "ts = 3")).as(name).containsExactly("2,a,3,again", "5,c,3,again");
+                assertThat(HoodieTableMetaClient.builder()
+                                .setConf(HadoopFSUtils.getStorageConf())
+                                .setBasePath(table.toString())
+                                .build()
+                                .getCommitsTimeline()
+                                .filterCompletedInstants()
+                                .lastInstant()
+                                .get()
+                                .getAction())
+                        .as("a new base file")
+                        .isEqualTo("commit");
             }
         } finally {
             spark.stop();

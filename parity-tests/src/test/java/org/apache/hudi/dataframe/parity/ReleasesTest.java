@@ -8,11 +8,16 @@ import static org.apache.hudi.dataframe.parity.harness.Options.WRITE;
 import static org.apache.hudi.dataframe.parity.harness.Options.key;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import org.apache.hudi.callback.HoodieWriteCommitCallback;
+import org.apache.hudi.callback.common.HoodieWriteCommitCallbackMessage;
+import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieClusteringUpdateException;
+import org.apache.spark.sql.SaveMode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -73,5 +78,29 @@ class ReleasesTest {
             tables.refusing(HoodieClusteringUpdateException.class);
         }
         tables.write(rows("(3,'a',1,'new')"), INSERT_OVERWRITE).expect("v", Release.HUDI_1_2_1 ? "old" : "new");
+    }
+
+    @Test
+    void anOverwriteOutlivesOrReportsAFailedCallback() {
+        Parity tables = table().write(rows("(1,'a',1,'old')"))
+                .with("hoodie.write.commit.callback.on=true;hoodie.write.commit.callback.class="
+                        + FailingCallback.class.getName())
+                .step(table -> {
+                    Throwable failure = catchThrowable(() -> table.writer(rows("(2,'a',1,'new')"))
+                            .mode(SaveMode.Overwrite)
+                            .save());
+                    assertThat(failure == null).as("%s", failure).isEqualTo(Release.HUDI_1_2_1);
+                });
+        tables.expect("v", "new");
+    }
+
+    /** Public, for Hudi to load. */
+    public static final class FailingCallback implements HoodieWriteCommitCallback {
+        public FailingCallback(HoodieWriteConfig config) {}
+
+        @Override
+        public void call(HoodieWriteCommitCallbackMessage message) {
+            throw new IllegalStateException("The listener is down");
+        }
     }
 }

@@ -14,6 +14,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.apache.avro.Schema;
+import org.apache.hudi.dataframe.parity.harness.Release;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.SaveMode;
@@ -50,19 +52,34 @@ class OlderHudiTest {
 
     @Test
     void aStatementLeavesTheColumnsOfANestedPartitionFieldAlone() {
-        UserTable table = new UserTable(partition("info.region"));
-        String columns = "id int, v string, info struct<region:string>";
-        // Hudi's SQL cannot create such a table, but a catalog can come to hold one.
-        table.sql(
-                "create table $table (" + columns + ") using hudi location '$path' tblproperties (primaryKey = 'id')");
-        table.writer(rows(columns, "(1, 'old', named_struct('region', 'north'))")
+        UserTable table = byNestedField("v").sql("update $table set n = 2").expect("n,v,info", "2,own,(north)");
+        assertThat(Schemas.latest(table.metaClient()).orElseThrow().getFields())
+                .extracting(Schema.Field::name)
+                .containsExactly("id", "n", "v", "info");
+
+        UserTable withNamesake = byNestedField("region");
+        if (Release.HUDI_1_1) {
+            SqlFixture.refused(
+                    withNamesake,
+                    "update $table set n = 2",
+                    Refusal.BAD_PARTITION_FIELD,
+                    "column region",
+                    "info.region");
+        } else {
+            withNamesake.sql("update $table set n = 2").expect("n,region,info", "2,own,(north)");
+        }
+    }
+
+    /** Hudi's SQL cannot create such a table, but a catalog can come to hold one. */
+    private static UserTable byNestedField(String column) {
+        String columns = "id int, n int, " + column + " string, info struct<region:string>";
+        UserTable table = new UserTable(partition("info.region"))
+                .sql("create table $table (" + columns
+                        + ") using hudi location '$path' tblproperties (primaryKey = 'id')");
+        table.writer(rows(columns, "(1, 1, 'own', named_struct('region', 'north'))")
                         .toDataFrame(table.spark()))
                 .mode(SaveMode.Overwrite)
                 .save();
-        table.sql("refresh table $table").sql("update $table set v = 'new'");
-        table.expect("id,v,info", "1,new,(north)");
-        assertThat(Schemas.latest(table.metaClient()).orElseThrow().getFields())
-                .extracting(Schema.Field::name)
-                .containsExactly("id", "v", "info");
+        return table.sql("refresh table $table");
     }
 }

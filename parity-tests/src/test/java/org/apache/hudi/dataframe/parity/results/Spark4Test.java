@@ -8,8 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
+import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Release;
+import org.apache.hudi.dataframe.reasons.Fallback;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.spark.sql.types.Metadata;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -66,6 +70,18 @@ class Spark4Test {
         SqlFixture.refused(table, "update $table set n = 2", Refusal.NESTED_VARIANT, "column s");
         table.sql("insert into $table values (2, 2, null, 'a')").sql("delete from $table where id = 2");
         assertThat(json(table, "s.v")).containsExactly("1," + FIRST);
+    }
+
+    @Test
+    void aStructThatIsTaggedAsAVariantFallsBack() {
+        StructType columns = StructType.fromDDL("id int, p string")
+                .add(
+                        "v",
+                        StructType.fromDDL("metadata binary not null, value binary not null"),
+                        true,
+                        Metadata.fromJson("{\"hudi_type\": \"VARIANT\"}"));
+        assertThatThrownBy(() -> new UserTable().write(Batch.rows(columns, "(1, 'a', null)")))
+                .hasMessageContainingAll(Fallback.WRITE_SCHEMA.tag(), "hudi_type=VARIANT");
     }
 
     @Test
