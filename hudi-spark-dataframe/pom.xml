@@ -148,7 +148,7 @@
 
   <profiles>
     <profile>
-      <!-- Every jar has a classifier, so that none replaces one of the default build. The two share their installed pom. -->
+      <!-- Every jar has a classifier, so that none replaces one of the default build. -->
       <id>hudi1.1</id>
       <properties>
         <maven.source.classifier>hudi1.1-sources</maven.source.classifier>

@@ -35,13 +35,15 @@ public final class FileSchema {
     private static final String SPARK_HYBRID_CALENDAR = "org.apache.spark.legacyDateTime";
 
     private final PageFormat format;
-    private final FileSettings settings;
+    /** Made when a file is written, since it loads libdeflate, which planning does without. */
+    private final Lazy<FileSettings> settings;
+
     private final Lazy<MessageType> configured;
     private final Lazy<MessageType> threeLevels;
 
     public FileSchema(PageFormat format, Configuration hadoop) {
         this.format = format;
-        this.settings = format.settings(hadoop);
+        this.settings = Lazy.lazily(() -> format.settings(hadoop));
         this.configured = Lazy.lazily(() -> AvroTypes.parquet(format.schema(), hadoop));
         this.threeLevels = Lazy.lazily(() -> {
             Configuration modern = new Configuration(hadoop);
@@ -64,7 +66,7 @@ public final class FileSchema {
     }
 
     FileSettings settings() {
-        return settings;
+        return settings.get();
     }
 
     StructType rowType() {
