@@ -23,6 +23,7 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.MetadataAudit;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Rows;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -184,11 +185,13 @@ class StatisticsTest {
     @Variants({MOR, COW, MOR + VERSION_8})
     void addedAndWidenedColumns(String options) {
         String narrow = "id int, p string, n int, f float, d decimal(5,2)";
-        String wide = "id int, p string, n long, f double, d decimal(12,2), extra int";
+        // Hudi 1.1 lets a decimal grow only within its bytes.
+        String wide = "id int, p string, n long, f double, d decimal(" + (Release.HUDI_1_1 ? 6 : 12) + ",2), extra int";
+        String large = Release.HUDI_1_1 ? "9999.5" : "9999999.5";
         UserTable table = table(options)
                 .write(Batch.rows(narrow, "(1, 'a', 7, 0.1, 1.5), (2, 'b', 8, 0.2, 2.5)"))
                 .write(Batch.rows(narrow, "(1, 'a', 6, 0.3, 1.5)"))
-                .write(Batch.rows(wide, "(2, 'b', 5000000000, 0.2, 9999999.5, 1)"));
+                .write(Batch.rows(wide, "(2, 'b', 5000000000, 0.2, " + large + ", 1)"));
         finds(table, "extra is null", "1");
         finds(table, "n = 6", "1");
         finds(
