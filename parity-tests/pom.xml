@@ -12,6 +12,10 @@
   <artifactId>parity-tests</artifactId>
   <name>parity-tests</name>
 
+  <properties>
+    <scalatest.engine>junit-5-13_2.12</scalatest.engine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.hudidataframe</groupId>
@@ -22,7 +26,7 @@
     <dependency>
       <!-- ScalaTest as a JUnit Platform engine, so that its suite shares the JVM and the Spark context. -->
       <groupId>org.scalatestplus</groupId>
-      <artifactId>junit-5-12_${scala.line}</artifactId>
+      <artifactId>${scalatest.engine}</artifactId>
       <version>3.2.19.0</version>
       <scope>test</scope>
     </dependency>
@@ -93,4 +97,13 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>spark4</id>
+      <properties>
+        <scalatest.engine>junit-5-12_2.13</scalatest.engine>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -169,7 +169,7 @@ final class Scenarios {
     /** The last three are expressions of {@code id}. The partition columns follow from the place. */
     private static String rows(int first, int end, String ordering, String place, String deleted) {
         return """
-    select cast(id as int) id, concat('c:', id % 3) code, cast($ordering as bigint) ts, cast(id * $ordering / 4 as decimal(9, 2)) fare,
+    select cast(id as int) id, concat('c', id % 3) code, cast($ordering as bigint) ts, cast(id * $ordering / 4 as decimal(9, 2)) fare,
       timestamp_micros(1706600000000000 + id * $ordering) at, if(id % 5 = 0, null, concat('\u00e9', $ordering)) note,
       array(id, $ordering) list, named_struct('x', id / 7, 'y', map('k', id)) nested, $deleted _hoodie_is_deleted,
       string(date_add(date '2024-01-31', int($place % 2))) day, if($place % 2 = 0, 'lima', 'la paz') city

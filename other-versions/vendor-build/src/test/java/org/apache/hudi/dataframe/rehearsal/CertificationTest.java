@@ -120,7 +120,7 @@ class CertificationTest {
                 .contains(
                         "The writers differ in \"complex keys",
                         "48 rows are in only one",
-                        "only in native: {_hoodie_record_key=\"c:0,code:0id:\"")
+                        "only in native: {_hoodie_record_key=\"c0,code:0id:\"")
                 .doesNotContain(SETTING);
     }
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Parity;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.spark.sql.AnalysisException;
@@ -195,8 +196,10 @@ class MergeIntoTest {
     @Wide
     @Variants({"cow", "mor"})
     void sourceWithoutThePartitionColumnMatchesByKey(String type) {
-        ordered(type)
-                .whereLegacyLeaves("id,v", "1,one", "2,two", "3,three")
+        Parity tables = ordered(type);
+        (Release.HUDI_1_2_1
+                        ? tables.whereLegacyThrows(Exception.class, "Failed to resolve partition fields")
+                        : tables.whereLegacyLeaves("id,v", "1,one", "2,two", "3,three"))
                 .sql(
                         "MERGE INTO $table t USING (SELECT 3 id, 6L ts, 'new' v) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET v = s.v, ts = s.ts")
                 .expect(COLUMNS, "1,a,5,one", "2,a,5,two", "3,b,6,new");

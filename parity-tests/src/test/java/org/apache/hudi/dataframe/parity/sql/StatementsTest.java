@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Parity;
+import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Table;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -82,10 +83,13 @@ class StatementsTest {
     @Wide
     @Variants({"cow", "mor"})
     void requiredNestedAndNarrowColumnsKeepTheirSchema(String type) {
+        // The incremental query of Hudi 1.2.1 fails on a timestamp's folder, whoever has written it.
+        String partitions = Release.HUDI_1_2_1 ? "" : " PARTITIONED BY (at)";
         Parity.bareTable()
                 .sql(
                         "CREATE TABLE $table (id int not null, n smallint, d decimal(10,2), c varchar(5), s struct<a:int not null,b:array<string>>,"
-                                + " m map<string,struct<x:int>>, at timestamp) USING hudi PARTITIONED BY (at) LOCATION '$path' TBLPROPERTIES (type='"
+                                + " m map<string,struct<x:int>>, at timestamp) USING hudi" + partitions
+                                + " LOCATION '$path' TBLPROPERTIES (type='"
                                 + type + "', primaryKey='id')",
                         "INSERT INTO $table VALUES (1, 2, 3.5, 'c', struct(1, array('x')), map('k', struct(1)), timestamp'2024-01-02 03:04:05')")
                 .sql("UPDATE $table SET s = named_struct('a', 2, 'b', array('y')), d = d + 1")
