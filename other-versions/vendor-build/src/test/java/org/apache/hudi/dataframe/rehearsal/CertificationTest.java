@@ -138,6 +138,7 @@ class CertificationTest {
                 .write()
                 .format("hudi")
                 .option("hoodie.table.name", "t")
+                .option("hoodie.datasource.write.recordkey.field", "id")
                 .options(Writer.NATIVE.options())
                 .mode("append")
                 .save(table.toString());
