@@ -2,7 +2,9 @@
 
 spark-submit --jars hudi-spark3.5-bundle_2.12-1.2.0.jar,hudi-spark-dataframe_2.12-0.1.0.jar upsert.py
 
-With the jars for Spark 4, --remote 'local[2]' runs it as a client of Spark Connect.
+As a client of a Spark Connect server on this machine, which has the jars, Kryo and the two extensions:
+
+SPARK_REMOTE=sc://localhost python upsert.py
 """
 
 import json
@@ -93,5 +95,5 @@ def main(spark, table):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, start_spark() as session:
-        main(session, Path(folder, "trips"))
+    with tempfile.TemporaryDirectory() as folder:
+        main(start_spark(), Path(folder, "trips"))
