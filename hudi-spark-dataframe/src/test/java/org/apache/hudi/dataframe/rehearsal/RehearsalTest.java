@@ -186,7 +186,10 @@ class RehearsalTest {
         assertThat(printed()).contains("--rounds needs", "--option needs KEY=VALUE", "--tabel", "props. See --help.");
         assertThat(rehearse("write")).isEqualTo(Rehearsal.FAILED);
         assertThat(rehearse("--help")).isEqualTo(Rehearsal.SUCCESS);
-        assertThat(printed()).contains("There is no Hudi table at " + scratch, "Expected explain or compare", "Usage:");
+        assertThat(printed())
+                .contains("There is no Hudi table at " + scratch, "Expected explain, compare or certify", "Usage:");
+        assertThat(rehearse("certify")).isEqualTo(Rehearsal.FAILED);
+        assertThat(printed()).contains("certify brings its own tables and options, and takes no --table");
     }
 
     private int rehearse(String... arguments) {
