@@ -53,7 +53,8 @@ public final class ColdWrite {
                     Workloads.named(order.workload(), order.rows()),
                     order.engine(),
                     order.hudiOptions());
-            JSON.writeValue(exchange, Meter.measure(sessions.context(), target.prepare(Path.of(order.batch()))));
+            JSON.writeValue(
+                    exchange, Meter.measure(sessions.context(), target.prepare(List.of(Path.of(order.batch())))));
         }
         System.exit(0);
     }

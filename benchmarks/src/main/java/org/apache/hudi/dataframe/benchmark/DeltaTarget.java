@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -21,11 +22,11 @@ record DeltaTarget(SparkSession spark, Path path, Workload workload) implements 
     }
 
     @Override
-    public Runnable prepare(Path batch) {
+    public Runnable prepare(List<Path> batches) {
         // Delta caches logs by path, and this path held another table a moment ago.
         DeltaLog.clearCache();
-        Dataset<Row> rows = spark.read().parquet(batch.toString());
-        return workload.operation() == Operation.LOAD
+        Dataset<Row> rows = spark.read().parquet(batches.get(0).toString());
+        return workload.operation().loads()
                 ? () -> load(rows)
                 : Statements.prepare(workload, "delta.`" + path.toString().replace("`", "``") + "`", rows);
     }

@@ -8,6 +8,7 @@ enum Engine {
     NATIVE_SHUFFLE_STATS("native, shuffle_stats"),
     LEGACY("legacy"),
     LEGACY_SPARK_RECORDS("legacy, Spark records"),
+    LEGACY_BYTE_COPY("legacy, byte copy"),
     DELTA("Delta"),
     ICEBERG("Iceberg"),
     PARQUET("Parquet");
@@ -31,6 +32,6 @@ enum Engine {
     }
 
     boolean isHudi() {
-        return isNative() || this == LEGACY || this == LEGACY_SPARK_RECORDS;
+        return isNative() || this == LEGACY || this == LEGACY_SPARK_RECORDS || this == LEGACY_BYTE_COPY;
     }
 }

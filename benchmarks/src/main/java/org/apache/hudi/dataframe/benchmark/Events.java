@@ -1,7 +1,10 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -17,6 +20,9 @@ record Events(long rows, int partitions) implements Source {
     static final String UPDATE_CLAUSES = "SET status = 'closed' WHERE quantity < 80";
 
     private static final int TASKS = 8;
+
+    /** The number of delta commits after which Hudi compacts by default. */
+    private static final int CYCLE_UPSERTS = 5;
 
     Events(long rows) {
         this(rows, DEFAULT_PARTITIONS);
@@ -34,12 +40,20 @@ record Events(long rows, int partitions) implements Source {
 
     @Override
     public Rows table() {
+        return table("table", TASKS);
+    }
+
+    /** The table in as many tasks, each of which holds one partition's rows if the partitions divide their number. */
+    Rows table(String name, int tasks) {
         long perPartition = (rows + partitions - 1) / partitions;
         String number = "id %% %d * %d + id div %d".formatted(perPartition, partitions, perPartition);
         return named(
-                "table",
+                name,
                 spark -> version(
-                        numbers(spark, perPartition * partitions, number).where("n < " + rows), 0));
+                        spark.range(0, perPartition * partitions, 1, tasks)
+                                .selectExpr(number + " AS n")
+                                .where("n < " + rows),
+                        0));
     }
 
     Rows spread() {
@@ -48,6 +62,25 @@ record Events(long rows, int partitions) implements Source {
                 spark -> version(stored(spark, 80), 1)
                         .union(version(stored(spark, 1), 2))
                         .union(version(fresh(spark, rows * 15 / 1000), 1)));
+    }
+
+    /** {@link #spread} with null in all but five columns. */
+    Rows partial() {
+        Set<String> given = Set.of("id", "ts", "region", "amount", "status");
+        Rows spread = spread();
+        return new Rows(spread.name() + "-partial", spark -> {
+            Dataset<Row> whole = spread.in(spark);
+            return whole.selectExpr(Stream.of(whole.columns())
+                    .map(column -> given.contains(column) ? column : "IF(false, " + column + ", NULL) AS " + column)
+                    .toArray(String[]::new));
+        });
+    }
+
+    /** Successive versions of the same 2% of the keys. */
+    List<Rows> cycle() {
+        return IntStream.rangeClosed(1, CYCLE_UPSERTS)
+                .mapToObj(round -> named("cycle" + round, spark -> version(stored(spark, 20), round)))
+                .toList();
     }
 
     /** One of a series like {@link #spread}, each with other keys. */

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.benchmark;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -22,6 +23,15 @@ record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String,
     static final HudiSetup LOGS_ONLY =
             new HudiSetup("mor", MERGE_ON_READ.tableOptions, Map.of("hoodie.parquet.small.file.limit", "0"));
 
+    static final HudiSetup COMPACTED_BY_CALL = LOGS_ONLY.with("hoodie.compact.inline", "false");
+    static final HudiSetup SORTED_CLUSTERS =
+            COPY_ON_WRITE.with("hoodie.clustering.plan.strategy.sort.columns", "customer");
+    static final HudiSetup PARTIAL_UPDATES = new HudiSetup(
+            "partial",
+            Map.of("hoodie.datasource.write.payload.class", "org.apache.hudi.common.model.PartialUpdateAvroPayload"),
+            Map.of());
+    static final HudiSetup CHANGE_CAPTURE = new HudiSetup("cdc", Map.of("hoodie.table.cdc.enabled", "true"), Map.of());
+
     static final HudiSetup RECORD_INDEX = new HudiSetup(
             "record-index",
             Map.of(INDEX, "GLOBAL_RECORD_LEVEL_INDEX", "hoodie.metadata.global.record.level.index.enable", "true"),
@@ -38,6 +48,12 @@ record HudiSetup(String tableName, Map<String, String> tableOptions, Map<String,
                 Map.of(
                         "hoodie.parquet.max.file.size", Long.toString(bytes),
                         "hoodie.parquet.small.file.limit", Long.toString(bytes * 5 / 6)));
+    }
+
+    private HudiSetup with(String writeOption, String value) {
+        Map<String, String> options = new HashMap<>(writeOptions);
+        options.put(writeOption, value);
+        return new HudiSetup(tableName, tableOptions, Map.copyOf(options));
     }
 
     /** Delta and Iceberg then mark changed rows in deletion vectors, and rewrite no file either. */

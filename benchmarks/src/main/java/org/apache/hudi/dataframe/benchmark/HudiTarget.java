@@ -1,13 +1,11 @@
 package org.apache.hudi.dataframe.benchmark;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hudi.config.HoodieClusteringConfig;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -32,16 +30,23 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
     }
 
     @Override
-    public Runnable prepare(Path batch) {
-        Dataset<Row> rows = spark.read().parquet(batch.toString());
+    public Runnable prepare(List<Path> batches) {
+        List<Dataset<Row>> rows = batches.stream()
+                .map(batch -> spark.read().parquet(batch.toString()))
+                .toList();
         Map<String, String> options = tableOptions();
         options.putAll(writeOptions());
         return switch (workload.operation()) {
-            case LOAD -> () -> save(rows, "insert", options);
-            case UPSERT, COLD_UPSERT -> () -> save(rows, "upsert", options);
-            case SQL_MERGE, SQL_UPDATE -> statement(rows);
+            case LOAD -> () -> save(rows.get(0), "insert", options);
+            case BULK_LOAD -> () -> save(rows.get(0), "bulk_insert", options);
+            case UPSERT, COLD_UPSERT, CYCLE -> () -> rows.forEach(batch -> save(batch, "upsert", options));
+            case SQL_MERGE, SQL_UPDATE -> statement(rows.get(0));
             case MICRO_BATCH ->
-                microBatch(spark.readStream().schema(rows.schema()).parquet(batch.toString()));
+                microBatch(spark.readStream()
+                        .schema(rows.get(0).schema())
+                        .parquet(batches.get(0).toString()));
+            case COMPACTION -> call("run_compaction(op => 'run', path => " + quotedPath() + ")");
+            case CLUSTERING -> call("run_clustering(path => " + quotedPath() + ")");
         };
     }
 
@@ -51,23 +56,23 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
     }
 
     @Override
-    public Map<String, Long> phaseMillis() {
-        Map<String, Long> phases = new LinkedHashMap<>();
+    public void verify() {
+        Commits commits = timedCommits();
+        workload.operation().service().ifPresent(commits::requireLastBy);
         if (engine.isNative()) {
-            String summary = Writer.lastSummary(spark, path.toString())
-                    .orElseThrow(() -> new IllegalStateException("The native writer did not make the last commit."));
-            try {
-                new ObjectMapper()
-                        .readTree(summary)
-                        .path("phaseMillis")
-                        .properties()
-                        .forEach(phase ->
-                                phases.put(phase.getKey(), phase.getValue().asLong()));
-            } catch (JsonProcessingException e) {
-                throw new UncheckedIOException(e);
-            }
+            commits.requireNative();
+        } else if (engine == Engine.LEGACY_BYTE_COPY) {
+            commits.requireCopiedBytes();
         }
-        return phases;
+    }
+
+    @Override
+    public Map<String, Long> phaseMillis() {
+        return engine.isNative() ? timedCommits().phaseMillis() : Map.of();
+    }
+
+    private Commits timedCommits() {
+        return Commits.last(workload.commits(), spark, path);
     }
 
     private void save(Dataset<Row> rows, String operation, Map<String, String> options) {
@@ -83,10 +88,18 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
 
         writeOptions().forEach(spark.conf()::set);
         if (!spark.catalog().tableExists(WorkFolder.TABLE_NAME)) {
-            spark.sql("CREATE TABLE " + WorkFolder.TABLE_NAME + " USING hudi LOCATION '"
-                    + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'");
+            spark.sql("CREATE TABLE " + WorkFolder.TABLE_NAME + " USING hudi LOCATION " + quotedPath());
         }
         return Statements.prepare(workload, WorkFolder.TABLE_NAME, rows);
+    }
+
+    private Runnable call(String procedure) {
+        writeOptions().forEach(spark.conf()::set);
+        return () -> spark.sql("CALL " + procedure);
+    }
+
+    private String quotedPath() {
+        return "'" + path.toString().replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 
     private Runnable microBatch(Dataset<Row> stream) {
@@ -132,6 +145,14 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
             options.put(
                     "hoodie.write.record.merge.custom.implementation.classes",
                     "org.apache.hudi.DefaultSparkRecordMerger");
+        } else if (engine == Engine.LEGACY_BYTE_COPY) {
+            // The plan names its execution strategy, but Hudi runs the one in the options.
+            options.put(
+                    HoodieClusteringConfig.PLAN_STRATEGY_CLASS_NAME.key(),
+                    HoodieClusteringConfig.SPARK_STREAM_COPY_CLUSTERING_PLAN_STRATEGY);
+            options.put(
+                    HoodieClusteringConfig.EXECUTION_STRATEGY_CLASS_NAME.key(),
+                    HoodieClusteringConfig.SPARK_STREAM_COPY_CLUSTERING_EXECUTION_STRATEGY);
         }
         options.putAll(extraOptions);
         return options;

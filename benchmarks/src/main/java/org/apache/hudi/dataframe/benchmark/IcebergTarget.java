@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.benchmark;
 import static org.apache.spark.sql.functions.col;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.CreateTableWriter;
@@ -26,9 +27,9 @@ record IcebergTarget(SparkSession spark, Workload workload) implements Target {
     }
 
     @Override
-    public Runnable prepare(Path batch) {
-        Dataset<Row> rows = spark.read().parquet(batch.toString());
-        return workload.operation() == Operation.LOAD ? () -> load(rows) : Statements.prepare(workload, TABLE, rows);
+    public Runnable prepare(List<Path> batches) {
+        Dataset<Row> rows = spark.read().parquet(batches.get(0).toString());
+        return workload.operation().loads() ? () -> load(rows) : Statements.prepare(workload, TABLE, rows);
     }
 
     @Override

@@ -44,7 +44,8 @@ public final class ObjectStoreBenchmark {
                 Sessions sessions = new Sessions(work.root(), s3a)) {
             Workload spread = Workloads.named("spread", Workloads.DEFAULT_ROWS);
             Layout layout = spread.source().layout();
-            String batch = work.stage(sessions.plain(), spread.batch(), layout).toString();
+            String batch = work.stage(sessions.plain(), spread.batches().get(0), layout)
+                    .toString();
             new Runner(sessions, work, Map.of()).stage(spread, List.of(Engine.LEGACY));
             for (Engine engine : List.of(Engine.LEGACY, Engine.NATIVE)) {
                 SparkSession spark = sessions.hudi();

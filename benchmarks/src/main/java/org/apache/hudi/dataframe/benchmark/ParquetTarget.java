@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -19,11 +20,11 @@ record ParquetTarget(HudiTarget base) implements Target {
     }
 
     @Override
-    public Runnable prepare(Path batch) {
+    public Runnable prepare(List<Path> batches) {
         SparkSession spark = base.spark();
         String output = base.path().resolveSibling("rewritten").toString();
-        if (base.workload().operation() == Operation.LOAD) {
-            Dataset<Row> rows = spark.read().parquet(batch.toString());
+        if (base.workload().operation().loads()) {
+            Dataset<Row> rows = spark.read().parquet(batches.get(0).toString());
             return () -> rows.write()
                     .partitionBy(base.workload().source().layout().partition())
                     .parquet(output);

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.benchmark;
 import static org.apache.hudi.dataframe.benchmark.Engine.DELTA;
 import static org.apache.hudi.dataframe.benchmark.Engine.ICEBERG;
 import static org.apache.hudi.dataframe.benchmark.Engine.LEGACY;
+import static org.apache.hudi.dataframe.benchmark.Engine.LEGACY_BYTE_COPY;
 import static org.apache.hudi.dataframe.benchmark.Engine.NATIVE;
 
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class Report {
             return "No results are saved.\n\n";
         }
         return overview(results)
+                + byteCopy(results)
                 + details(results)
                 + phases(results)
                 + reads(results)
@@ -54,6 +56,29 @@ final class Report {
                     format("%.1f", result.seconds(ICEBERG)),
                     format("**%.2fx**", result.speedUp(NATIVE, LEGACY)),
                     format("**%.2fx**", result.speedUp(NATIVE, DELTA, ICEBERG)));
+        }
+        return table.markdown();
+    }
+
+    private static String byteCopy(Results results) {
+        Table table = new Table(
+                "Clustering against Hudi's two strategies",
+                "workload",
+                "native s",
+                "default s",
+                "byte copy s",
+                "native against the default",
+                "against byte copy");
+        for (Result result : results.workloads()) {
+            if (result.rounds().containsKey(LEGACY_BYTE_COPY)) {
+                table.add(
+                        result.workload(),
+                        format("%.1f", result.seconds(NATIVE)),
+                        format("%.1f", result.seconds(LEGACY)),
+                        format("%.1f", result.seconds(LEGACY_BYTE_COPY)),
+                        format("**%.2fx**", result.speedUp(NATIVE, LEGACY)),
+                        format("**%.2fx**", result.speedUp(NATIVE, LEGACY_BYTE_COPY)));
+            }
         }
         return table.markdown();
     }

@@ -11,9 +11,9 @@ import java.util.Set;
 
 /** Lets engines take turns at a workload, each write on a fresh copy of the base table. */
 record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOptions) {
-    /** Stages the batch and creates the base tables, and times nothing. */
+    /** Stages the batches and creates the base tables, and times nothing. */
     void stage(Workload workload, List<Engine> engines) throws IOException {
-        stageBatch(workload);
+        stageBatches(workload);
         for (Engine engine : engines) {
             freshTarget(workload, engine);
         }
@@ -22,10 +22,11 @@ record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOption
     /** @throws IllegalStateException if the engines leave different tables in the last round */
     Map<Engine, List<Measurement>> run(Workload workload, List<Engine> engines, int rounds, String roundName)
             throws IOException {
-        Path batch = stageBatch(workload);
+        List<Path> batches = stageBatches(workload);
         Map<Engine, List<Measurement>> measurements = new EnumMap<>(Engine.class);
         Map<Engine, Checksum> checksums = new EnumMap<>(Engine.class);
-        boolean timesRead = workload.hudi().mergesOnRead();
+        boolean timesRead =
+                workload.hudi().mergesOnRead() && workload.operation().service().isEmpty();
         for (int round = 1; round <= rounds; round++) {
             for (Engine engine : engines) {
                 Target target = freshTarget(workload, engine);
@@ -36,10 +37,11 @@ record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOption
                                 workload.source().rows(),
                                 engine,
                                 work.root().toString(),
-                                batch.toString(),
+                                batches.get(0).toString(),
                                 hudiOptions,
                                 sessions.overrides()))
-                        : Meter.measure(sessions.context(), target.prepare(batch));
+                        : Meter.measure(sessions.context(), target.prepare(batches));
+                target.verify();
                 long bytes = work.tableFiles().stream()
                         .filter(file -> !before.contains(file))
                         .mapToLong(file -> file.toFile().length())
@@ -75,18 +77,34 @@ record Runner(Sessions sessions, WorkFolder work, Map<String, String> hudiOption
         }
     }
 
-    private Path stageBatch(Workload workload) throws IOException {
-        return work.stage(sessions.plain(), workload.batch(), workload.source().layout());
+    private List<Path> stageBatches(Workload workload) throws IOException {
+        List<Path> staged = new ArrayList<>();
+        for (Rows batch : workload.batches()) {
+            staged.add(work.stage(sessions.plain(), batch, workload.source().layout()));
+        }
+        return staged;
     }
 
     /** The engine's table as the workload finds it. */
     Target freshTarget(Workload workload, Engine engine) throws IOException {
         Target target = Target.of(sessions, work.table(), workload, engine, hudiOptions);
-        if (workload.operation() == Operation.LOAD) {
+        String base = workload.source().table().name() + "-" + target.baseName();
+        if (workload.operation().loads()) {
             work.clearTable();
+        } else if (workload.operation() == Operation.COMPACTION) {
+            work.restoreTable(base + "-logs", () -> appendLogs(workload.by(Operation.UPSERT)));
         } else {
-            work.restoreTable(workload.source().table().name() + "-" + target.baseName(), target::create);
+            work.restoreTable(base, target::create);
         }
         return target;
+    }
+
+    /** Both writers append through Hudi's handle, so the faster one stages the logs. A run's options stay out of them. */
+    private void appendLogs(Workload upserts) throws IOException {
+        List<Path> batches = stageBatches(upserts);
+        new Runner(sessions, work, Map.of())
+                .freshTarget(upserts, Engine.NATIVE)
+                .prepare(batches)
+                .run();
     }
 }

@@ -30,8 +30,8 @@ record Settings(
                 Times writes on an embedded Spark with two cores. Each workload's result is saved when it ends, and
                 replaces that workload's earlier result. In the environment, HEAP sets the heap (default 6g), and BUILD=spark4 or BUILD=hudi1.1 another build.
 
-                  --workloads LIST    comma-separated; "published" (default) is those up to spread-10x, "all" is all
-                  --engines LIST      comma-separated, or "all" (default native,legacy,delta,iceberg); a workload skips those that it does not suit
+                  --workloads LIST    comma-separated; "published" (default) is those up to spread-cdc, "all" is all
+                  --engines LIST      comma-separated, or "all" (default native,legacy,legacy-byte-copy,delta,iceberg); a workload skips those that it does not suit
                   --rows N            rows in the table (default 2000000)
                   --rounds N          timed rounds (default 3)
                   --warm-up SIZE      of the untimed round before each new kind of write: full (default), tenth or none
@@ -57,8 +57,10 @@ record Settings(
         String workloads = flags.value("--workloads")
                 .orElse("published")
                 .replace("published", String.join(",", Workloads.PUBLISHED));
-        List<String> engines =
-                choices("--engines", flags.value("--engines").orElse("native,legacy,delta,iceberg"), engineFlags());
+        List<String> engines = choices(
+                "--engines",
+                flags.value("--engines").orElse("native,legacy,legacy-byte-copy,delta,iceberg"),
+                engineFlags());
         return new Settings(
                 choices("--workloads", workloads, Workloads.names()),
                 Arrays.stream(Engine.values())

@@ -6,6 +6,6 @@ interface Source {
 
     Layout layout();
 
-    /** The table's first rows, with each partition in one task, so that every format writes the same files. */
+    /** The table's first rows, with the rows of each file in one task, so that every format writes the same files. */
     Rows table();
 }

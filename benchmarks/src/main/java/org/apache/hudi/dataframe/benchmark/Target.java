@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -25,10 +26,13 @@ interface Target {
     void create();
 
     /** Does what the write needs but that is not part of it, and returns the write. */
-    Runnable prepare(Path batch);
+    Runnable prepare(List<Path> batches);
 
     /** The table's rows; nothing for an engine that does not apply the batch. */
     Optional<Dataset<Row>> read();
+
+    /** Throws unless the last write was made in the way that the workload and the engine name. */
+    default void verify() {}
 
     /** The times that the last write gives for its own phases. */
     default Map<String, Long> phaseMillis() {

@@ -29,6 +29,10 @@ final class WorkFolder implements AutoCloseable {
     private final Path root;
     private final FileChannel lock;
 
+    interface Creation {
+        void run() throws IOException;
+    }
+
     WorkFolder(Path root) throws IOException {
         this.root = Files.createDirectories(root).toRealPath();
         this.lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -85,7 +89,7 @@ final class WorkFolder implements AutoCloseable {
     }
 
     /** Puts a copy of the named base table at {@link #table()}. If none is kept, {@code create} writes one there. */
-    void restoreTable(String name, Runnable create) throws IOException {
+    void restoreTable(String name, Creation create) throws IOException {
         Path base = Files.createDirectories(root.resolve("tables")).resolve(name);
         clearTable();
         if (!Files.exists(base)) {

@@ -1,14 +1,22 @@
 package org.apache.hudi.dataframe.benchmark;
 
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.BUCKET_INDEX;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.CHANGE_CAPTURE;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.COMPACTED_BY_CALL;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.COPY_ON_WRITE;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.GLOBAL_SIMPLE;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.LOGS_ONLY;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.MERGE_ON_READ;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.PARTIAL_UPDATES;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.RECORD_INDEX;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.SNAPPY;
+import static org.apache.hudi.dataframe.benchmark.HudiSetup.SORTED_CLUSTERS;
 import static org.apache.hudi.dataframe.benchmark.HudiSetup.ZSTD;
+import static org.apache.hudi.dataframe.benchmark.Operation.BULK_LOAD;
+import static org.apache.hudi.dataframe.benchmark.Operation.CLUSTERING;
 import static org.apache.hudi.dataframe.benchmark.Operation.COLD_UPSERT;
+import static org.apache.hudi.dataframe.benchmark.Operation.COMPACTION;
+import static org.apache.hudi.dataframe.benchmark.Operation.CYCLE;
 import static org.apache.hudi.dataframe.benchmark.Operation.LOAD;
 import static org.apache.hudi.dataframe.benchmark.Operation.MICRO_BATCH;
 import static org.apache.hudi.dataframe.benchmark.Operation.SQL_MERGE;
@@ -36,7 +44,14 @@ final class Workloads {
             "spread-snappy",
             "spread-zstd",
             "spread-cold",
-            "spread-10x");
+            "spread-10x",
+            "cycle",
+            "compaction",
+            "bulk",
+            "cluster",
+            "cluster-sorted",
+            "spread-partial",
+            "spread-cdc");
 
     /** The hot partition of {@code skew} gets about 60 bytes per row of the table, which makes this four files. */
     private static final int SKEW_FILE_BYTES_PER_TABLE_ROW = 16;
@@ -74,6 +89,7 @@ final class Workloads {
         Events tenfold = new Events(rows * 10);
         Events wide = Events.wide(rows);
         Events many = new Events(rows, 400);
+        Source scattered = new SmallFiles(events);
         LineItems lineItems = new LineItems(rows);
         Rows spread = events.spread();
         Rows fixedKeys = tenth.updates(Math.max(1, rows / 200));
@@ -86,7 +102,7 @@ final class Workloads {
                         spread,
                         UPSERT,
                         COPY_ON_WRITE,
-                        EnumSet.allOf(Engine.class)),
+                        EnumSet.complementOf(EnumSet.of(Engine.LEGACY_BYTE_COPY))),
                 new Workload(
                         "narrow",
                         "8% of the keys, whole rows in which two columns differ",
@@ -165,6 +181,55 @@ final class Workloads {
                         UPSERT,
                         COPY_ON_WRITE,
                         NATIVE),
+                new Workload(
+                        "cycle",
+                        "five log appends of the same 2% of the keys, and their inline compaction",
+                        events,
+                        events.cycle(),
+                        CYCLE,
+                        LOGS_ONLY,
+                        HUDI),
+                new Workload(
+                        "compaction",
+                        "the compaction of those five logs alone, by CALL",
+                        events,
+                        events.cycle(),
+                        COMPACTION,
+                        COMPACTED_BY_CALL,
+                        HUDI),
+                new Workload(
+                        "bulk",
+                        "the whole table, by bulk_insert, into an empty path",
+                        events,
+                        events.table(),
+                        BULK_LOAD,
+                        COPY_ON_WRITE,
+                        ALL),
+                new Workload(
+                        "cluster",
+                        "clustering of 200 small files, by CALL",
+                        scattered,
+                        List.of(),
+                        CLUSTERING,
+                        COPY_ON_WRITE,
+                        with(HUDI, Engine.LEGACY_BYTE_COPY)),
+                new Workload(
+                        "cluster-sorted",
+                        "cluster with one sort column",
+                        scattered,
+                        List.of(),
+                        CLUSTERING,
+                        SORTED_CLUSTERS,
+                        HUDI),
+                new Workload(
+                        "spread-partial",
+                        "spread as partial updates, with most columns null",
+                        events,
+                        events.partial(),
+                        UPSERT,
+                        PARTIAL_UPDATES,
+                        HUDI),
+                new Workload("spread-cdc", "spread with change capture", events, spread, UPSERT, CHANGE_CAPTURE, HUDI),
                 new Workload("spread-mor", "spread on merge-on-read", events, spread, UPSERT, MERGE_ON_READ, HUDI),
                 new Workload(
                         "heavy-mor", "heavy on merge-on-read", events, events.heavy(), UPSERT, MERGE_ON_READ, HUDI),

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.benchmark;
 import static org.apache.hudi.dataframe.benchmark.Engine.DELTA;
 import static org.apache.hudi.dataframe.benchmark.Engine.ICEBERG;
 import static org.apache.hudi.dataframe.benchmark.Engine.LEGACY;
+import static org.apache.hudi.dataframe.benchmark.Engine.LEGACY_BYTE_COPY;
 import static org.apache.hudi.dataframe.benchmark.Engine.NATIVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,6 +27,14 @@ class ResultsTest {
                 .contains("| spread | 1,000 | 4.0 | 12.0 | 8.0 | 6.0 | **3.00x** | **1.50x** |")
                 .contains("| spread | native | 4.00 | 2.00–9.00 | 3.00x | 1.50x | 8.0 | 5 | 3.0 | 7.0 |")
                 .contains("| spread | native | tag 400 | 90% |");
+    }
+
+    @Test
+    void reportsClusteringAgainstEachStrategy() {
+        Result cluster = result("cluster", Map.of(NATIVE, rounds(2), LEGACY, rounds(12), LEGACY_BYTE_COPY, rounds(3)));
+
+        assertThat(Report.markdown(results(cluster)))
+                .contains("| cluster | 2.0 | 12.0 | 3.0 | **6.00x** | **1.50x** |");
     }
 
     @Test
