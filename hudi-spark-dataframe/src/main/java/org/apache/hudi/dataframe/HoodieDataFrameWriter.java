@@ -8,6 +8,7 @@ import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.Planner;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
+import org.apache.hudi.dataframe.routing.KeyOrder;
 import org.apache.hudi.dataframe.routing.PartitionRuns;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.stages.dedup.Deduplicate;
@@ -29,14 +30,17 @@ public final class HoodieDataFrameWriter {
         LongSupplier bytes = input.estimatedBytes();
         if (write.plan().shufflesByKey()) {
             KeyShuffle batch = new KeyShuffle(write, rows);
-            rows = Deduplicate.of(write, batch.read());
-            rows = Locate.of(write, rows, batch);
+            rows = write.plan().comparesKeys()
+                    ? Locate.of(write, Deduplicate.of(write, batch.read()), batch)
+                    : batch.read();
             bytes = batch::bytes;
         }
         SparkPlan changes = Resolve.of(write, rows);
-        boolean inPlace = write.plan().layout().placement() instanceof Layout.InPlace;
         return new WriteFiles(
-                write, inPlace ? PartitionRuns.of(write, changes) : new HoodieRoutingShuffle(write, changes, bytes));
+                write,
+                write.plan().layout().placement() instanceof Layout.InPlace own
+                        ? PartitionRuns.of(write, KeyOrder.of(write, own, changes, bytes), own.sorting())
+                        : new HoodieRoutingShuffle(write, changes, bytes));
     }
 
     public static String explain(Decision.Native write) {

@@ -29,6 +29,7 @@ class ArchitectureTest {
             "entry",
             "HoodieDataFrameWriter",
             "commit",
+            "services",
             "planning",
             "routing",
             "stages",

@@ -73,7 +73,7 @@ public final class Schemas {
         return HoodieAvroUtils.addMetadataFields(schema, false);
     }
 
-    static Schema withoutMetaColumns(Schema schema) {
+    public static Schema withoutMetaColumns(Schema schema) {
         return HoodieAvroUtils.removeMetadataFields(schema);
     }
 

@@ -80,7 +80,7 @@ public final class Schemas {
         return HoodieSchemaUtils.addMetadataFields(hudi(schema), false).toAvroSchema();
     }
 
-    static Schema withoutMetaColumns(Schema schema) {
+    public static Schema withoutMetaColumns(Schema schema) {
         return HoodieSchemaUtils.removeMetadataFields(hudi(schema)).toAvroSchema();
     }
 

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.FileSlice;
@@ -69,8 +70,8 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     @Override
     public HoodieWriteMetadata<HoodieData<WriteStatus>> execute() {
         WriteFiles files = readingInput(() -> pipeline.apply(write));
-        RoutingPlan routes = files.shuffle().map(this::route).orElseGet(() -> RoutingPlan.none(write.plan()));
-        checkPendingClustering(routes);
+        RoutingPlan routes = files.shuffle().map(this::route).orElseGet(this::inPlace);
+        checkPendingClustering(routes.stored(), routes.overwritten());
         saveWorkloadProfileMetadataToInflight(routes.profile(), instantTime);
 
         HoodieWriteMetadata<HoodieData<WriteStatus>> result = new HoodieWriteMetadata<>();
@@ -80,6 +81,17 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         written =
                 write.phases().run(Phases.Phase.WRITE, files.shuffle().isPresent() ? tasks : () -> readingInput(tasks));
         write.ledger().requireBalanced(write.plan().table());
+        List<String> overwritten = routes.overwritten();
+        if (files.shuffle().isEmpty()) {
+            overwritten = RoutingPlan.overwritten(
+                    write.plan(),
+                    snapshot,
+                    written.stream()
+                            .map(HoodieWriteStat::getPartitionPath)
+                            .distinct()
+                            .toList());
+            checkPendingClustering(Stream.empty(), overwritten);
+        }
         if (write.plan().commit().validatesMerges()) {
             MergeValidation.requireNoRowLost(
                     context,
@@ -92,10 +104,15 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         commitMetadata.putAll(routes.commitMetadata());
         commitMetadata.put(WriteSummary.KEY, summary.toJson());
         rewrittenWithLogs = LaterCompactions.atRisk(routes.stored().map(Piece.Stored::slice), written);
-        result.setPartitionToReplaceFileIds(replacedFileGroups(routes.overwritten()));
+        result.setPartitionToReplaceFileIds(replacedFileGroups(overwritten));
         fitsDriver = MetadataRecords.fit(snapshot, write.plan(), written);
         runPrecommitValidators(result);
         return result;
+    }
+
+    private RoutingPlan inPlace() {
+        read.ifPresent(commits -> LaterCommits.requireNoConflict(commits, snapshot, write.plan()));
+        return RoutingPlan.none(write.plan());
     }
 
     private RoutingPlan route(HoodieRoutingShuffle changes) {
@@ -158,13 +175,12 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     }
 
     /** Hudi's update strategy looks at records, so it is shown one for each such file group that would change. */
-    private void checkPendingClustering(RoutingPlan routes) {
-        List<HoodieRecord<T>> standIns = routes.stored()
-                .map(Piece.Stored::slice)
+    private void checkPendingClustering(Stream<Piece.Stored> changed, List<String> overwritten) {
+        List<HoodieRecord<T>> standIns = changed.map(Piece.Stored::slice)
                 .filter(slice -> snapshot.awaitsClustering(slice.getFileGroupId()))
                 .map(this::standIn)
                 .toList();
-        replacedWhileClustering = replacedFileGroups(routes.overwritten()).entrySet().stream()
+        replacedWhileClustering = replacedFileGroups(overwritten).entrySet().stream()
                 .flatMap(partition ->
                         partition.getValue().stream().map(file -> new HoodieFileGroupId(partition.getKey(), file)))
                 .filter(snapshot::awaitsClustering)

@@ -1,15 +1,12 @@
 package org.apache.hudi.dataframe.commit;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hudi.callback.common.WriteStatusValidator;
 import org.apache.hudi.client.HoodieWriteResult;
 import org.apache.hudi.client.TableWriteStats;
@@ -30,7 +27,6 @@ import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.reasons.Refusal;
-import org.apache.hudi.dataframe.shim.WriteClientBase;
 import org.apache.hudi.dataframe.stages.WriteContext;
 import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.exception.HoodieCommitException;
@@ -38,8 +34,7 @@ import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.metadata.RecordIndexMapper;
-import org.apache.hudi.storage.StoragePath;
-import org.apache.hudi.table.HoodieSparkTable;
+import org.apache.hudi.table.BulkInsertPartitioner;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.hudi.table.marker.DirectWriteMarkers;
@@ -56,7 +51,7 @@ import org.slf4j.LoggerFactory;
  * so that table creation, the timeline, the metadata table, table services and catalog sync all stay Hudi's.
  */
 @SuppressWarnings("unchecked") // The inherited createTable has raw types.
-final class DataFrameWriteClient<T> extends WriteClientBase<T> {
+final class DataFrameWriteClient<T> extends ServiceClient<T> {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(DataFrameWriteClient.class);
 
@@ -72,7 +67,7 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
 
     DataFrameWriteClient(Decision.Native decision, Function<WriteContext, WriteFiles> pipeline) {
         super(
-                new DriverEngine(decision.request().spark().sparkContext()),
+                decision.request().spark().sparkContext(),
                 decision.plan().commit().config());
         this.decision = decision;
         this.pipeline = pipeline;
@@ -91,6 +86,13 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
     @Override
     public JavaRDD<WriteStatus> insert(JavaRDD<HoodieRecord<T>> none, String instant) {
         return write(WriteOperationType.INSERT, instant).getWriteStatuses();
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // As inherited.
+    public JavaRDD<WriteStatus> bulkInsert(
+            JavaRDD<HoodieRecord<T>> none, String instant, Option<BulkInsertPartitioner> unused) {
+        return write(WriteOperationType.BULK_INSERT, instant).getWriteStatuses();
     }
 
     @Override
@@ -146,7 +148,7 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
         preWrite(instant, operation, table.getMetaClient());
         WritePlan plan = decision.planFor(table.getMetaClient());
         WriteRequest request = decision.request();
-        try (TableSnapshot snapshot = new TableSnapshot(table, plan.layout())) {
+        try (TableSnapshot snapshot = new TableSnapshot(table)) {
             WriteContext write =
                     WriteContext.of(plan, request.rows(), instant, () -> snapshot, request.sourceChanged());
             DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(write, pipeline, request.read());
@@ -261,13 +263,7 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
             List<HoodieWriteStat> streamed,
             HoodieCommitMetadata commit) {
         if (skipStreaming) {
-            HoodieTable<?, ?, ?, ?> locked = HoodieSparkTable.create(config, engine().local());
-            // Otherwise someone has begun or dropped an index since the write started.
-            if (MetadataRecords.cover(locked)) {
-                List<HoodieRecord> records = new MetadataRecords(locked, instant, commit)
-                        .ofFiles(decision.plan().layout());
-                records.addAll(indexEntries);
-                MetadataCommit.run(engine(), locked, instant, records);
+            if (MetadataCommit.run(engine(), config, instant, commit, indexEntries)) {
                 return;
             }
             if (config.isGlobalRecordLevelIndexEnabled()) {
@@ -289,10 +285,6 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
         }
     }
 
-    private DriverEngine engine() {
-        return (DriverEngine) context;
-    }
-
     private static boolean isComplete(HoodieTableMetaClient table, String instant, Exception failure) {
         try {
             return table.reloadActiveTimeline().filterCompletedInstants().containsInstant(instant);
@@ -306,28 +298,10 @@ final class DataFrameWriteClient<T> extends WriteClientBase<T> {
         return committed;
     }
 
-    /**
-     * Hudi deletes every file whose marker is not spelled as its path is. The timeline server keeps a partition such as
-     * {@code a/} or {@code a//b} as it was given, where paths lose the spare slash, so both spellings are named.
-     */
     @Override
     @SuppressWarnings("rawtypes") // As inherited.
     protected void finalizeWrite(HoodieTable table, String instant, List<HoodieWriteStat> files) {
-        List<HoodieWriteStat> spellings = new ArrayList<>(files);
-        for (HoodieWriteStat file : files) {
-            Set<String> changeLogs =
-                    file.getCdcStats() == null ? Set.of() : file.getCdcStats().keySet();
-            Stream.concat(Stream.ofNullable(file.getPath()), changeLogs.stream())
-                    .forEach(path -> {
-                        HoodieWriteStat marked = new HoodieWriteStat();
-                        marked.setPath(file.getPartitionPath() + "/" + new StoragePath(path).getName());
-                        if (!file.getPartitionPath().isEmpty()
-                                && !marked.getPath().equals(path)) {
-                            spellings.add(marked);
-                        }
-                    });
-        }
-        engine().withoutSmallJobs(() -> super.finalizeWrite(table, instant, spellings));
+        engine().withoutSmallJobs(() -> super.finalizeWrite(table, instant, MarkerSpellings.of(files)));
     }
 
     /** Hudi closes the client on some paths and not on others. */

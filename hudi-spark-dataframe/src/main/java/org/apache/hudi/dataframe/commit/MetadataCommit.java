@@ -25,6 +25,7 @@ import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.io.HoodieAppendHandle;
 import org.apache.hudi.metadata.HoodieMetadataWriteUtils;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.table.HoodieSparkTable;
 import org.apache.hudi.table.HoodieTable;
 
 /** Commits a few records to the metadata table from the driver, through Hudi's client and its handle for logs. */
@@ -34,8 +35,23 @@ final class MetadataCommit {
 
     private MetadataCommit() {}
 
-    /** Must be called under the lock of the data table, whose commit has the same instant. */
-    static void run(DriverEngine engine, HoodieTable data, String instant, List<HoodieRecord> records) {
+    /**
+     * Must be called under the lock of the data table, whose commit has the same instant.
+     *
+     * @return false, with nothing done, if an index has been begun or dropped, or an earlier attempt has left this instant
+     */
+    static boolean run(
+            DriverEngine engine,
+            HoodieWriteConfig ofData,
+            String instant,
+            HoodieCommitMetadata commit,
+            List<HoodieRecord> indexEntries) {
+        HoodieTable data = HoodieSparkTable.create(ofData, engine.local());
+        if (!MetadataRecords.cover(data)) {
+            return false;
+        }
+        List<HoodieRecord> records = new MetadataRecords(data, instant, commit).ofFiles();
+        records.addAll(indexEntries);
         HoodieWriteConfig config = HoodieMetadataWriteUtils.createMetadataWriteConfig(
                 data.getConfig(),
                 HoodieFailedWritesCleaningPolicy.EAGER,
@@ -44,6 +60,9 @@ final class MetadataCommit {
         try (SparkRDDMetadataWriteClient<?> client = new SparkRDDMetadataWriteClient<>(engine, config)) {
             HoodieTable table = client.initTable(WriteOperationType.UPSERT_PREPPED, Option.of(instant));
             HoodieTableMetaClient meta = table.getMetaClient();
+            if (meta.getActiveTimeline().containsInstant(instant)) {
+                return false;
+            }
             client.startCommitForMetadataTable(meta, instant, ACTION);
             client.preWrite(instant, WriteOperationType.UPSERT_PREPPED, meta);
             HoodieCommitMetadata intent = new HoodieCommitMetadata();
@@ -55,6 +74,7 @@ final class MetadataCommit {
                     .flatMap(group -> append(table, instant, group.getKey(), group.getValue()))
                     .toList();
             engine.withoutSmallJobs(() -> client.commitStats(instant, logs, Option.empty(), ACTION));
+            return true;
         }
     }
 

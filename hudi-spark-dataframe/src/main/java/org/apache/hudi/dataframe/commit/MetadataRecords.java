@@ -9,10 +9,12 @@ import static org.apache.hudi.metadata.MetadataPartitionType.RECORD_INDEX;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.config.HoodieMetadataConfig;
@@ -23,13 +25,16 @@ import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
 import org.apache.hudi.common.model.HoodieWriteStat;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.util.collection.Pair;
-import org.apache.hudi.dataframe.plan.Layout;
+import org.apache.hudi.dataframe.files.statistics.HandedStatistics;
 import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.services.Compaction;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.PartitionRanges;
 import org.apache.hudi.dataframe.table.TableSnapshot;
@@ -49,19 +54,33 @@ import org.apache.hudi.table.HoodieTable;
  */
 @SuppressWarnings("rawtypes") // As Hudi declares its records and ranges.
 record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieCommitMetadata commit) {
-    /** Each takes about a kilobyte on the driver. A commit with more is left to Hudi's jobs. */
-    static final int MOST_RECORDS = 200_000;
 
     private static final List<MetadataPartitionType> KNOWN =
             List.of(FILES, COLUMN_STATS, PARTITION_STATS, RECORD_INDEX);
 
     /** Whether a write's records are few enough, and follow from what its tasks have handed over. */
     static boolean fit(TableSnapshot before, WritePlan plan, List<HoodieWriteStat> written) {
+        if (!RECORD_INDEX.isMetadataPartitionAvailable(before.table().getMetaClient())) {
+            return fit(before, written, 0);
+        }
+        // Only Hudi finds the keys that an overwrite has removed.
+        return !plan.overwrites()
+                && !plan.files().indexesByBaseFiles()
+                && fit(
+                        before,
+                        written,
+                        written.stream()
+                                .mapToLong(file -> file.getNumInserts() + file.getNumDeletes())
+                                .sum());
+    }
+
+    /** The same for a commit that gives the record index so many entries. */
+    static boolean fit(TableSnapshot before, List<HoodieWriteStat> written, long indexEntries) {
         HoodieTableMetaClient table = before.table().getMetaClient();
         if (!cover(before.table()) || written.stream().anyMatch(file -> file.getTotalWriteErrors() > 0)) {
             return false;
         }
-        long records = written.size();
+        long records = written.size() + indexEntries;
         if (COLUMN_STATS.isMetadataPartitionAvailable(table)) {
             if (written.stream().anyMatch(file -> file.getColumnStats().isEmpty())) {
                 return false;
@@ -76,16 +95,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
                                     .flatMap(MetadataRecords::names)
                                     .count());
         }
-        if (RECORD_INDEX.isMetadataPartitionAvailable(table)) {
-            // Only Hudi finds the keys that an overwrite has removed.
-            if (plan.overwrites() || plan.files().indexesByBaseFiles()) {
-                return false;
-            }
-            records += written.stream()
-                    .mapToLong(file -> file.getNumInserts() + file.getNumDeletes())
-                    .sum();
-        }
-        return records <= MOST_RECORDS;
+        return records <= HandedStatistics.MOST_RECORDS;
     }
 
     /** Whether the table has no other index, and none that Hudi is about to build or drop. */
@@ -109,7 +119,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
     }
 
     /** All but those of the record index. */
-    List<HoodieRecord> ofFiles(Layout layout) {
+    List<HoodieRecord> ofFiles() {
         List<HoodieRecord> records =
                 new ArrayList<>(HoodieTableMetadataUtil.convertMetadataToFilesPartitionRecords(commit, instant));
         if (!COLUMN_STATS.isMetadataPartitionAvailable(table.getMetaClient())) {
@@ -127,7 +137,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
         }
         if (PARTITION_STATS.isMetadataPartitionAvailable(table.getMetaClient())) {
             PartitionRanges ranges = new PartitionRanges(table, commit);
-            List<Pair<String, String>> kept = keptFiles(layout);
+            List<Pair<String, String>> kept = keptFiles();
             if (!kept.isEmpty() && !ranges.columns().isEmpty()) {
                 HudiLine.metadata(table)
                         .getColumnStats(kept, ranges.columns())
@@ -142,17 +152,35 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
     }
 
     /** The partitions and names of the stored files that queries will read beside the new ones. */
-    private List<Pair<String, String>> keptFiles(Layout layout) {
-        Set<HoodieFileGroupId> rewritten = commit.getWriteStats().stream()
-                .filter(file -> FSUtils.isBaseFile(new StoragePath(file.getPath())))
-                .map(file -> new HoodieFileGroupId(file.getPartitionPath(), file.getFileId()))
-                .collect(Collectors.toSet());
-        try (TableSnapshot now = new TableSnapshot(table, layout)) {
+    private List<Pair<String, String>> keptFiles() {
+        BiPredicate<FileSlice, String> replaced = replacedFiles();
+        try (TableSnapshot now = new TableSnapshot(table)) {
             return now.latest(partitions(commit.getWriteStats())).stream()
-                    .filter(slice -> !rewritten.contains(slice.getFileGroupId()))
-                    .flatMap(slice -> names(slice).map(name -> Pair.of(slice.getPartitionPath(), name)))
+                    .flatMap(slice -> names(slice)
+                            .filter(name -> !replaced.test(slice, name))
+                            .map(name -> Pair.of(slice.getPartitionPath(), name)))
                     .toList();
         }
+    }
+
+    private BiPredicate<FileSlice, String> replacedFiles() {
+        if (commit.getOperationType() == WriteOperationType.COMPACT) {
+            Set<String> compacted = Compaction.slices(table.getMetaClient(), instant).stream()
+                    .flatMap(MetadataRecords::names)
+                    .collect(Collectors.toSet());
+            return (slice, name) -> compacted.contains(name);
+        }
+        Set<HoodieFileGroupId> groups = commit.getWriteStats().stream()
+                .filter(file -> FSUtils.isBaseFile(new StoragePath(file.getPath())))
+                .map(file -> new HoodieFileGroupId(file.getPartitionPath(), file.getFileId()))
+                .collect(Collectors.toCollection(HashSet::new));
+        if (commit instanceof HoodieReplaceCommitMetadata replacing) {
+            replacing
+                    .getPartitionToReplaceFileIds()
+                    .forEach((partition, files) ->
+                            files.forEach(file -> groups.add(new HoodieFileGroupId(partition, file))));
+        }
+        return (slice, name) -> groups.contains(slice.getFileGroupId());
     }
 
     private static List<String> partitions(List<HoodieWriteStat> written) {

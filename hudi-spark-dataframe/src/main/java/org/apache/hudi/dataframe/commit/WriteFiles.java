@@ -8,10 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.hudi.client.WriteStatus;
-import org.apache.hudi.common.model.HoodieDeltaWriteStat;
-import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.files.DataFrameWriteTask;
 import org.apache.hudi.dataframe.files.FileContext;
+import org.apache.hudi.dataframe.files.statistics.HandedStatistics;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
@@ -103,8 +102,6 @@ public final class WriteFiles extends PlanNode {
     }
 
     private static final class Statuses extends JavaRdd<WriteStatus> {
-        /** How many times its even part of the commit's statistics one task may hand over. */
-        private static final long UNEVENNESS = 4;
 
         private final RDD<InternalRow> rows;
         private final String seed = UUID.randomUUID().toString();
@@ -127,22 +124,8 @@ public final class WriteFiles extends PlanNode {
             List<WriteStatus> written = task instanceof RoutedRows.Task routed
                     ? DataFrameWriteTask.run(job, routed.pieces(), changes)
                     : DataFrameWriteTask.runInPlace(job, seed + "/" + task.index(), changes);
-            withholdSurplusStatistics(written, context.numPartitions());
+            HandedStatistics.withholdSurplus(written);
             return written.iterator();
-        }
-
-        /** The driver has no use for those of a large commit, and no room. Hudi's jobs read them from the footers. */
-        private static void withholdSurplusStatistics(List<WriteStatus> written, int tasks) {
-            List<HoodieWriteStat> bases = written.stream()
-                    .map(WriteStatus::getStat)
-                    .filter(file -> file.getColumnStats().isPresent() && !(file instanceof HoodieDeltaWriteStat))
-                    .toList();
-            long ranges = bases.stream()
-                    .mapToLong(file -> file.getColumnStats().get().size())
-                    .sum();
-            if (ranges * tasks > UNEVENNESS * MetadataRecords.MOST_RECORDS) {
-                bases.forEach(HoodieWriteStat::removeRecordStats);
-            }
         }
     }
 }

@@ -4,17 +4,23 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Phases;
-import org.apache.hudi.dataframe.plan.Handles;
+import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.stages.WriteContext;
 
-/** What a write did, for its commit's extra metadata and for the Spark UI. */
-public record WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
+/**
+ * What a write or a table service did, for its commit's extra metadata and for the Spark UI.
+ *
+ * @param hudisHandle why base files were not written by pages
+ */
+public record WriteSummary(
+        ToLongFunction<Count> counts, List<HoodieWriteStat> files, Optional<Reason> hudisHandle, Phases phases) {
     /** The key in the extra metadata of every native commit, and of no other. */
     public static final String KEY = "hoodie.dataframe.write.summary";
 
@@ -61,13 +67,16 @@ public record WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
         }
     }
 
+    WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
+        this(write.ledger()::get, files, write.plan().files().handles().merges().hudisFor(), write.phases());
+    }
+
     long get(Figure figure) {
         return figure.value.applyAsLong(this);
     }
 
     private static ToLongFunction<WriteSummary> counted(Count... counts) {
-        return summary ->
-                Stream.of(counts).mapToLong(summary.write.ledger()::get).sum();
+        return summary -> Stream.of(counts).mapToLong(summary.counts).sum();
     }
 
     private static ToLongFunction<WriteSummary> summed(ToLongFunction<HoodieWriteStat> ofFile) {
@@ -79,13 +88,11 @@ public record WriteSummary(WriteContext write, List<HoodieWriteStat> files) {
         for (Figure figure : Figure.values()) {
             json.put(figure.key(), get(figure));
         }
-        Handles handles = write.plan().files().handles();
-        handles.merges()
-                .hudisFor()
-                .ifPresent(reason -> json.put("hudiHandleReason", reason.code().name()));
-        ObjectNode phases = json.putObject("phaseMillis");
+        hudisHandle.ifPresent(
+                reason -> json.put("hudiHandleReason", reason.code().name()));
+        ObjectNode millis = json.putObject("phaseMillis");
         for (Phases.Phase phase : Phases.Phase.values()) {
-            phases.put(phase.name().toLowerCase(Locale.ROOT), write.phases().millis(phase));
+            millis.put(phase.name().toLowerCase(Locale.ROOT), phases.millis(phase));
         }
         return json.toString();
     }

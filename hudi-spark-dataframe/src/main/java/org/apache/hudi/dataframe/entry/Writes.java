@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.entry;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.HoodieDataFrameWriter;
 import org.apache.hudi.dataframe.commit.LegacyWriter;
@@ -33,8 +34,22 @@ public final class Writes {
             BoundCall.bindAll();
             return Planner.decide(request);
         } catch (LinkageError e) {
-            return new Decision.FallsBack(List.of(Fallback.OTHER_BUILD.of(e.toString())));
+            return otherBuild(e);
         }
+    }
+
+    /** Present if a call that is found at run time is missing. */
+    public static Optional<Decision.FallsBack> unlinked() {
+        try {
+            BoundCall.bindAll();
+            return Optional.empty();
+        } catch (LinkageError e) {
+            return Optional.of(otherBuild(e));
+        }
+    }
+
+    private static Decision.FallsBack otherBuild(LinkageError cause) {
+        return new Decision.FallsBack(List.of(Fallback.OTHER_BUILD.of(cause.toString())));
     }
 
     /** For a request whose flag is on. */
@@ -58,11 +73,6 @@ public final class Writes {
         }
         Overwrite.recover(accepted.request());
         return HoodieDataFrameWriter.write(accepted);
-    }
-
-    /** For a request whose flag is on, and which is Hudi's to run whatever the native writer could do. */
-    public static WriteOutcome handOver(WriteRequest request) {
-        return keepingTheOldTable(request, Writes::byHudi);
     }
 
     /** For {@code operation=bootstrap} with the flag on. */

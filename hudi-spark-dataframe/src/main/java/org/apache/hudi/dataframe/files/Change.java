@@ -8,9 +8,11 @@ import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.catalyst.expressions.XXH64;
 import org.apache.spark.sql.catalyst.expressions.codegen.UnsafeRowWriter;
+import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -80,6 +82,11 @@ public final class Change {
                 .add("key", DataTypes.StringType)
                 .add("sequence_number", DataTypes.StringType)
                 .add("data", data);
+    }
+
+    /** Those columns of an operator that gives changes. */
+    public static List<Attribute> partitionAndKey(SparkPlan changes) {
+        return List.of(changes.output().apply(PARTITION), changes.output().apply(KEY));
     }
 
     /** Builds changes in one reused buffer. */

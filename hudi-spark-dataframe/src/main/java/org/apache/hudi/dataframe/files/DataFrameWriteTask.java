@@ -23,7 +23,7 @@ public record DataFrameWriteTask(
         this(
                 files,
                 new HudiHandles(files),
-                new Destination(files.job().format(), files.instant(), files.table()),
+                new Destination(files.job().format(), files.instant(), files.table(), Destination.Purpose.WRITE),
                 new Counts(),
                 new ArrayList<>());
     }

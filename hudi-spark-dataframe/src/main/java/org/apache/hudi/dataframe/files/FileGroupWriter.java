@@ -30,7 +30,7 @@ record FileGroupWriter(
                     || (toLog()
                             && assignsWholeRows
                             && job.handles().lastResort().byPages())) {
-                return rewrite(changes);
+                return byPages(changes);
             }
             return !toLog() && job.handles().merges().byPages() ? merge(changes) : throughHudi(changes);
         } finally {
@@ -45,7 +45,7 @@ record FileGroupWriter(
                 throw new HoodieUpsertException("Cannot write to partition '" + piece.partition() + "': "
                         + checked.refusal().get());
             }
-            return piece.slice().hasLogFiles() ? rewrite(checked.changes()) : merge(checked.changes());
+            return byPages(checked.changes());
         }
         String placeholder = files.job().unavailableValue();
         Iterator<Change> complete = placeholder == null
@@ -60,6 +60,10 @@ record FileGroupWriter(
                 : hudi.merge(piece.slice(), applied);
         counts.add(toLog() ? Count.LOG_FILES : Count.FILES_MERGED_BY_HUDI, written.size());
         return written;
+    }
+
+    private List<WriteStatus> byPages(Iterator<Change> changes) {
+        return piece.slice().hasLogFiles() ? rewrite(changes) : merge(changes);
     }
 
     /** For a slice without logs. */

@@ -48,6 +48,13 @@ final class FileSizer {
         }
     }
 
+    /** For new files, of which the last may be small. */
+    FileSizer(long target) {
+        this.target = target;
+        this.maxRows = Long.MAX_VALUE;
+        this.mayEndSmall = true;
+    }
+
     void startFile() {
         stored = false;
         rows = 0;

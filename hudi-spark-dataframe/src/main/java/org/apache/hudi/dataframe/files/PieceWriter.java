@@ -3,12 +3,15 @@ package org.apache.hudi.dataframe.files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.pages.Destination;
 import org.apache.hudi.dataframe.files.pages.PageMergeHandle;
+import org.apache.hudi.dataframe.shim.HudiMerger;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,10 @@ final class PieceWriter implements AutoCloseable {
     private final FileSizer sizer;
     private final List<WriteStatus> written = new ArrayList<>();
     private @Nullable PageMergeHandle file;
+
+    /** Null unless changes are combined with their stored rows. */
+    private @Nullable Function<Change, HudiMerger.Result> combine;
+
     private int filesCreated;
     private long deletesOfNothing;
 
@@ -40,6 +47,11 @@ final class PieceWriter implements AutoCloseable {
         this.sizer = new FileSizer(files.job(), piece);
         if (storedFile != null) {
             counts.increment(Count.FILES_MERGED_BY_PAGE);
+            StoredRowMerger.of(files).ifPresent(merger -> {
+                LongFunction<InternalRow> stored =
+                        storedFile.storedRows(files.job().dataType(), column -> true);
+                combine = change -> merger.merge(change, stored.apply(change.storedPosition()));
+            });
         }
     }
 
@@ -51,14 +63,26 @@ final class PieceWriter implements AutoCloseable {
         } else if (change.verdict() == Change.Verdict.LATE) {
             counts.increment(Count.LATE_IN_FILE);
         } else {
-            counts.increment(Count.APPLIED);
             sizer.replace(change.bytes());
-            switch (change.action()) {
-                case UPSERT -> file().update(position, change.key(), data(change));
-                case DELETE -> file().delete(position, change.key());
-                case MOVE_OUT -> file().moveOut(position, change.key());
-            }
+            counts.increment(replace(position, change) ? Count.APPLIED : Count.LATE_IN_FILE);
         }
+    }
+
+    /** False if the stored row stays as it is. */
+    private boolean replace(long position, Change change) {
+        if (change.action() == Change.Action.MOVE_OUT) {
+            file().moveOut(position, change.key());
+            return true;
+        }
+        HudiMerger.Result result = combine != null
+                ? combine.apply(change)
+                : change.isDelete() ? new HudiMerger.Deleted() : new HudiMerger.Combined(data(change));
+        if (result instanceof HudiMerger.Combined combined) {
+            file().update(position, change.key(), combined.data());
+        } else if (result instanceof HudiMerger.Deleted) {
+            file().delete(position, change.key());
+        }
+        return !(result instanceof HudiMerger.Earlier);
     }
 
     void append(Change change) {
@@ -100,11 +124,10 @@ final class PieceWriter implements AutoCloseable {
     private void finishFile() {
         try (PageMergeHandle finished = file()) {
             file = null;
-            WriteStatus status = finished.finish();
+            WriteStatus status = finished.finish(counts);
             status.getStat().setNumDeletes(status.getStat().getNumDeletes() + deletesOfNothing);
             deletesOfNothing = 0;
-            counts.add(Count.PAGES_COPIED, finished.pagesCopied());
-            counts.add(Count.PAGES_REWRITTEN, finished.pagesRewritten());
+
             written.add(status);
         }
     }

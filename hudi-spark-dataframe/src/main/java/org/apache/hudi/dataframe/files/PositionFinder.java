@@ -7,6 +7,7 @@ import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.HeldChanges.StoredRow;
 import org.apache.hudi.dataframe.plan.EventOrder;
+import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.RowSorter;
@@ -49,8 +50,8 @@ record PositionFinder(FileContext files, Counts counts, EventOrder order, Expres
         int replaced = 0;
         for (StoredRow row = copies; row != null; row = row.nextCopy) {
             if (meets(change, row)
-                    && (files.job().effect().isExact()
-                            || !order.isLate(change.key(), value, change.isDelete(), row.ordering))) {
+                    && !(isWeighed(change, value)
+                            && order.isLate(change.key(), value, change.isDelete(), row.ordering))) {
                 row.ordering = value;
                 change.setPosition(row.position, row.versions++);
                 placed.add(change.row());
@@ -62,6 +63,13 @@ record PositionFinder(FileContext files, Counts counts, EventOrder order, Expres
         } else {
             counts.add(Count.FANNED_OUT_IN_FILE, replaced - 1);
         }
+    }
+
+    /** A row that is folded into the stored one may fill its gaps even if it is late. */
+    private boolean isWeighed(Change change, @Nullable Object ordering) {
+        MergeRules rules = files.job().rules();
+        return !files.job().effect().isExact()
+                && (change.isDelete() ? rules.ordersDeletes() || EventOrder.looksUnordered(ordering) : !rules.folds());
     }
 
     private static boolean meets(Change change, StoredRow row) {

@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.files;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -8,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.hudi.common.model.FileSlice;
-import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.files.pages.TaskHeap;
@@ -16,7 +14,6 @@ import org.apache.hudi.dataframe.plan.EventOrder;
 import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.rows.schema.UnavailableValues;
 import org.apache.hudi.dataframe.shim.RowSorter;
-import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -30,7 +27,6 @@ import org.apache.spark.unsafe.types.UTF8String;
  * and, with a payload class, between two logs.
  */
 record StoredValues(FileContext files, UnavailableValues unavailable) {
-    private static final int META_COLUMNS = HoodieRecord.HOODIE_META_COLUMNS.size();
 
     StoredValues(FileContext files, String placeholder) {
         this(files, new UnavailableValues(placeholder, files.job().dataType()));
@@ -71,10 +67,7 @@ record StoredValues(FileContext files, UnavailableValues unavailable) {
     private Map<UTF8String, InternalRow> read(FileSlice slice, Set<UTF8String> keys, TaskHeap heap) {
         StructType type = Schemas.sparkRow(files.job().format().schema());
         Expression key = files.keys().keyOf(type);
-        UnsafeProjection withoutMeta = UnsafeProjection.create(Scala.seq(Arrays.stream(type.fieldNames())
-                .skip(META_COLUMNS)
-                .map(name -> Columns.of(type).apply(name).orElseThrow())
-                .toList()));
+        UnsafeProjection withoutMeta = Columns.projection(type, files.job().dataType());
         Map<UTF8String, InternalRow> stored = new HashMap<>();
         long bytes = 0;
         try (ClosableIterator<InternalRow> rows = files.keys().slices().read(slice)) {

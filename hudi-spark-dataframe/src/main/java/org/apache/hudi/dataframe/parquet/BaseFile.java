@@ -160,6 +160,13 @@ public final class BaseFile implements Closeable {
                 .orElse(0);
     }
 
+    /** Of the data, without the footer. */
+    public long compressedBytes() {
+        return footer.getBlocks().stream()
+                .mapToLong(BlockMetaData::getCompressedSize)
+                .sum();
+    }
+
     String name() {
         return name;
     }

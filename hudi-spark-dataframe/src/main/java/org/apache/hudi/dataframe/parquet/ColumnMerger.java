@@ -13,8 +13,16 @@ import org.jspecify.annotations.Nullable;
 final class ColumnMerger {
     /** What follows the rows of a stored row group. */
     enum Then {
-        APPENDS,
-        NO_APPENDS
+        APPENDS(2),
+        ANOTHER_FILE(16),
+        NO_APPENDS(Integer.MAX_VALUE);
+
+        /** The last page is short if it fills less than one such part of a page. */
+        private final int part;
+
+        Then(int part) {
+            this.part = part;
+        }
     }
 
     private final LeafColumn column;
@@ -80,14 +88,13 @@ final class ColumnMerger {
         rowsDone = row - pageStart;
     }
 
-    /** Before appends a short last page stays open, so that they do not pile up short pages. */
+    /** A short last page stays open for the rows that follow, so that short pages do not pile up. */
     void endGroup(Then then) throws IOException {
         while (pageIndex < pages.size()) {
             Page page = pages.get(pageIndex);
-            if (then == Then.APPENDS
-                    && pageIndex == pages.size() - 1
-                    && page.rows < settings.pageRows() / 2
-                    && page.uncompressedLength < settings.pageBytes() / 2) {
+            if (pageIndex == pages.size() - 1
+                    && page.rows < settings.pageRows() / then.part
+                    && page.uncompressedLength < settings.pageBytes() / then.part) {
                 output.add(decoded(), rowsDone, page.rows);
                 nextPage();
             } else {

@@ -37,10 +37,19 @@ public final class ColumnProbe {
 
     /** The value at a position of the base file. Fast when positions ascend. */
     public @Nullable Object stored(long position) throws IOException {
-        ColumnRows rows = page != null && position >= pageStart && position < pageEnd ? page : seek(position);
-        int row = (int) (position - pageStart);
+        ColumnRows rows = pageOf(position);
+        int row = rowInPage(position);
         boolean isNull = rows.definitions[row] < rows.column.maxDefinition;
         return isNull ? null : box(rows.values(), rows.slot(rows.firstValue(row)));
+    }
+
+    ColumnRows pageOf(long position) throws IOException {
+        return page != null && position >= pageStart && position < pageEnd ? page : seek(position);
+    }
+
+    /** For the position that was last asked for. */
+    int rowInPage(long position) {
+        return (int) (position - pageStart);
     }
 
     private ColumnRows seek(long position) throws IOException {

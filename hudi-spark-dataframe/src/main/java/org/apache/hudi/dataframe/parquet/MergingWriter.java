@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.parquet.ColumnMerger.Then;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes one Parquet file: the rows of an optional base file, with updates and deletes given in ascending position, and
  * then appended rows. Rows are taken apart at once and reach the columns in small batches, so memory holds no more
- * than a stored row group and the one being written.
+ * than a stored row group and the one being written. Further base files may be joined on.
  */
 public final class MergingWriter implements Closeable {
     private static final int BATCH_ROWS = 1024;
@@ -91,18 +92,63 @@ public final class MergingWriter implements Closeable {
             OutputStream out)
             throws IOException {
         MergingWriter writer = new MergingWriter(match.output(), rowType, settings, out);
-        ColumnRows[] columns = writer.batch.columns();
-        writer.base = base;
-        writer.sources = new ColumnSource[columns.length];
-        for (int i = 0; i < columns.length; i++) {
-            LeafColumn column = columns[i].column;
-            String constant = constants.get(column.name());
-            Optional<SchemaMatch.Origin> origin = match.origin(i);
-            writer.sources[i] = constant != null || origin.isEmpty()
-                    ? new ConstantSource(base, column, constant == null ? null : constant.getBytes(UTF_8))
-                    : new StoredSource(base, origin.get(), column, writer.codec);
-        }
+        writer.start(base, match, constants);
         return writer;
+    }
+
+    /** Goes on with the rows of another file, until {@link #endJoin}. The match's output must be this file's schema. */
+    public void join(BaseFile next, SchemaMatch match, Map<String, String> constants) throws IOException {
+        enter();
+        endRows(Then.ANOTHER_FILE);
+        if (base != null) {
+            base.close();
+        }
+        start(next, match, constants);
+        usable = true;
+    }
+
+    /** Takes the rest of the joined file's rows, and closes it. */
+    public void endJoin() throws IOException {
+        enter();
+        endRows(Then.ANOTHER_FILE);
+        requireNonNull(base, "No file is joined").close();
+        base = null;
+        usable = true;
+    }
+
+    private void start(BaseFile stored, SchemaMatch match, Map<String, String> constants) {
+        base = stored;
+        sources = ColumnSource.of(stored, match, constants, codec);
+        group = -1;
+        groupEnd = 0;
+        lastPosition = -1;
+        appending = false;
+    }
+
+    /**
+     * Some columns of the current base file's rows, as they are before any change. A row must be read before it is
+     * changed, and no row that comes before it can be changed afterwards.
+     *
+     * @param type of the rows, which leave null the columns that are not wanted or that the file lacks
+     */
+    public StoredRows storedRows(StructType type, Predicate<String> wanted) {
+        BaseFile stored = requireNonNull(base, "There is no base file");
+        RowAssembler rows = new RowAssembler(
+                stored,
+                batch.shapes(),
+                leaf -> {
+                    sources[leaf].shareDecodedPages();
+                    return sources[leaf].fork();
+                },
+                type,
+                wanted);
+        return position -> {
+            enter();
+            // The reader and the merge then share one stored row group.
+            reach(stored, position);
+            usable = true;
+            return rows.row(position);
+        };
     }
 
     /** A view of the column with this dotted path; empty if there is none, or it is in a list or map. */
@@ -176,11 +222,7 @@ public final class MergingWriter implements Closeable {
     /** Writes the rest of the file, with the given key-value metadata in its footer, which it returns. */
     public ParquetMetadata finish(Map<String, String> metadata) throws IOException {
         enter();
-        if (appending) {
-            flushBatch();
-        } else {
-            endBase(Then.NO_APPENDS);
-        }
+        endRows(Then.NO_APPENDS);
         return output.finish(metadata);
     }
 
@@ -220,23 +262,30 @@ public final class MergingWriter implements Closeable {
                     + (appending ? "an append" : "row " + lastPosition) + ": positions must ascend, lie within the "
                     + (base == null ? 0 : base.rows()) + " stored rows and come before all appends");
         }
-        if (position >= groupEnd || changeCount == BATCH_ROWS || batch.bytes() >= batchBytes) {
+        if (changeCount == BATCH_ROWS || batch.bytes() >= batchBytes) {
+            flushBatch();
+        }
+        reach(base, position);
+        lastPosition = position;
+        return (int) (position - base.firstRow(group));
+    }
+
+    private void reach(BaseFile stored, long position) throws IOException {
+        if (position >= groupEnd) {
             flushBatch();
         }
         while (position >= groupEnd) {
-            nextGroup(base);
+            nextGroup(stored);
         }
-        lastPosition = position;
-        return (int) (position - base.firstRow(group));
     }
 
     /** Small neighbours become one row group, so that deletes do not leave a file in crumbs. */
     private void nextGroup(BaseFile stored) throws IOException {
         if (group >= 0) {
             endStoredGroup(Then.NO_APPENDS);
-            if (output.bufferedBytes() + stored.group(group + 1).getCompressedSize() > settings.rowGroupBytes()) {
-                output.endGroup();
-            }
+        }
+        if (output.bufferedBytes() + stored.group(group + 1).getCompressedSize() > settings.rowGroupBytes()) {
+            output.endGroup();
         }
         group++;
         groupEnd = stored.firstRow(group + 1);
@@ -248,6 +297,14 @@ public final class MergingWriter implements Closeable {
     private void endStoredGroup(Then then) throws IOException {
         for (ColumnMerger merger : output.mergers) {
             merger.endGroup(then);
+        }
+    }
+
+    private void endRows(Then then) throws IOException {
+        if (appending) {
+            flushBatch();
+        } else {
+            endBase(then);
         }
     }
 

@@ -19,6 +19,8 @@ final class RowShredder {
 
     private final ColumnRows[] columns;
     private final List<ColumnRows> constants = new ArrayList<>();
+    private final FieldShape[] shapes;
+
     /** The top-level fields that are read from each row. */
     private FieldShape[] fields;
 
@@ -31,7 +33,8 @@ final class RowShredder {
                 .map(column -> new ColumnRows(new LeafColumn(column)))
                 .toList();
         this.columns = leaves.toArray(ColumnRows[]::new);
-        this.fields = FieldShape.root(schema, rowType, leaves.iterator()).children;
+        this.shapes = FieldShape.root(schema, rowType, leaves.iterator()).children;
+        this.fields = shapes;
     }
 
     /** From now on, this top-level string has the same value in every row, and is not read from them. */
@@ -43,6 +46,11 @@ final class RowShredder {
         fields = Arrays.stream(fields).filter(top -> !top.name.equals(name)).toArray(FieldShape[]::new);
         field.leaves[0].dictionary = Dictionary.of(value);
         constants.add(field.leaves[0]);
+    }
+
+    /** All the top-level fields. */
+    FieldShape[] shapes() {
+        return shapes;
     }
 
     ColumnRows[] columns() {

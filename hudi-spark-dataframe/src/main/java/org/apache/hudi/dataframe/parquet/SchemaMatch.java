@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds, by name, the stored column behind each column of a new schema. Columns may have been moved, dropped or added,
- * and nullability and list layout may differ; how a value is encoded may not.
+ * nullability and list layout may differ, and a column may have been given another type.
  */
 public final class SchemaMatch {
     private final MessageType output;
@@ -27,7 +27,10 @@ public final class SchemaMatch {
     private final IdentityHashMap<PrimitiveType, Integer> storedIndexes = new IdentityHashMap<>();
     private final List<Optional<Origin>> origins = new ArrayList<>();
 
-    private SchemaMatch(MessageType stored, MessageType output) {
+    private final TypeChanges typeChanges;
+
+    private SchemaMatch(MessageType stored, MessageType output, TypeChanges typeChanges) {
+        this.typeChanges = typeChanges;
         this.output = output;
         this.storedColumns = stored.getColumns();
         for (int i = 0; i < storedColumns.size(); i++) {
@@ -35,10 +38,17 @@ public final class SchemaMatch {
         }
     }
 
-    /** Empty if a type has changed, a required column is new, or a column may have been renamed. */
+    /** For a file whose columns have the output's types. */
     public static Optional<SchemaMatch> of(MessageType stored, MessageType output) {
-        SchemaMatch match = new SchemaMatch(stored, output);
-        return match.matchFields(stored, output, new Levels(new int[0], 0, 0)) ? Optional.of(match) : Optional.empty();
+        return of(stored, output, TypeChanges.NONE);
+    }
+
+    /** Empty if a type cannot be converted, a required column is new, or a column may have been renamed. */
+    public static Optional<SchemaMatch> of(MessageType stored, MessageType output, TypeChanges typeChanges) {
+        SchemaMatch match = new SchemaMatch(stored, output, typeChanges);
+        return match.matchFields("", stored, output, new Levels(new int[0], 0, 0))
+                ? Optional.of(match)
+                : Optional.empty();
     }
 
     public boolean addsColumns() {
@@ -54,12 +64,13 @@ public final class SchemaMatch {
         return origins.get(outputColumn);
     }
 
-    private boolean matchFields(GroupType stored, GroupType wanted, Levels levels) {
+    private boolean matchFields(String prefix, GroupType stored, GroupType wanted, Levels levels) {
         boolean drops = stored.getFields().stream().anyMatch(field -> !wanted.containsField(field.getName()));
         for (Type field : wanted.getFields()) {
             if (stored.containsField(field.getName())) {
                 Type storedField = stored.getType(field.getName());
-                if (storedField.isRepetition(Repetition.REPEATED) || !match(storedField, field, levels)) {
+                if (storedField.isRepetition(Repetition.REPEATED)
+                        || !match(prefix + field.getName(), storedField, field, levels)) {
                     return false;
                 }
             } else if (drops || !field.isRepetition(Repetition.OPTIONAL)) {
@@ -71,26 +82,37 @@ public final class SchemaMatch {
         return true;
     }
 
-    private boolean match(Type stored, Type wanted, Levels above) {
+    private boolean match(String path, Type stored, Type wanted, Levels above) {
         Levels levels = above.below(stored.isRepetition(Repetition.OPTIONAL), wanted.isRepetition(Repetition.OPTIONAL));
         if (stored.isPrimitive() || wanted.isPrimitive()) {
-            if (!stored.isPrimitive()
-                    || !wanted.isPrimitive()
-                    || !sameEncoding(stored.asPrimitiveType(), wanted.asPrimitiveType())) {
-                return false;
-            }
-            return origins.add(Optional.of(origin(stored.asPrimitiveType(), levels, true)));
+            return stored.isPrimitive()
+                    && wanted.isPrimitive()
+                    && matchLeaf(path, stored.asPrimitiveType(), wanted.asPrimitiveType(), levels);
         }
         GroupType storedGroup = stored.asGroupType();
         GroupType wantedGroup = wanted.asGroupType();
         if (Lists.isList(stored) && Lists.isList(wanted)) {
-            return match(Lists.element(storedGroup), Lists.element(wantedGroup), levels.repeated());
+            return match(path + ".element", Lists.element(storedGroup), Lists.element(wantedGroup), levels.repeated());
         }
         if (Lists.isMap(stored) && Lists.isMap(wanted)) {
             return matchFields(
-                    storedGroup.getType(0).asGroupType(), wantedGroup.getType(0).asGroupType(), levels.repeated());
+                    path + ".",
+                    storedGroup.getType(0).asGroupType(),
+                    wantedGroup.getType(0).asGroupType(),
+                    levels.repeated());
         }
-        return Lists.isStruct(stored) && Lists.isStruct(wanted) && matchFields(storedGroup, wantedGroup, levels);
+        return Lists.isStruct(stored)
+                && Lists.isStruct(wanted)
+                && matchFields(path + ".", storedGroup, wantedGroup, levels);
+    }
+
+    private boolean matchLeaf(String path, PrimitiveType stored, PrimitiveType wanted, Levels levels) {
+        Origin origin = origin(stored, levels, true);
+        Optional<Origin> found = sameEncoding(stored, wanted)
+                ? Optional.of(origin)
+                : ValueConversion.between(path, stored, wanted, typeChanges).map(origin::convertedBy);
+        origins.add(found);
+        return found.isPresent();
     }
 
     /** A new nested field is null wherever its parent exists, which any stored column under the parent tells. */
@@ -115,7 +137,7 @@ public final class SchemaMatch {
         LeafColumn column = new LeafColumn(storedColumns.get(index));
         int[] definitions = Arrays.copyOf(levels.definitions, column.maxDefinition + 1);
         Arrays.fill(definitions, levels.definitions.length, definitions.length, levels.outputDefinition);
-        return new Origin(column, index, definitions, levels.repetition, hasValues);
+        return new Origin(column, index, definitions, levels.repetition, hasValues, null);
     }
 
     private static boolean sameEncoding(PrimitiveType stored, PrimitiveType wanted) {
@@ -126,7 +148,7 @@ public final class SchemaMatch {
     }
 
     /** Spark marks bytes and shorts, which Avro stores as plain ints, and writes Avro's enums as strings. */
-    private static @Nullable LogicalTypeAnnotation meaning(PrimitiveType type) {
+    static @Nullable LogicalTypeAnnotation meaning(PrimitiveType type) {
         LogicalTypeAnnotation annotation = type.getLogicalTypeAnnotation();
         if (annotation instanceof IntLogicalTypeAnnotation integer && integer.isSigned()) {
             return null;
@@ -163,12 +185,24 @@ public final class SchemaMatch {
      * @param maxRepetition stored entries that repeat deeper than this have no counterpart
      */
     @SuppressWarnings("ArrayRecordComponent") // Origins are never compared.
-    record Origin(LeafColumn column, int columnIndex, int[] definitions, int maxRepetition, boolean hasValues) {
+    record Origin(
+            LeafColumn column,
+            int columnIndex,
+            int[] definitions,
+            int maxRepetition,
+            boolean hasValues,
+            @Nullable ValueConversion conversion) {
         /** Stands for a null where the output allows none. */
         static final int FORBIDDEN = -1;
 
+        Origin convertedBy(ValueConversion values) {
+            return new Origin(column, columnIndex, definitions, maxRepetition, hasValues, values);
+        }
+
         boolean isVerbatim() {
-            return hasValues && IntStream.range(0, definitions.length).allMatch(level -> definitions[level] == level);
+            return hasValues
+                    && conversion == null
+                    && IntStream.range(0, definitions.length).allMatch(level -> definitions[level] == level);
         }
     }
 }

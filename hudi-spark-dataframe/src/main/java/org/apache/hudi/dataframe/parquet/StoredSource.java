@@ -1,14 +1,19 @@
 package org.apache.hudi.dataframe.parquet;
 
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hudi.dataframe.parquet.SchemaMatch.Origin;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.io.ParquetEncodingException;
 import org.jspecify.annotations.Nullable;
 
-/** Rows from a column of the base file, with their levels translated where the two schemas differ. */
+/** Rows from a column of the base file, with their levels translated and their values converted where the two schemas differ. */
 final class StoredSource implements ColumnSource {
+    /** A reader of stored rows is one batch of changes ahead of the merge, which seldom spans more pages. */
+    private static final int SHARED_PAGES = 3;
+
     private final Chunks chunks;
     private final Origin origin;
     private final ColumnRows stored;
@@ -39,11 +44,31 @@ final class StoredSource implements ColumnSource {
 
     @Override
     public ColumnRows decode(Page page) {
-        chunks.codec.decode(page, stored);
-        return verbatim ? stored : translate();
+        Map<Page, ColumnRows> shared = chunks.decoded;
+        if (shared == null) {
+            return decode(page, stored, translated);
+        }
+        ColumnRows rows = shared.computeIfAbsent(
+                page, first -> decode(page, new ColumnRows(stored.column), new ColumnRows(translated.column)));
+        if (shared.size() > SHARED_PAGES) {
+            shared.remove(shared.keySet().iterator().next());
+        }
+        return rows;
     }
 
-    private ColumnRows translate() {
+    @Override
+    public void shareDecodedPages() {
+        if (chunks.decoded == null) {
+            chunks.decoded = new LinkedHashMap<>();
+        }
+    }
+
+    private ColumnRows decode(Page page, ColumnRows stored, ColumnRows translated) {
+        chunks.codec.decode(page, stored);
+        return verbatim ? stored : translate(stored, translated);
+    }
+
+    private ColumnRows translate(ColumnRows stored, ColumnRows translated) {
         translated.rows = 0;
         translated.entries = 0;
         boolean repeated = stored.column.maxRepetition > 0;
@@ -59,7 +84,10 @@ final class StoredSource implements ColumnSource {
                 translated.addEntry(repetition, definition);
             }
         }
-        if (origin.hasValues()) {
+        ValueConversion conversion = origin.conversion();
+        if (conversion != null) {
+            conversion.apply(stored, translated.plain);
+        } else if (origin.hasValues()) {
             translated.plain = stored.plain;
             translated.dictionary = stored.dictionary;
             translated.ids = stored.ids;
@@ -76,7 +104,7 @@ final class StoredSource implements ColumnSource {
 
     @Override
     public @Nullable Dictionary dictionary(int group) throws IOException {
-        return origin.hasValues() ? pages(group).get(0).dictionary : null;
+        return origin.hasValues() && origin.conversion() == null ? pages(group).get(0).dictionary : null;
     }
 
     @Override
@@ -90,6 +118,10 @@ final class StoredSource implements ColumnSource {
         final PageCodec codec;
         int group = -1;
         List<Page> pages = List.of();
+
+        /** Oldest first; null unless they are shared. */
+        @Nullable
+        Map<Page, ColumnRows> decoded;
 
         Chunks(BaseFile file, PageCodec codec) {
             this.file = file;

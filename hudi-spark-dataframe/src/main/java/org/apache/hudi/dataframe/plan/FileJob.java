@@ -86,6 +86,8 @@ public record FileJob(
     /** Whether the ordering values of stored rows matter. */
     public boolean weighsStoredRows() {
         return operation == WriteOperationType.UPSERT
-                || (operation == WriteOperationType.INSERT && bucketed() && rules.logs());
+                || ((operation == WriteOperationType.INSERT || operation == WriteOperationType.BULK_INSERT)
+                        && bucketed()
+                        && rules.logs());
     }
 }

@@ -25,6 +25,11 @@ public record Handles(
         implements Serializable {
 
     public sealed interface Handle extends Serializable {
+        /** By pages, unless there is a reason for Hudi's. */
+        static Handle unless(Optional<Reason> obstacle) {
+            return obstacle.<Handle>map(Hudi::new).orElseGet(Pages::new);
+        }
+
         default Optional<Reason> hudisFor() {
             return this instanceof Hudi hudi ? Optional.of(hudi.reason()) : Optional.empty();
         }

@@ -11,9 +11,16 @@ import org.apache.hudi.dataframe.rows.keys.KeySettings;
  * @param writerSchema the columns that keys are built from: the evolved table schema, or a delete's own
  * @param neverNull the fields that no row may leave null, though their columns allow it
  */
-public record Input(Schema writerSchema, KeySettings keySettings, Form form, List<String> neverNull) {
+public record Input(
+        Schema writerSchema, KeySettings keySettings, Form form, List<String> neverNull, DeleteMarkers deleteMarkers) {
     /** True in the {@link Form#MERGED} rows that a delete clause gives. */
     public static final String DELETE_COLUMN = "_hoodie_merge_delete";
+
+    /** What becomes of a row that is marked as a delete. */
+    public enum DeleteMarkers {
+        DELETE,
+        STORED
+    }
 
     public enum Form {
         /** Keys and partition paths are built from the rows' columns. */

@@ -30,7 +30,19 @@ public record Layout(
     public record Shuffled() implements Placement {}
 
     /** The input's own tasks write, joined if they are too many. Each ends its partitions with a file that may be small. */
-    public record InPlace(OptionalInt maxTasks) implements Placement {}
+    public record InPlace(OptionalInt maxTasks, Sorting sorting) implements Placement {}
+
+    /** By partition and key. */
+    public enum Sorting {
+        NONE,
+        IN_TASKS,
+        /** The rows are first shuffled into ranges, which then are the tasks. */
+        ACROSS_TASKS
+    }
+
+    public boolean sortsAcrossTasks() {
+        return placement instanceof InPlace own && own.sorting() == Sorting.ACROSS_TASKS;
+    }
 
     /** Where the changes of stored rows go. */
     public enum Updates {

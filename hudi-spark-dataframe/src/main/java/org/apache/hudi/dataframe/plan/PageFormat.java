@@ -1,8 +1,10 @@
 package org.apache.hudi.dataframe.plan;
 
 import java.io.Serializable;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.common.table.cdc.HoodieCDCSupplementalLoggingMode;
 import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.column.ParquetProperties;
@@ -16,11 +18,15 @@ import org.jspecify.annotations.Nullable;
  * @param schema with the meta columns
  * @param dataType the same without them
  * @param schemaHistory under schema-on-read, the columns' ids as JSON
+ * @param promotions the columns that get another type than the table has had
+ * @param changeLog what change capture records beside the next version of a file, if the table has it
  */
 public record PageFormat(
         Schema schema,
         StructType dataType,
         @Nullable String schemaHistory,
+        List<Promotion> promotions,
+        @Nullable HoodieCDCSupplementalLoggingMode changeLog,
         MetaColumns metaColumns,
         Lists lists,
         CompressionCodecName codec,

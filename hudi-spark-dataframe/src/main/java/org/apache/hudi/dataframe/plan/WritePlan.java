@@ -45,8 +45,12 @@ public record WritePlan(
      */
     public record Commit(HoodieWriteConfig config, Map<String, String> options, int retries, boolean validatesMerges) {}
 
-    /** Dedup and the look-up share one shuffle. */
+    /** Dedup and the look-up share one shuffle. A sort across tasks samples that, and so not the input. */
     public boolean shufflesByKey() {
+        return comparesKeys() || layout.sortsAcrossTasks();
+    }
+
+    public boolean comparesKeys() {
         return dedup != Dedup.NONE || locator.lookUp().isPresent();
     }
 

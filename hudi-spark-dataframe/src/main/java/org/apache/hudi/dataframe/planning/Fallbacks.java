@@ -92,6 +92,14 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                 : List.of(Fallback.MERGE_INTO_META_COLUMNS.of(HoodieTableConfig.POPULATE_META_FIELDS.key() + "=false"));
     }
 
+    /** The limits of every write that lie in the table's files, and so bind its services too. */
+    static Optional<Reason> ofFiles(HoodieWriteConfig config, HoodieTableConfig table) {
+        return operationField(config)
+                .map(Fallback.OPERATION_FIELD::of)
+                .or(() -> baseFormat(table).map(Fallback.BASE_FORMAT::of))
+                .or(() -> bootstrapPath(table).map(Fallback.BOOTSTRAPPED_TABLE::of));
+    }
+
     static List<Reason> of(WriteSettings settings) {
         Fallbacks checks = new Fallbacks(
                 settings, settings.config(), settings.target().state().config());
@@ -148,17 +156,13 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                         SparkRejectUpdateStrategy.class,
                         SparkAllowUpdateStrategy.class);
             case PRE_WRITE_VALIDATORS -> HudiLine.PRE_WRITE_VALIDATORS.flatMap(this::notOneOf);
-            case OPERATION_FIELD ->
-                when(config.allowOperationMetadataField(), HoodieWriteConfig.ALLOW_OPERATION_METADATA_FIELD);
+            case OPERATION_FIELD -> operationField(config);
             case WRITE_SCHEMA ->
                 notOneOf(HoodieWriteConfig.WRITE_SCHEMA_OVERRIDE)
                         .or(() -> notOneOf(HoodieWriteConfig.WRITE_PARTIAL_UPDATE_SCHEMA))
                         .or(this::structsAsVariants);
-            case BASE_FORMAT -> baseFormat();
-            case BOOTSTRAPPED_TABLE ->
-                table.getBootstrapBasePath()
-                        .toJavaOptional()
-                        .map(path -> HoodieTableConfig.BOOTSTRAP_BASE_PATH.key() + "=" + path);
+            case BASE_FORMAT -> baseFormat(table);
+            case BOOTSTRAPPED_TABLE -> bootstrapPath(table);
             // These are found where the release, the operation, the keys or the statement are looked at.
             case OTHER_RELEASE,
                     OTHER_JAR,
@@ -224,7 +228,18 @@ public record Fallbacks(WriteSettings settings, HoodieWriteConfig config, Hoodie
                 .map(strategy -> HoodieWriteConfig.RECORD_MERGE_STRATEGY_ID.key() + "=" + strategy);
     }
 
-    private Optional<String> baseFormat() {
+    private static Optional<String> operationField(HoodieWriteConfig config) {
+        return Optional.of(HoodieWriteConfig.ALLOW_OPERATION_METADATA_FIELD.key() + "=true")
+                .filter(option -> config.allowOperationMetadataField());
+    }
+
+    private static Optional<String> bootstrapPath(HoodieTableConfig table) {
+        return table.getBootstrapBasePath()
+                .toJavaOptional()
+                .map(path -> HoodieTableConfig.BOOTSTRAP_BASE_PATH.key() + "=" + path);
+    }
+
+    private static Optional<String> baseFormat(HoodieTableConfig table) {
         if (table.isMultipleBaseFileFormatsEnabled()) {
             return Optional.of(HoodieTableConfig.MULTIPLE_BASE_FILE_FORMATS_ENABLE.key() + "=true");
         }

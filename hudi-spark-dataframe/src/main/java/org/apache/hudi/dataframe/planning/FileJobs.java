@@ -11,6 +11,7 @@ import org.apache.hudi.common.config.ConfigProperty;
 import org.apache.hudi.common.model.HoodieFileFormat;
 import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.common.table.cdc.HoodieCDCSupplementalLoggingMode;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.FileJob;
 import org.apache.hudi.dataframe.plan.FileJob.Effect;
@@ -38,7 +39,14 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
     FileJob job() {
         HoodieWriteConfig config = settings.config();
         Schema schema = settings.fileSchema();
-        PageFormat format = PageFormats.of(config, schema);
+        PageFormat format = PageFormats.of(
+                config,
+                table.config(),
+                new PageFormats.Content(
+                        schema,
+                        config.getInternalSchema(),
+                        settings.promotions(),
+                        settings.loadsSparkRows() ? PageFormat.Lists.THREE_LEVELS : PageFormat.Lists.AS_CONFIGURED));
         nestedVariant().filter(column -> table.mergeOnRead()).ifPresent(column -> {
             throw new HoodieException(Variants.nestedRefusal(column, "in a merge-on-read table"));
         });
@@ -55,7 +63,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 table.config().populateMetaFields() ? null : settings.keySettings(),
                 settings.bucketed() ? Layout.Grouping.BY_BUCKET : Layout.Grouping.BY_SIZE,
                 config.getParquetMaxFileSize(),
-                config.shouldAutoTuneInsertSplits()
+                config.shouldAutoTuneInsertSplits() || settings.loadsInBulk()
                         ? Long.MAX_VALUE
                         : Math.max(1, config.getCopyOnWriteInsertSplitSize()),
                 format,
@@ -72,7 +80,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
             return settings.replacesExactly() ? Effect.DELETE_ROW : Effect.DELETE;
         }
         if (!settings.changesRows()) {
-            return settings.config().allowDuplicateInserts() ? Effect.APPEND : Effect.UPSERT;
+            return settings.loadsInBulk() || settings.config().allowDuplicateInserts() ? Effect.APPEND : Effect.UPSERT;
         }
         if (settings.form() == Input.Form.MERGED) {
             return Effect.MERGE;
@@ -87,32 +95,24 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 table.config(),
                 format,
                 settings.request().spark().sparkContext().hadoopConfiguration());
-        Optional<Reason> payload = obstacle.or(() -> when(
-                rules.usesPayload(),
-                HudiHandle.PAYLOAD,
-                HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME.key(),
-                config.getPayloadClass()));
-        // A statement's rows are final, so no merge rule stands in their way.
-        Optional<Reason> lastResort = effect().isExact()
-                ? obstacle
-                : payload.or(() -> when(
-                        rules.folds() && !settings.deletes(),
-                        HudiHandle.PARTIAL_UPDATE,
-                        HoodieTableConfig.PARTIAL_UPDATE_MODE.key(),
-                        table.config().getString(HoodieTableConfig.PARTIAL_UPDATE_MODE)));
-        Optional<Reason> merges = effect() == Effect.APPEND ? payload : lastResort.or(this::hudisMergeIsAskedFor);
+        Optional<Reason> repeatedKeys = effect() == Effect.APPEND ? Optional.empty() : repeatedKeys();
+        Optional<Reason> merges = obstacle.or(() -> repeatedKeys).or(this::oldMergeHandle);
+        // By pages, the last of a key's versions in the batch would win whole.
+
+        Optional<Reason> lastResort = obstacle.or(
+                        () -> repeatedKeys.filter(reason -> rules.folds() && !settings.deletes()))
+                .or(() -> changeCapture(format));
         AvroRecords.Kind avro = takesRows() ? null : settings.avroRecords(rules);
         return new Handles(
-                handle(payload),
-                handle(merges),
-                handle(lastResort),
+                Handle.unless(obstacle),
+                Handle.unless(merges),
+                Handle.unless(lastResort),
                 avro,
                 handleOptions(avro),
                 config.getLogFileDataBlockMaxSize());
     }
 
-    private Optional<Reason> hudisMergeIsAskedFor() {
-        HoodieWriteConfig config = settings.config();
+    private Optional<Reason> repeatedKeys() {
         if (!settings.changesRows()) {
             return Optional.of(HudiHandle.REPEATED_KEYS.of(
                     HoodieWriteConfig.MERGE_ALLOW_DUPLICATE_ON_INSERTS_ENABLE.key() + "=false"));
@@ -120,15 +120,27 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         ConfigProperty<String> combine =
                 settings.deletes() ? HoodieWriteConfig.COMBINE_BEFORE_DELETE : HoodieWriteConfig.COMBINE_BEFORE_UPSERT;
         return when(
-                        !settings.deduplicates() && settings.form() == Input.Form.NEW,
-                        HudiHandle.REPEATED_KEYS,
-                        combine.key(),
-                        "false")
-                .or(() -> when(
-                        !config.isFileGroupReaderBasedMergeHandle(),
-                        HudiHandle.OLD_MERGE_HANDLE,
-                        HoodieWriteConfig.MERGE_HANDLE_CLASS_NAME.key(),
-                        config.getMergeHandleClassName()));
+                !settings.deduplicates() && settings.form() == Input.Form.NEW,
+                HudiHandle.REPEATED_KEYS,
+                combine.key(),
+                "false");
+    }
+
+    private Optional<Reason> oldMergeHandle() {
+        HoodieWriteConfig config = settings.config();
+        return when(
+                settings.changesRows() && !config.isFileGroupReaderBasedMergeHandle(),
+                HudiHandle.OLD_MERGE_HANDLE,
+                HoodieWriteConfig.MERGE_HANDLE_CLASS_NAME.key(),
+                config.getMergeHandleClassName());
+    }
+
+    /** In the leaner modes Hudi's reader takes what is not logged from the last base file, and overlooks that file's logs. */
+    private Optional<Reason> changeCapture(PageFormat format) {
+        return Optional.ofNullable(format.changeLog())
+                .filter(mode -> table.mergeOnRead() && mode != HoodieCDCSupplementalLoggingMode.DATA_BEFORE_AFTER)
+                .map(mode -> HudiHandle.CHANGE_CAPTURE.of(
+                        HoodieTableConfig.CDC_SUPPLEMENTAL_LOGGING_MODE.key() + "=" + mode));
     }
 
     /** Payload classes, ORC and Avro write supports take no rows, and rows lose a nested ordering value on a delete. */
@@ -176,10 +188,6 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                             + hudi.reason().subject());
         }
         return conversion.orElse(null);
-    }
-
-    private static Handle handle(Optional<Reason> obstacle) {
-        return obstacle.<Handle>map(Handles.Hudi::new).orElseGet(Handles.Pages::new);
     }
 
     private static Optional<Reason> when(boolean holds, HudiHandle code, String option, String value) {

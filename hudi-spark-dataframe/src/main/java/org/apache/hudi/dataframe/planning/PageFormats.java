@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.planning;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
@@ -13,6 +14,7 @@ import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.files.pages.FileSchema;
 import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.plan.Promotion;
 import org.apache.hudi.dataframe.reasons.HudiHandle;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.shim.HudiLine;
@@ -22,23 +24,34 @@ import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.crypto.EncryptionPropertiesFactory;
 import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the shape of a write's Parquet files, and whether the page engine can give them that shape. */
 public final class PageFormats {
     private PageFormats() {}
 
-    /** The schema is that of the files, without the meta columns. */
-    public static PageFormat of(HoodieWriteConfig config, Schema schema) {
+    /**
+     * What the files hold.
+     *
+     * @param schema without the meta columns
+     * @param history under schema-on-read, the columns' ids as JSON
+     */
+    public record Content(
+            Schema schema, @Nullable String history, List<Promotion> promotions, PageFormat.Lists lists) {}
+
+    public static PageFormat of(HoodieWriteConfig config, HoodieTableConfig table, Content content) {
         String codec = config.getParquetCompressionCodec();
         // With Spark's record merger the legacy writer is Spark's too, whose lists can hold nulls.
         boolean threeLevels = usesSparkRecords(config)
                 || !config.getProps().getBoolean(AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, true);
         return new PageFormat(
-                Schemas.withMetaColumns(schema),
-                Schemas.sparkRow(schema),
-                StringUtils.nonEmpty(config.getInternalSchema()) ? config.getInternalSchema() : null,
+                Schemas.withMetaColumns(content.schema()),
+                Schemas.sparkRow(content.schema()),
+                StringUtils.nonEmpty(content.history()) ? content.history() : null,
+                content.promotions(),
+                table.isCDCEnabled() ? table.cdcSupplementalLoggingMode() : null,
                 config.populateMetaFields() ? PageFormat.MetaColumns.FILLED : PageFormat.MetaColumns.NULL,
-                threeLevels ? PageFormat.Lists.THREE_LEVELS : PageFormat.Lists.AS_CONFIGURED,
+                threeLevels ? PageFormat.Lists.THREE_LEVELS : content.lists(),
                 codec.isEmpty() ? CompressionCodecName.UNCOMPRESSED : CompressionCodecName.fromConf(codec),
                 config.getParquetBlockSize(),
                 config.getParquetPageSize(),
@@ -63,9 +76,7 @@ public final class PageFormats {
             return Optional.of(
                     HudiHandle.ORC.of(HoodieTableConfig.BASE_FILE_FORMAT.key() + "=" + table.getBaseFileFormat()));
         }
-        if (table.isCDCEnabled()) {
-            return Optional.of(HudiHandle.CHANGE_CAPTURE.of(HoodieTableConfig.CDC_ENABLED.key() + "=true"));
-        }
+
         return writeSupport(config)
                 .or(() -> HudiLine.PARQUET_CONFIG_INJECTOR.flatMap(option -> ownClass(config, option)))
                 .or(() -> inHadoop(hadoop))

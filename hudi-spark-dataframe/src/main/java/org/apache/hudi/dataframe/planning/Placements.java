@@ -41,7 +41,7 @@ final class Placements {
         LogicalPlan source =
                 below(query, node -> node instanceof Filter || (node instanceof Sort sort && !sort.global()));
         if (source instanceof RepartitionByExpression grouped && groupsBy(grouped, fields, query)) {
-            return new Layout.InPlace(OptionalInt.empty());
+            return new Layout.InPlace(OptionalInt.empty(), Layout.Sorting.NONE);
         }
         // Only the size of whole files is known well enough.
         if (fields.isEmpty()
@@ -50,7 +50,8 @@ final class Placements {
                 && files.fileFormat() instanceof ParquetFileFormat) {
             long tasks = Datasets.estimatedBytes(rows.queryExecution().optimizedPlan()) / FILES_PER_TASK / maxFileBytes;
             if (tasks >= rows.sparkSession().sparkContext().defaultParallelism()) {
-                return new Layout.InPlace(OptionalInt.of((int) Math.min(Integer.MAX_VALUE, tasks)));
+                return new Layout.InPlace(
+                        OptionalInt.of((int) Math.min(Integer.MAX_VALUE, tasks)), Layout.Sorting.NONE);
             }
         }
         return new Layout.Shuffled();

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.planning;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.model.OverwriteWithLatestAvroPayload;
@@ -41,12 +42,20 @@ public final class Planner {
                 List<Reason> reasons = Fallbacks.of(settings);
                 yield reasons.isEmpty() ? new Decision.Native(settings) : new Decision.FallsBack(reasons);
             }
-            case BULK_INSERT, DELETE_PARTITION, BOOTSTRAP -> {
-                BulkLoads.requireSameTypes(target);
-                yield new Decision.HandedOver(Handover.NO_RECORD_RDD.of(operation));
-            }
+            case BULK_INSERT -> bulkInsert(new WriteSettings(target));
+            case DELETE_PARTITION, BOOTSTRAP -> new Decision.HandedOver(Handover.NO_RECORD_RDD.of(operation));
             default -> new Decision.FallsBack(List.of(Fallback.OPERATION.of(operation)));
         };
+    }
+
+    /** Hudi's own needs no RDD of records, so what the native writer cannot run is no fallback. */
+    private static Decision bulkInsert(WriteSettings settings) {
+        Optional<String> obstacle = BulkLoads.obstacle(settings);
+        if (obstacle.isEmpty()) {
+            return new Decision.Native(settings);
+        }
+        BulkLoads.requireSameTypes(settings);
+        return new Decision.HandedOver(Handover.STAYS_BULK_INSERT.of(obstacle.get()));
     }
 
     /** The plan that a request would have if nothing made it fall back. */
@@ -65,7 +74,8 @@ public final class Planner {
                         settings.writerSchema(),
                         settings.keySettings(),
                         settings.form(),
-                        requiredOrdering(settings, table, rules)),
+                        requiredOrdering(settings, table, rules),
+                        settings.loadsSparkRows() ? Input.DeleteMarkers.STORED : Input.DeleteMarkers.DELETE),
                 index.scope(),
                 dedup(settings, rules),
                 index.locator(rules),
@@ -86,6 +96,7 @@ public final class Planner {
                         && combines
                         && byEventTime
                         && !settings.deletes()
+                        && !settings.loadsSparkRows()
                         && !PageFormats.usesSparkRecords(config)
                 ? rules.orderingFields()
                 : List.of();
@@ -95,7 +106,7 @@ public final class Planner {
         if (!settings.deduplicates()) {
             return WritePlan.Dedup.NONE;
         }
-        if (!rules.folds() || settings.deletes()) {
+        if (!rules.folds() || settings.deletes() || settings.loadsSparkRows()) {
             return WritePlan.Dedup.LATEST;
         }
         return rules.unavailableValue() == null ? WritePlan.Dedup.FOLD : WritePlan.Dedup.FOLD_BY_ORDERING;
@@ -108,22 +119,30 @@ public final class Planner {
                 table.mergeOnRead() ? Layout.Updates.LOGS : Layout.Updates.BASE_FILES,
                 files.grouping(),
                 files.maxFileBytes(),
-                config.getParquetSmallFileLimit(),
+                settings.loadsInBulk() ? 0 : config.getParquetSmallFileLimit(),
                 table.mergeOnRead() ? config.getSmallFileGroupCandidatesLimit() : Long.MAX_VALUE,
                 settings.request().dataFrameOptions().profiler(),
                 config.getRecordSizeEstimatorMaxCommits(),
                 config.getCopyOnWriteRecordSizeEstimate(),
                 StringUtils.nonEmpty(named) ? List.of(named.split(",", -1)) : List.of(),
                 config.isMetadataTableEnabled() ? Layout.Listing.METADATA_TABLE : Layout.Listing.STORAGE,
-                isPlainLoad(settings, table, files)
-                        ? Placements.ofLoad(settings.request().rows(), settings.keySettings(), files.maxFileBytes())
-                        : new Layout.Shuffled());
+                placement(settings, table, files));
+    }
+
+    private static Layout.Placement placement(WriteSettings settings, TableState table, FileJob files) {
+        // Buckets and converted files need the table's file groups, which only the routing shuffle deals out.
+        Optional<Layout.Placement> asked = settings.loadsInBulk() && !files.bucketed() && files.conversion() == null
+                ? BulkLoads.placement(settings.config())
+                : Optional.empty();
+        return asked.orElseGet(() -> isPlainLoad(settings, table, files)
+                ? Placements.ofLoad(settings.request().rows(), settings.keySettings(), files.maxFileBytes())
+                : new Layout.Shuffled());
     }
 
     /** Whether nothing needs to be known of the batch before its files are written. */
     private static boolean isPlainLoad(WriteSettings settings, TableState table, FileJob files) {
         return !table.hasCommits()
-                && settings.operation() == WriteOperationType.INSERT
+                && (settings.operation() == WriteOperationType.INSERT || settings.loadsInBulk())
                 && settings.form() == Input.Form.NEW
                 && !settings.deduplicates()
                 && !files.bucketed()
@@ -145,6 +164,13 @@ public final class Planner {
             options.put(DataSourceWriteOptions.INSERT_DROP_DUPS().key(), "false");
             options.put(
                     DataSourceWriteOptions.INSERT_DUP_POLICY().key(), DataSourceWriteOptions.NONE_INSERT_DUP_POLICY());
+        }
+        if (settings.loadsInBulk()) {
+            // Hudi's row writer would go past the client.
+            options.put(DataSourceWriteOptions.ENABLE_ROW_WRITER().key(), "false");
+            options.put(
+                    DataSourceWriteOptions.OPERATION().key(),
+                    settings.operation().value());
         }
         HoodieWriteConfig config = settings.config();
         return new WritePlan.Commit(

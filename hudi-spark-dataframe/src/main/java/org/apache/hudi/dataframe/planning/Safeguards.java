@@ -5,19 +5,16 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.ConfigProperty;
-import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.rows.keys.KeySettings;
 import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.hadoop.fs.HadoopFSUtils;
-import org.apache.hudi.storage.HoodieStorageUtils;
-import org.apache.hudi.storage.StorageConfiguration;
-import org.apache.hudi.storage.StoragePath;
+import org.apache.hudi.dataframe.table.NewPartitions;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** What makes Hudi's write client return if it has committed rows that read back, and throw if it has not. */
 public final class Safeguards {
@@ -37,23 +34,17 @@ public final class Safeguards {
                 || target.operation() == WriteOperationType.DELETE_PARTITION) {
             return request.rows();
         }
-        String table = target.path();
-        StorageConfiguration<?> conf =
-                HadoopFSUtils.getStorageConf(request.spark().sparkContext().hadoopConfiguration());
         return PartitionGuard.ofHudisWrite(
-                request.rows(), new KeySettings(target.hoodieConfig().getProps()), partition -> {
-                    StoragePath folder = new StoragePath(table, partition);
-                    return HoodiePartitionMetadata.hasPartitionMetadata(
-                            HoodieStorageUtils.getStorage(folder, conf), folder);
-                });
+                request.rows(),
+                new KeySettings(target.hoodieConfig().getProps()),
+                NewPartitions.stored(
+                        target.path(), request.spark().sparkContext().hadoopConfiguration()));
     }
 
     /** What to set over a write's options, as Hudi has merged them with its defaults. */
     static Map<String, String> optionsFor(Map<String, String> given) {
-        Map<String, String> options = new HashMap<>();
-        String callbacks = HoodieWriteConfig.CLIENT_INIT_CALLBACK_CLASS_NAMES.key();
-        String others = given.getOrDefault(callbacks, "");
-        options.put(callbacks, StatisticsHook.class.getName() + (others.isBlank() ? "" : "," + others));
+        Map<String, String> options =
+                new HashMap<>(statistics(given.get(HoodieWriteConfig.CLIENT_INIT_CALLBACK_CLASS_NAMES.key())));
 
         // A caller that is told of a failed clean or compaction would write the committed rows again.
         ConfigProperty<Boolean> ignore = HudiLine.IGNORE_FAILURES_AFTER_COMMIT;
@@ -65,5 +56,12 @@ public final class Safeguards {
             options.putAll(HudiLine.RETURN_ONCE_COMMITTED);
         }
         return options;
+    }
+
+    /** The option that calls {@link StatisticsHook}, and then the user's own callbacks. */
+    static Map<String, String> statistics(@Nullable String others) {
+        return Map.of(
+                HoodieWriteConfig.CLIENT_INIT_CALLBACK_CLASS_NAMES.key(),
+                StatisticsHook.class.getName() + (others == null || others.isBlank() ? "" : "," + others));
     }
 }

@@ -8,9 +8,9 @@ import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.HoodieWriterUtils;
 import org.apache.hudi.common.config.HoodieConfig;
-import org.apache.hudi.common.config.HoodieMetadataConfig;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.StringUtils;
+import org.apache.hudi.config.HoodieInternalConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.Matches;
@@ -52,14 +52,7 @@ final class WriteSettings {
         // Hudi's client gives a delete the table's schema when the write starts.
         String fileSchema = deletes() ? null : schemas.stored(writerSchema).toString();
         Map<String, String> all = deletes() ? schemas.deleteParameters() : schemas.parameters(writerSchema);
-        // Hudi's default is a task for every file and partition, each of which opens the metadata table anew.
-        String cores = Integer.toString(request().spark().sparkContext().defaultParallelism());
-        all.putIfAbsent(HoodieMetadataConfig.COLUMN_STATS_INDEX_PARALLELISM.key(), cores);
-        all.putIfAbsent(HoodieMetadataConfig.PARTITION_STATS_INDEX_PARALLELISM.key(), cores);
-        // Each file waits for its marker, by default for up to 50 ms, which is longer than a small file takes to merge.
-        all.putIfAbsent(HoodieWriteConfig.MARKERS_TIMELINE_SERVER_BASED_BATCH_INTERVAL_MS.key(), "2");
-        // Each look-up clears several such buffers, by default of 10 MB.
-        all.putIfAbsent(HoodieMetadataConfig.MAX_READER_BUFFER_SIZE_PROP.key(), Integer.toString(512 << 10));
+        Tuning.defaults(request().spark()).forEach(all::putIfAbsent);
         all.putAll(Safeguards.optionsFor(target.parameters()));
         this.config = DataSourceUtils.createHoodieConfig(fileSchema, target.path(), target.tableName(), all);
         this.promotions = deletes() || operation() == WriteOperationType.INSERT_OVERWRITE_TABLE
@@ -81,11 +74,22 @@ final class WriteSettings {
     }
 
     KeySettings keySettings() {
-        return new KeySettings(config.getProps());
+        return loadsSparkRows() ? KeySettings.forSparkRows(config.getProps()) : new KeySettings(config.getProps());
     }
 
+    /** The one that the commit names. SQL asks for an overwrite by a bulk insert in an option of its own. */
     WriteOperationType operation() {
-        return target.operation();
+        String overwrite = target.parameters().get(HoodieInternalConfig.BULKINSERT_OVERWRITE_OPERATION_TYPE.key());
+        return loadsInBulk() && overwrite != null ? WriteOperationType.fromValue(overwrite) : target.operation();
+    }
+
+    boolean loadsInBulk() {
+        return target.operation() == WriteOperationType.BULK_INSERT;
+    }
+
+    /** Hudi's bulk insert by default stores Spark's rows as they come, and prints its keys from them. */
+    boolean loadsSparkRows() {
+        return loadsInBulk() && target.hoodieConfig().getBooleanOrDefault(DataSourceWriteOptions.ENABLE_ROW_WRITER());
     }
 
     /** The columns that keys are built from: the evolved table schema, or a delete's own. */

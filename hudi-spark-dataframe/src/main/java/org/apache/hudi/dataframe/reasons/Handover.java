@@ -4,7 +4,7 @@ package org.apache.hudi.dataframe.reasons;
 public enum Handover implements Code.Explained {
     NO_RECORD_RDD("Hudi runs this operation without an RDD of records"),
     WRITES_NOTHING("nothing is written"),
-    STAYS_BULK_INSERT("an insert could leave other rows than Hudi's bulk_insert");
+    STAYS_BULK_INSERT("only Hudi's own bulk insert does this");
 
     private final String why;
 

@@ -25,6 +25,11 @@ import org.apache.spark.unsafe.types.UTF8String;
 public final class LaterCommits {
     private LaterCommits() {}
 
+    /** For a write that only starts files. */
+    public static void requireNoConflict(HoodieTimeline read, TableSnapshot snapshot, WritePlan plan) {
+        requireNoConflict(read, snapshot, plan, new Workload(0, 0));
+    }
+
     /** Throws {@link HoodieWriteConflictException} if the write could undo one of them. */
     public static void requireNoConflict(
             HoodieTimeline read, TableSnapshot snapshot, WritePlan plan, Workload changes) {

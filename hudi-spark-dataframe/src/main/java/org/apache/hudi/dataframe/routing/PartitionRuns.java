@@ -7,7 +7,9 @@ import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.files.Change;
+import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.rows.RowIterator;
+import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.stages.RowStage;
@@ -20,15 +22,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for the routing shuffle where each task writes its own rows, and gives them one partition after the other.
- * The rows of the task's first partition pass straight through. Any others wait in a sorter, which can spill.
+ * The rows of the task's first partition pass straight through. Unless they are sorted, any others wait in a sorter, which can spill.
  */
-public record PartitionRuns(PartitionNames names, Tally<Counts> tally) implements RowStage.Step {
-    public static SparkPlan of(WriteContext write, SparkPlan changes) {
+public record PartitionRuns(
+        PartitionNames names, PartitionGuard.Stored stored, Layout.Sorting sorting, Tally<Counts> tally)
+        implements RowStage.Step {
+    public static SparkPlan of(WriteContext write, SparkPlan changes, Layout.Sorting sorting) {
+        PartitionGuard.Stored stored = NewPartitions.stored(
+                write.plan().commit().config().getBasePath(), write.spark().hadoopConfiguration());
         return new RowStage(
                 "HoodiePartitionRuns",
                 changes,
                 new PartitionRuns(
-                        NewPartitions.names(write.plan()), write.ledger().open()));
+                        NewPartitions.names(write.plan()),
+                        stored,
+                        sorting,
+                        write.ledger().open()));
     }
 
     @Override
@@ -46,7 +55,7 @@ public record PartitionRuns(PartitionNames names, Tally<Counts> tally) implement
                     counts.increment(Count.ROUTED);
                     counts.add(Count.ROUTING_BALANCE, change.checksum());
                     int run = runOf(change.partition());
-                    if (run == 0) {
+                    if (run == 0 || sorting != Layout.Sorting.NONE) {
                         return change.row();
                     }
                     change.setRun(run);
@@ -64,7 +73,7 @@ public record PartitionRuns(PartitionNames names, Tally<Counts> tally) implement
                 if (known != null) {
                     return known;
                 }
-                NewPartitions.requireGoodFirstName(names, partition.toString());
+                NewPartitions.requireGoodName(names, stored, partition.toString());
                 runs.put(partition.copy(), runs.size());
                 return runs.size() - 1;
             }

@@ -39,7 +39,8 @@ public record RoutingPlan(
         WritePlan plan = write.plan();
         TableSnapshot snapshot = write.table().get();
         Workload workload = output.workload();
-        FileGroups groups = plan.overwrites() ? FileGroups.NONE : snapshot.groupsOf(workload.partitionPaths());
+        FileGroups groups =
+                plan.overwrites() ? FileGroups.NONE : snapshot.groupsOf(workload.partitionPaths(), plan.layout());
         CommitHistory history = new CommitHistory(
                 snapshot.table().getMetaClient(), plan.layout().historyCommits());
         SizingProfiler profiler =
@@ -60,7 +61,7 @@ public record RoutingPlan(
                 profile(workload, tasks, plan.operation()),
                 profiler.commitMetadata(),
                 sizes::fileBytesPerByte,
-                overwritten(plan, snapshot, workload));
+                overwritten(plan, snapshot, workload.partitionPaths()));
     }
 
     /** For a write without the routing shuffle, of whose files nothing is known ahead. */
@@ -73,11 +74,12 @@ public record RoutingPlan(
                 List.of());
     }
 
-    private static List<String> overwritten(WritePlan plan, TableSnapshot snapshot, Workload workload) {
+    /** The partitions whose file groups a write replaces, given those that it writes to. */
+    public static List<String> overwritten(WritePlan plan, TableSnapshot snapshot, List<String> written) {
         List<String> named = plan.layout().namedPartitions();
         return switch (plan.operation()) {
             case INSERT_OVERWRITE_TABLE -> snapshot.partitions();
-            case INSERT_OVERWRITE -> named.isEmpty() ? workload.partitionPaths() : named;
+            case INSERT_OVERWRITE -> named.isEmpty() ? written : named;
             default -> List.of();
         };
     }
@@ -89,7 +91,7 @@ public record RoutingPlan(
                 .map(piece -> piece.slice().getFileId())
                 .collect(Collectors.toSet());
         List<String> partitions = new ArrayList<>(snapshot.partitions());
-        partitions.removeAll(Set.copyOf(overwritten(plan, snapshot, workload)));
+        partitions.removeAll(Set.copyOf(overwritten(plan, snapshot, workload.partitionPaths())));
         return snapshot.latest(partitions).stream()
                 .filter(slice -> !changed.contains(slice.getFileId()))
                 .map(PiecePlanner::converted)

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.apache.hudi.DataSourceOptionsHelper;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.log.HoodieLogFormat;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
 import org.apache.hudi.io.HoodieMergeHandleFactory;
 import org.apache.hudi.util.Lazy;
@@ -40,7 +41,9 @@ public enum BoundCall {
     READER_HISTORY(() -> reader("withInternalSchema", "withInternalSchemaOpt")),
     READER_OPTIONS(() -> reader("withProps")),
     READER_BY_POSITION(() -> reader("withShouldUseRecordPosition")),
+    READER_BUFFER(() -> reader("withRecordBufferLoader")),
     READER_BUILD(() -> Methods.find(READER_BUILDER.method().getReturnType(), 0, "build")),
+    LOG_APPEND(() -> Methods.find(HoodieLogFormat.Writer.class, 1, "appendBlock")),
     MERGE_HANDLE(() -> Methods.find(
             HoodieMergeHandleFactory.class,
             "create",

@@ -18,6 +18,8 @@ import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
+import org.apache.spark.sql.catalyst.plans.physical.Partitioning;
+import org.apache.spark.sql.catalyst.plans.physical.RangePartitioning;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.catalyst.util.TypeUtils;
 import org.apache.spark.sql.execution.SortExec;
@@ -85,11 +87,16 @@ public final class Catalyst {
     }
 
     public static ShuffleExchangeExec hashExchange(Expression key, int reducers, SparkPlan rows) {
-        return new ShuffleExchangeExec(
-                new HashPartitioning(Scala.seqOf(key), reducers),
-                rows,
-                ENSURE_REQUIREMENTS$.MODULE$,
-                scala.Option.empty());
+        return exchange(new HashPartitioning(Scala.seqOf(key), reducers), rows);
+    }
+
+    /** Running it samples the rows first. */
+    public static ShuffleExchangeExec rangeExchange(List<SortOrder> order, int ranges, SparkPlan rows) {
+        return exchange(new RangePartitioning(Scala.seq(order), ranges), rows);
+    }
+
+    private static ShuffleExchangeExec exchange(Partitioning partitioning, SparkPlan rows) {
+        return new ShuffleExchangeExec(partitioning, rows, ENSURE_REQUIREMENTS$.MODULE$, scala.Option.empty());
     }
 
     /** Both sides must be partitioned alike and sorted by their keys. */

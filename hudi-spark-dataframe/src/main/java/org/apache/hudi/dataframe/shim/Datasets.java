@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.shim;
 
 import java.math.BigInteger;
 import java.util.function.UnaryOperator;
+import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -9,6 +10,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.types.StructType;
 
 /** Conversions of DataFrames that Spark does not offer in its public API. */
 public final class Datasets {
@@ -23,6 +25,10 @@ public final class Datasets {
 
     public static Dataset<Row> of(SparkSession spark, LogicalPlan plan) {
         return SparkLine.dataset(spark, plan);
+    }
+
+    public static Dataset<Row> of(SparkSession spark, RDD<InternalRow> rows, StructType type) {
+        return SparkAdapterSupport$.MODULE$.sparkAdapter().getUnsafeUtils().createDataFrameFromRDD(spark, rows, type);
     }
 
     /**

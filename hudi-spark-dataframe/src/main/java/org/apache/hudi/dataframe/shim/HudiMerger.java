@@ -11,6 +11,7 @@ import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.HoodieRecord;
+import org.apache.hudi.common.model.HoodieRecordMerger;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.hudi.common.table.read.BufferedRecordMerger;
@@ -71,39 +72,62 @@ public final class HudiMerger {
     private final TypedProperties props;
     private final AvroRecords records;
     private final HoodieReaderContext<IndexedRecord> context;
-    private final BufferedRecordMerger<IndexedRecord> merger;
+    private final BufferedRecordMerger<IndexedRecord> ofBatch;
+    private final BufferedRecordMerger<IndexedRecord> withStored;
 
     public HudiMerger(Settings settings, AvroRecords records) {
-        this.props = settings.props();
+        this.props =
+                ConfigUtils.supplementOrderingFields(TypedProperties.copy(settings.props()), records.orderingFields());
         this.records = records;
         this.context = settings.context();
-        this.merger = BufferedRecordMergerFactory.create(
+        this.ofBatch = merger(settings, context.getRecordMerger().map(HoodieRecordUtils::mergerToPreCombineMode));
+        this.withStored = merger(settings, context.getRecordMerger());
+    }
+
+    private BufferedRecordMerger<IndexedRecord> merger(Settings settings, Option<HoodieRecordMerger> rows) {
+        return BufferedRecordMergerFactory.create(
                 context,
                 context.getMergeMode(),
                 false,
-                context.getRecordMerger().map(HoodieRecordUtils::mergerToPreCombineMode),
+                rows,
                 Option.ofNullable(records.payloadClass()),
                 records.schema().get(),
                 props,
                 settings.table().getPartialUpdateMode());
     }
 
-    /** The records must be those of the {@link AvroRecords} that this merger was given. */
-    @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
+    /** Of two rows of a batch. The records must be those of the {@link AvroRecords} that this merger was given. */
     public Result merge(HoodieRecord<?> earlier, HoodieRecord<?> later) {
         BufferedRecord<IndexedRecord> first = buffered(earlier);
         try {
-            BufferedRecord<IndexedRecord> merged =
-                    merger.deltaMerge(buffered(later), first).orElse(first);
-            if (merged == first) {
-                return new Earlier();
-            }
-            return merged.isDelete() || merged.getRecord() == null
-                    ? new Deleted()
-                    : new Combined(records.toRow((GenericRecord) merged.getRecord()));
+            return result(first, ofBatch.deltaMerge(buffered(later), first).orElse(first));
         } catch (IOException e) {
-            throw new HoodieIOException("Cannot merge two rows with key " + later.getRecordKey(), e);
+            throw failure(later, e);
         }
+    }
+
+    /** The same of a stored row and an incoming one, for which a payload class has other rules. */
+    public Result update(HoodieRecord<?> stored, HoodieRecord<?> incoming) {
+        BufferedRecord<IndexedRecord> first = buffered(stored);
+        try {
+            return result(first, withStored.finalMerge(first, buffered(incoming)));
+        } catch (IOException e) {
+            throw failure(incoming, e);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Hudi's merger returns the very record that wins.
+    private Result result(BufferedRecord<IndexedRecord> first, BufferedRecord<IndexedRecord> merged) {
+        if (merged == first) {
+            return new Earlier();
+        }
+        return merged.isDelete() || merged.getRecord() == null
+                ? new Deleted()
+                : new Combined(records.toRow((GenericRecord) merged.getRecord()));
+    }
+
+    private static HoodieIOException failure(HoodieRecord<?> row, IOException cause) {
+        return new HoodieIOException("Cannot merge two rows with key " + row.getRecordKey(), cause);
     }
 
     private BufferedRecord<IndexedRecord> buffered(HoodieRecord<?> record) {

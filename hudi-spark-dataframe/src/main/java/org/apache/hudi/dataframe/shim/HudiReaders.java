@@ -11,6 +11,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
 import org.apache.hudi.client.utils.SparkInternalSchemaConverter;
+import org.apache.hudi.common.config.HoodieMemoryConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.DeleteRecord;
@@ -21,6 +22,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.log.HoodieLogFileReader;
 import org.apache.hudi.common.table.log.block.HoodieDeleteBlock;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
+import org.apache.hudi.common.table.read.buffer.FileGroupRecordBufferLoader;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
@@ -37,39 +39,51 @@ public record HudiReaders(
         HoodieTableMetaClient table, @Nullable String schemaHistory) implements Serializable {
     private static final int LOG_HEADER_BUFFER = 16 * 1024;
 
+    /** Of the rows of a slice's logs, one task holds no more than this. The rest spill to its disk. */
+    private static final long LOG_BYTES = Runtime.getRuntime().maxMemory() / 16;
+
     /** The columns of {@code wanted}, which are some of {@code columns}, with the slice's logs merged in. */
     public ClosableIterator<InternalRow> rows(
             FileSlice slice, Schema columns, Schema wanted, HudiMerger.Settings rules, String lastCommit) {
-        Object builder = BoundCall.READER_BUILDER.on(null);
-        Map.of(
-                        BoundCall.READER_CONTEXT,
-                        context(columns),
-                        BoundCall.READER_TABLE,
-                        table,
-                        BoundCall.READER_LAST_COMMIT,
-                        lastCommit,
-                        BoundCall.READER_PARTITION,
-                        slice.getPartitionPath(),
-                        BoundCall.READER_BASE_FILE,
-                        slice.getBaseFile(),
-                        BoundCall.READER_LOGS,
-                        slice.getLogFiles(),
-                        BoundCall.READER_COLUMNS,
-                        Schemas.hudi(columns),
-                        BoundCall.READER_WANTED,
-                        Schemas.hudi(wanted),
-                        BoundCall.READER_HISTORY,
-                        SerDeHelper.fromJson(schemaHistory),
-                        BoundCall.READER_OPTIONS,
-                        TypedProperties.copy(rules.props()))
-                .forEach((setter, value) -> setter.on(builder, value));
-        BoundCall.READER_BY_POSITION.on(builder, true);
-        HoodieFileGroupReader<InternalRow> reader = BoundCall.READER_BUILD.on(builder);
         try {
-            return reader.getClosableIterator();
+            return reader(slice, columns, wanted, rules, lastCommit, FileGroupRecordBufferLoader.createDefault())
+                    .getClosableIterator();
         } catch (IOException e) {
             throw new HoodieIOException("Cannot read file group " + slice.getFileGroupId(), e);
         }
+    }
+
+    /** Reads the slice's logs, and no row of its base file. */
+    public LogMerge logs(FileSlice slice, Schema columns, HudiMerger.Settings rules, String lastCommit) {
+        return LogMerge.of(slice, buffers -> reader(slice, columns, columns, rules, lastCommit, buffers));
+    }
+
+    private HoodieFileGroupReader<InternalRow> reader(
+            FileSlice slice,
+            Schema columns,
+            Schema wanted,
+            HudiMerger.Settings rules,
+            String lastCommit,
+            FileGroupRecordBufferLoader<InternalRow> buffers) {
+        TypedProperties options = TypedProperties.copy(rules.props());
+        String memory = HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key();
+        options.setProperty(memory, Long.toString(Math.min(LOG_BYTES, options.getLong(memory, LOG_BYTES))));
+        Object builder = BoundCall.READER_BUILDER.on(null);
+        Map.of(
+                        BoundCall.READER_CONTEXT, context(columns),
+                        BoundCall.READER_TABLE, table,
+                        BoundCall.READER_LAST_COMMIT, lastCommit,
+                        BoundCall.READER_PARTITION, slice.getPartitionPath(),
+                        BoundCall.READER_BASE_FILE, slice.getBaseFile(),
+                        BoundCall.READER_LOGS, slice.getLogFiles(),
+                        BoundCall.READER_COLUMNS, Schemas.hudi(columns),
+                        BoundCall.READER_WANTED, Schemas.hudi(wanted),
+                        BoundCall.READER_HISTORY, SerDeHelper.fromJson(schemaHistory),
+                        BoundCall.READER_OPTIONS, options)
+                .forEach((setter, value) -> setter.on(builder, value));
+        BoundCall.READER_BY_POSITION.on(builder, true);
+        BoundCall.READER_BUFFER.on(builder, buffers);
+        return BoundCall.READER_BUILD.on(builder);
     }
 
     /** The deletes in a log file, whether or not they took effect. No row is read. */

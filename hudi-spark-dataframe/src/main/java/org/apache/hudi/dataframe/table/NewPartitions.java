@@ -7,16 +7,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodiePartitionMetadata;
 import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.WritePlan;
+import org.apache.hudi.dataframe.rows.keys.PartitionGuard;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames;
 import org.apache.hudi.dataframe.rows.keys.PartitionNames.Fault;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.exception.HoodieKeyException;
+import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.HoodieStorageUtils;
+import org.apache.hudi.storage.StorageConfiguration;
 import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +49,23 @@ public final class NewPartitions {
                 plan.layout().listing() == Layout.Listing.METADATA_TABLE);
     }
 
-    /** For a task that writes to a table without commits, before the driver has seen the batch. */
-    public static void requireGoodFirstName(PartitionNames names, String partition) {
-        names.fault(partition).or(() -> names.faultOfType(partition)).ifPresent(fault -> {
-            throw names.refusal(partition, fault, AFTER_FIRST_WRITE);
-        });
+    /** Tells from the folders of a table which partitions it holds. */
+    public static PartitionGuard.Stored stored(String table, Configuration hadoop) {
+        StorageConfiguration<?> conf = HadoopFSUtils.getStorageConf(hadoop);
+        return partition -> {
+            StoragePath folder = new StoragePath(table, partition);
+            return HoodiePartitionMetadata.hasPartitionMetadata(HoodieStorageUtils.getStorage(folder, conf), folder);
+        };
+    }
+
+    /** For a task that writes before the driver has seen the batch. */
+    public static void requireGoodName(PartitionNames names, PartitionGuard.Stored stored, String partition) {
+        names.fault(partition)
+                .or(() -> names.faultOfType(partition))
+                .filter(fault -> !stored.excuses(partition, fault))
+                .ifPresent(fault -> {
+                    throw names.refusal(partition, fault, AFTER_FIRST_WRITE);
+                });
     }
 
     /** Checks the names alone, before keys are looked up: Hudi cannot list a path that has no folder of its own. */

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.table;
 
 import java.io.Serializable;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
@@ -10,38 +11,60 @@ import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.common.util.collection.CloseableMappingIterator;
 import org.apache.hudi.dataframe.plan.FileJob;
+import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.rows.schema.WriterSchemaProjection;
+import org.apache.hudi.dataframe.shim.HudiMerger;
 import org.apache.hudi.dataframe.shim.HudiReaders;
+import org.apache.hudi.dataframe.shim.LogMerge;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.unsafe.types.UTF8String;
 
 /** Reads the rows of a file slice as a query finds them, and brings them into the write's schema with every value kept. */
-public record SliceReader(FileJob job, HudiReaders hudi, String lastCommit) implements Serializable {
+public record SliceReader(
+        PageFormat format, Schema stored, HudiMerger.Settings rules, HudiReaders hudi, String lastCommit)
+        implements Serializable {
     static SliceReader of(FileJob job, TableSnapshot snapshot) {
         return new SliceReader(
-                job, new HudiReaders(snapshot.table().getMetaClient(), job.storedHistory()), snapshot.lastCommit());
+                job.format(),
+                job.stored(),
+                job.rules().hudi(),
+                new HudiReaders(snapshot.table().getMetaClient(), job.storedHistory()),
+                snapshot.lastCommit());
+    }
+
+    /** The slice as it was before its logs. */
+    public static FileSlice baseAlone(FileSlice slice) {
+        return new FileSlice(
+                slice.getFileGroupId(),
+                slice.getBaseInstantTime(),
+                slice.getBaseFile().get(),
+                List.of());
+    }
+
+    /** For a table service, which changes no column. */
+    public LogMerge logs(FileSlice slice) {
+        return hudi.logs(slice, format.schema(), rules, lastCommit);
     }
 
     /** The meta columns, and then those of the write. Each row holds until the next is taken. */
     public ClosableIterator<InternalRow> read(FileSlice slice) {
-        return read(slice, job.format().schema());
+        return read(slice, format.schema());
     }
 
     ClosableIterator<InternalRow> read(FileSlice slice, Schema wanted) {
-        Schema table = only(Schemas.withMetaColumns(job.stored()), job.format().schema());
+        Schema table = only(Schemas.withMetaColumns(stored), format.schema());
         Schema read = only(table, wanted);
         UnsafeProjection converted = WriterSchemaProjection.ofStoredRows(read, wanted);
-        return new CloseableMappingIterator<>(
-                hudi.rows(slice, table, read, job.rules().hudi(), lastCommit), converted::apply);
+        return new CloseableMappingIterator<>(hudi.rows(slice, table, read, rules, lastCommit), converted::apply);
     }
 
     /** The keys of some of the deletes in a slice's logs, whether or not they took effect. */
     public Set<UTF8String> loggedDeletes(FileSlice slice, Predicate<DeleteRecord> wanted) {
         Set<UTF8String> keys = new HashSet<>();
         slice.getLogFiles()
-                .forEach(log -> hudi.forEachDelete(log, job.schema(), delete -> {
+                .forEach(log -> hudi.forEachDelete(log, stored, delete -> {
                     if (wanted.test(delete)) {
                         keys.add(UTF8String.fromString(delete.getRecordKey()));
                     }

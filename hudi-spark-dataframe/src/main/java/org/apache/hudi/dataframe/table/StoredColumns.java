@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.table;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -8,6 +9,7 @@ import org.apache.hudi.dataframe.parquet.BaseFile;
 import org.apache.hudi.dataframe.parquet.ColumnScan;
 import org.apache.hudi.dataframe.parquet.FileSettings;
 import org.apache.hudi.dataframe.parquet.OpenResources;
+import org.apache.hudi.dataframe.parquet.StoredRows;
 import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.ParquetColumns;
 import org.apache.hudi.exception.HoodieIOException;
@@ -22,17 +24,20 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a few columns of a Parquet base file: by the page engine where it can, whose gzip is faster than Spark's. */
+/** Reads columns of a Parquet base file: by the page engine where it can, whose gzip is faster than Spark's. */
 public final class StoredColumns extends RowIterator<InternalRow> implements ClosableIterator<InternalRow> {
     private static final int READ_BUFFER = 64 * 1024;
 
-    private final ColumnScan scan;
+    private final StoredRows scan;
+    private final Closeable file;
     private final StoragePath path;
     private final long rows;
     private long position;
 
-    private StoredColumns(ColumnScan scan, StoragePath path, long rows) {
+    /** The first so many rows of a scan. */
+    public StoredColumns(StoredRows scan, Closeable file, StoragePath path, long rows) {
         this.scan = scan;
+        this.file = file;
         this.path = path;
         this.rows = rows;
     }
@@ -53,7 +58,8 @@ public final class StoredColumns extends RowIterator<InternalRow> implements Clo
                     long rows = wanted.test(file.footer()) ? file.rows() : 0;
                     Optional<ColumnScan> scan = ColumnScan.of(file, columns, settings);
                     if (scan.isPresent()) {
-                        return Optional.of(opening.handOver(new StoredColumns(scan.get(), path, rows)));
+                        return Optional.of(
+                                opening.handOver(new StoredColumns(scan.get()::row, scan.get(), path, rows)));
                     }
                 }
             } catch (IOException e) {
@@ -84,7 +90,7 @@ public final class StoredColumns extends RowIterator<InternalRow> implements Clo
     @Override
     protected @Nullable InternalRow advance() {
         try {
-            return position < rows ? scan.row(position++) : null;
+            return position < rows ? scan.at(position++) : null;
         } catch (IOException e) {
             throw failure(path, e);
         }
@@ -93,13 +99,13 @@ public final class StoredColumns extends RowIterator<InternalRow> implements Clo
     @Override
     public void close() {
         try {
-            scan.close();
+            file.close();
         } catch (IOException e) {
             throw failure(path, e);
         }
     }
 
     private static HoodieIOException failure(StoragePath path, IOException cause) {
-        return new HoodieIOException("Cannot read the keys of " + path, cause);
+        return new HoodieIOException("Cannot read " + path + ": " + cause.getMessage(), cause);
     }
 }

@@ -115,8 +115,9 @@ public final class StoredKeyReader implements Serializable {
                 base.getFileName().endsWith(HoodieFileFormat.PARQUET.getFileExtension())
                         ? columns(base.getStoragePath(), base.getFileSize(), keyIsStored ? filter : ANY_FILE)
                         : Optional.empty();
-        FileSlice baseAlone = new FileSlice(slice.getFileGroupId(), slice.getBaseInstantTime(), base, List.of());
-        return new Cursor(columns.orElseGet(() -> slices.read(baseAlone, readSchema)), Source.ONE_FILE);
+
+        return new Cursor(
+                columns.orElseGet(() -> slices.read(SliceReader.baseAlone(slice), readSchema)), Source.ONE_FILE);
     }
 
     /** The rows of a Parquet file that has the write's schema. */
@@ -147,7 +148,7 @@ public final class StoredKeyReader implements Serializable {
 
     private Optional<ClosableIterator<InternalRow>> columns(
             StoragePath file, long bytes, Predicate<ParquetMetadata> filter) {
-        FileSettings settings = slices.job().format().settings(storage.unwrapAs(Configuration.class));
+        FileSettings settings = slices.format().settings(storage.unwrapAs(Configuration.class));
         return StoredColumns.read(settings, file, bytes, readType, filter);
     }
 

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.model.HoodieFileGroupId;
+import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The table's files as of the write's start. The look-up, routing and merging all see this one state. */
 public final class TableSnapshot implements AutoCloseable {
     private final HoodieTable<?, ?, ?, ?> table;
-    private final Layout layout;
+    private final boolean mergeOnRead;
     private final HoodieTableFileSystemView view;
     private final @Nullable String lastCommit;
     /** A log that was committed after a compaction was planned lies in that compaction's slice, even if it began earlier. */
@@ -32,9 +33,9 @@ public final class TableSnapshot implements AutoCloseable {
     private final Set<HoodieFileGroupId> clustering;
     private final Set<HoodieFileGroupId> compacting;
 
-    public TableSnapshot(HoodieTable<?, ?, ?, ?> table, Layout layout) {
+    public TableSnapshot(HoodieTable<?, ?, ?, ?> table) {
         this.table = table;
-        this.layout = layout;
+        this.mergeOnRead = table.getMetaClient().getTableType() == HoodieTableType.MERGE_ON_READ;
         HoodieTableMetaClient metaClient = table.getMetaClient();
         this.lastCommit = metaClient
                 .getCommitsTimeline()
@@ -77,9 +78,9 @@ public final class TableSnapshot implements AutoCloseable {
         }
     }
 
-    public FileGroups groupsOf(List<String> partitions) {
+    public FileGroups groupsOf(List<String> partitions, Layout layout) {
         load(partitions);
-        return new FileGroups(this::latest, this::small);
+        return new FileGroups(this::latest, partition -> small(partition, layout));
     }
 
     /** Lists many partitions in one go. */
@@ -114,14 +115,13 @@ public final class TableSnapshot implements AutoCloseable {
                 new HoodieFileGroupId(partition, slice.getFileId()),
                 slice.getBaseInstantTime(),
                 slice.getBaseFile().orElse(null),
-                layout.updates() == Layout.Updates.LOGS ? slice.getLogFiles().toList() : List.of());
+                mergeOnRead ? slice.getLogFiles().toList() : List.of());
     }
 
     /** As in Hudi: never a group that has logs or awaits a table service, and few on merge-on-read. */
-    private List<FileSlice> small(String partition) {
-        Set<String> hidingLogs = layout.updates() == Layout.Updates.LOGS && layout.listing() == Layout.Listing.STORAGE
-                ? groupsThatHideLogs(partition)
-                : Set.of();
+    private List<FileSlice> small(String partition, Layout layout) {
+        Set<String> hidingLogs =
+                mergeOnRead && layout.listing() == Layout.Listing.STORAGE ? groupsThatHideLogs(partition) : Set.of();
         return latest(partition).stream()
                 .filter(slice -> slice.getBaseFile().isPresent() && !slice.hasLogFiles())
                 .filter(slice -> baseBytes(slice) < layout.smallFileBytes())

@@ -22,7 +22,6 @@ import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
 import org.apache.hudi.keygen.constant.KeyGeneratorOptions;
 import org.apache.hudi.sql.InsertMode;
-import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
@@ -33,14 +32,11 @@ import org.apache.spark.sql.hudi.command.CreateHoodieTableCommand;
 import scala.Option;
 
 /**
- * {@code CREATE TABLE AS SELECT} and {@code saveAsTable}. Hudi loads these by {@code bulk_insert} unless the user names
- * an operation. Here that default becomes a native {@code insert} wherever the two leave the same rows.
+ * {@code CREATE TABLE AS SELECT} and {@code saveAsTable}. As in Hudi, these load by {@code bulk_insert} unless the user names
+ * an operation.
  */
 record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) implements Statement {
     private static final String OPERATION = DataSourceWriteOptions.OPERATION().key();
-    /** Like a bulk insert, it writes three-level lists, which can hold a null. */
-    private static final Map<String, String> AS_INSERT =
-            Map.of(OPERATION, WriteOperationType.INSERT.value(), AvroWriteSupport.WRITE_OLD_LIST_STRUCTURE, "false");
 
     /** The table as it will stand in the catalog. */
     static SqlTable tableOf(SparkSession spark, CreateHoodieTableAsSelectCommand command) {
@@ -52,25 +48,18 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
     @Override
     public Decision preview() {
         Map<String, String> options = table.settings();
-        boolean named = BulkLoads.namedOperation(options).isPresent();
-        Optional<Reason> reason = writesNothing().or(() -> named ? Optional.empty() : staysBulkInsert(options));
+        Optional<Reason> reason = writesNothing();
         if (reason.isPresent()) {
             return new Decision.HandedOver(reason.get());
         }
-        if (!named) {
-            options.putAll(AS_INSERT);
-        }
+        options.putAll(BulkLoads.forNewTable(options));
         // Hudi builds the real options from the table's files, which only running the statement creates.
-        options.put(OPERATION, BulkLoads.namedOperation(options).orElseThrow());
+        options.put(OPERATION, BulkLoads.namedOperation(options).orElse(WriteOperationType.BULK_INSERT.value()));
         options.putIfAbsent(HoodieWriteConfig.TBL_NAME.key(), name().table());
         options.putIfAbsent(
                 KeyGeneratorOptions.PARTITIONPATH_FIELD_NAME.key(),
                 legacy.table().partitionColumnNames().mkString(","));
-        Decision decision =
-                Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), legacy.query())));
-        return !named && decision instanceof Decision.FallsBack fallback
-                ? new Decision.HandedOver(Handover.STAYS_BULK_INSERT.of(Reason.joined(fallback.reasons())))
-                : decision;
+        return Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), legacy.query())));
     }
 
     /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
@@ -105,21 +94,14 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
     }
 
     private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {
-        Map<String, String> options = creationOptions();
-        boolean named = BulkLoads.namedOperation(settings).isPresent();
-        if (!named && staysBulkInsert(settings).isEmpty()) {
-            Map<String, String> asInsert = new HashMap<>(options);
-            asInsert.putAll(AS_INSERT);
-            if (Writes.decide(request(asInsert, SaveMode.Append)) instanceof Decision.Native accepted) {
-                return Writes.write(accepted);
-            }
-        }
+        Map<String, String> options = new HashMap<>(creationOptions());
+        options.putAll(BulkLoads.forNewTable(settings));
         WriteRequest request = request(options, legacy.mode());
         if (WriteTarget.startsAnew(request)) {
             // An empty table is not worth keeping until its replacement is whole.
             created.ifPresent(NewTable::remove);
         }
-        return named ? Writes.write(request) : Writes.handOver(request);
+        return Writes.write(request);
     }
 
     private WriteRequest request(Map<String, String> options, SaveMode mode) {
@@ -135,15 +117,6 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
         return Optional.of(ConfigUtils.IS_QUERY_AS_RO_TABLE)
                 .filter(table.catalog().catalogProperties()::contains)
                 .map(option -> Handover.WRITES_NOTHING.of(option + " is set"));
-    }
-
-    /** For a statement that names no operation. */
-    private Optional<Reason> staysBulkInsert(Map<String, String> settings) {
-        if (legacy.mode() == SaveMode.Overwrite && table.catalog().hoodieTableExists()) {
-            return Optional.of(Handover.STAYS_BULK_INSERT.of("an overwrite of the rows that the folder holds"));
-        }
-        return BulkLoads.differenceFromInsert(
-                settings, legacy.query().schema(), Scala.list(legacy.table().partitionColumnNames()));
     }
 
     private Map<String, String> creationOptions() {

@@ -49,8 +49,10 @@ final class MergeAttempt {
         this.merge = Merge.of(plan, hudi, table, Planner.draft(request(noRows, RowForm.PLAIN)));
         MergeLimits.requireKeyInCondition(merge);
         this.upsert = MergeAsUpsert.of(merge);
-        if (merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
-            // Hudi combines only by an ordering field here, but a global index holds each key once.
+        if (table.catalog().orderingFields().isEmpty()
+                || merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
+            // Hudi combines only by an ordering field here, and so may store a new key twice.
+
             options.put(HoodieWriteConfig.COMBINE_BEFORE_UPSERT.key(), "true");
         }
     }

@@ -16,13 +16,14 @@ import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.command.ExplainCommand;
 import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.hudi.command.CallProcedureHoodieCommand;
 import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
 import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
 
-/** Replaces Hudi's writing commands, and an {@code EXPLAIN} of one, where the flag is on. */
+/** Replaces Hudi's writing commands, an {@code EXPLAIN} of one, and its calls of table services, where the flag is on. */
 public final class RedirectStatements extends Rule<LogicalPlan> {
     private final SparkSession spark;
 
@@ -37,6 +38,11 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
                     .flatMap(this::statement)
                     .<LogicalPlan>map(statement -> new CommandNode(
                             explain, Scala.javaMap(explain.metrics()), () -> Explanation.of(spark, explain, statement)))
+                    .orElse(plan);
+        }
+        if (plan instanceof CallProcedureHoodieCommand call) {
+            return ServiceCall.of(spark, call)
+                    .<LogicalPlan>map(service -> new CommandNode(call, Map.of(), service::run))
                     .orElse(plan);
         }
         return statement(plan)

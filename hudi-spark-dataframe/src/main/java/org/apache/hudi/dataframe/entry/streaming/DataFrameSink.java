@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieStreamingSink;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.entry.TableService;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.planning.RowForm;
@@ -117,8 +118,8 @@ public final class DataFrameSink implements Sink {
         try (TableServices.Batch hooks = services.nextBatch()) {
             StreamingWriteParams streaming = new StreamingWriteParams(
                     Option.empty(),
-                    options.compacts() ? Option.apply(hooks.hook(TableServices.Kind.COMPACTION)) : Option.empty(),
-                    Option.apply(hooks.hook(TableServices.Kind.CLUSTERING)),
+                    options.compacts() ? Option.apply(hooks.hook(TableService.COMPACTION)) : Option.empty(),
+                    Option.apply(hooks.hook(TableService.CLUSTERING)),
                     Option.empty());
             Dataset<Row> rows = Datasets.planned(batch);
             WriteOutcome outcome = Writes.write(new WriteRequest(

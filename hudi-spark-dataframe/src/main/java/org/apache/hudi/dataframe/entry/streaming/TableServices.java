@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.entry.streaming;
 
-import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,24 +10,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hudi.async.AsyncClusteringService;
 import org.apache.hudi.async.AsyncCompactService;
-import org.apache.hudi.client.HoodieSparkClusteringClient;
-import org.apache.hudi.client.HoodieSparkCompactor;
 import org.apache.hudi.client.SparkRDDWriteClient;
-import org.apache.hudi.client.common.HoodieSparkEngineContext;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.EngineProperty;
-import org.apache.hudi.common.table.HoodieTableMetaClient;
-import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.util.ClusteringUtils;
-import org.apache.hudi.common.util.CompactionUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.commit.ServiceClient;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.entry.TableService;
 import org.apache.hudi.dataframe.planning.WriteTarget;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.storage.StoragePath;
 import org.apache.spark.SparkContext;
-import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +35,8 @@ import scala.runtime.BoxedUnit;
  * that its stream has ended, so nothing here outlives its work: each run has a client and a thread of its own.
  */
 final class TableServices {
-    enum Kind {
-        COMPACTION,
-        CLUSTERING
-    }
 
-    private record Lane(String path, Kind kind) {}
+    private record Lane(String path, TableService kind) {}
 
     /** The last run queued in this JVM. A restarted stream queues behind the runs that its predecessor left. */
     private static final Map<Lane, CompletableFuture<Void>> QUEUED = new ConcurrentHashMap<>();
@@ -56,7 +45,7 @@ final class TableServices {
 
     private final SparkSession spark;
     private final String path;
-    private final Set<Kind> resumed = new HashSet<>();
+    private final Set<TableService> resumed = new HashSet<>();
     private volatile @Nullable HoodieException failure;
 
     TableServices(SparkSession spark, String path) {
@@ -83,11 +72,11 @@ final class TableServices {
 
     /** Closes the client of one write, which Hudi leaves open when a service is asynchronous. */
     final class Batch implements AutoCloseable {
-        private final Set<Kind> enabled = new HashSet<>();
+        private final Set<TableService> enabled = new HashSet<>();
         private @Nullable SparkRDDWriteClient<?> client;
 
         /** Hudi calls it before it writes, if the service is asynchronous. */
-        Function1<SparkRDDWriteClient<?>, BoxedUnit> hook(Kind kind) {
+        Function1<SparkRDDWriteClient<?>, BoxedUnit> hook(TableService kind) {
             return opened -> {
                 enabled.add(kind);
                 client = opened;
@@ -100,9 +89,9 @@ final class TableServices {
             if (used == null) {
                 return;
             }
-            for (Kind kind : enabled) {
+            for (TableService kind : enabled) {
                 Option<String> scheduled =
-                        kind == Kind.COMPACTION ? outcome.compactionInstant() : outcome.clusteringInstant();
+                        kind == TableService.COMPACTION ? outcome.compactionInstant() : outcome.clusteringInstant();
                 // The first batch also takes up what an earlier run of the stream left pending.
                 boolean first = resumed.add(kind);
                 if (first || scheduled.isPresent()) {
@@ -121,7 +110,7 @@ final class TableServices {
         }
     }
 
-    private void queue(Kind kind, TypedProperties props, Predicate<String> wanted) {
+    private void queue(TableService kind, TypedProperties props, Predicate<String> wanted) {
         Lane lane = new Lane(new StoragePath(path).toString(), kind);
         CompletableFuture<Void> done = new CompletableFuture<>();
         CompletableFuture<Void> before = QUEUED.put(lane, done);
@@ -143,39 +132,29 @@ final class TableServices {
                 (before == null ? CompletableFuture.<Void>completedFuture(null) : before).thenRun(thread::start);
     }
 
-    private <T> void runPending(Kind kind, TypedProperties props, Predicate<String> wanted) throws IOException {
+    private void runPending(TableService kind, TypedProperties props, Predicate<String> wanted) {
         // The thread inherits the stream's job group, which stopping the stream cancels.
         SparkContext context = spark.sparkContext();
         context.clearJobGroup();
         context.setLocalProperty(SQLExecution.EXECUTION_ID_KEY(), null);
-        HoodieSparkEngineContext engine = new HoodieSparkEngineContext(JavaSparkContext.fromSparkContext(context));
-        if (kind == Kind.COMPACTION) {
-            engine.setProperty(EngineProperty.COMPACTION_POOL_NAME, AsyncCompactService.COMPACT_POOL_NAME);
-        } else {
-            engine.setProperty(EngineProperty.CLUSTERING_POOL_NAME, AsyncClusteringService.CLUSTERING_POOL_NAME);
-        }
         List<String> instants = WriteTarget.openTable(spark, path).stream()
-                .flatMap(table -> pending(kind, table).stream())
-                .map(HoodieInstant::requestedTime)
+                .flatMap(table -> kind.pending(table).stream())
                 .filter(wanted)
                 .toList();
         for (String instant : instants) {
             HoodieWriteConfig config =
                     HoodieWriteConfig.newBuilder().withProperties(props).build();
-            try (SparkRDDWriteClient<T> client = new SparkRDDWriteClient<>(engine, config)) {
-
-                if (kind == Kind.COMPACTION) {
-                    new HoodieSparkCompactor<>(client, engine).compact(instant);
+            try (ServiceClient<?> client = new ServiceClient<>(context, config)) {
+                if (kind == TableService.COMPACTION) {
+                    client.getEngineContext()
+                            .setProperty(EngineProperty.COMPACTION_POOL_NAME, AsyncCompactService.COMPACT_POOL_NAME);
                 } else {
-                    new HoodieSparkClusteringClient<>(client).cluster(instant);
+                    client.getEngineContext()
+                            .setProperty(
+                                    EngineProperty.CLUSTERING_POOL_NAME, AsyncClusteringService.CLUSTERING_POOL_NAME);
                 }
+                kind.run(client, instant);
             }
         }
-    }
-
-    private static List<HoodieInstant> pending(Kind kind, HoodieTableMetaClient table) {
-        return kind == Kind.COMPACTION
-                ? CompactionUtils.getPendingCompactionInstantTimes(table)
-                : ClusteringUtils.getPendingClusteringInstantTimes(table);
     }
 }

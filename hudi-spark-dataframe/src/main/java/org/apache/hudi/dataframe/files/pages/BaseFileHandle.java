@@ -2,8 +2,10 @@ package org.apache.hudi.dataframe.files.pages;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.Schema;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
@@ -13,6 +15,8 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieRecordDelegate;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.common.model.IOType;
+import org.apache.hudi.common.table.cdc.HoodieCDCUtils;
+import org.apache.hudi.common.table.log.HoodieLogFormat;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.plan.PageFormat;
@@ -43,23 +47,36 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
     private long updates;
     private long deletes;
 
-    BaseFileHandle(
-            String instant,
+    static BaseFileHandle<?, ?, ?, ?> of(
+            Destination to, String partition, String fileId, @Nullable HoodieBaseFile base, long storedRows) {
+        return new BaseFileHandle<>(to, to.table(), partition, fileId, base, storedRows);
+    }
+
+    private BaseFileHandle(
+            Destination to,
             HoodieTable<T, I, K, O> table,
             String partition,
             String fileId,
             @Nullable HoodieBaseFile base,
             long storedRows) {
-        super(table.getConfig(), instant, partition, fileId, table, table.getTaskContextSupplier(), false);
+        super(
+                table.getConfig(),
+                to.instant(),
+                partition,
+                fileId,
+                table,
+                table.getTaskContextSupplier(),
+                /* preserveMetadata= */ to.purpose() != Destination.Purpose.WRITE);
         this.ioType = base == null ? IOType.CREATE : IOType.MERGE;
         // The first also asks storage whether the partition exists.
         this.path = base == null
                 ? makeNewPath(partition)
                 : new StoragePath(
                         FSUtils.constructAbsolutePath(config.getBasePath(), partition),
-                        FSUtils.makeBaseFileName(instant, writeToken, fileId, table.getBaseFileExtension()));
+                        FSUtils.makeBaseFileName(instantTime, writeToken, fileId, table.getBaseFileExtension()));
         this.storedRows = storedRows;
-        this.tracksLocations = writeStatus.isTrackingSuccessfulWrites();
+        this.tracksLocations =
+                writeStatus.isTrackingSuccessfulWrites() && to.purpose() != Destination.Purpose.COMPACTION;
         writeStatus.manuallyTrackSuccess();
         writeStatus.setFileId(fileId);
         writeStatus.setPartitionPath(partition);
@@ -104,7 +121,7 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         secondaryKeys = secondaryIndexDefns.stream()
                 .map(index -> new SecondaryKeys(index, writer, writeStatus.getIndexStats()))
                 .toList();
-        if (isTrackingEventTimeWatermark) {
+        if (isTrackingEventTimeWatermark && !preserveMetadata) {
             eventTimes = writer.probe(eventTimeFieldName)
                     .map(column -> new EventTimes(
                             column,
@@ -117,20 +134,34 @@ final class BaseFileHandle<T, I, K, O> extends HoodieWriteHandle<T, I, K, O> {
         reportsRows = tracksLocations || reportsUpdates;
     }
 
-    /** Whether any value may be asked of the writer. */
-    boolean probes() {
-        return reportsUpdates;
+    /** The meta columns that are the same in every row that this commit writes to the file, and that nobody asks the writer for. */
+    Map<String, String> constants() {
+        if (preserveMetadata) {
+            return Map.of(HoodieRecord.FILENAME_METADATA_FIELD, fileName());
+        }
+        return reportsUpdates
+                ? Map.of()
+                : Map.of(
+                        HoodieRecord.COMMIT_TIME_METADATA_FIELD,
+                        instantTime,
+                        HoodieRecord.PARTITION_PATH_METADATA_FIELD,
+                        partitionPath,
+                        HoodieRecord.FILENAME_METADATA_FIELD,
+                        fileName());
     }
 
-    /** The meta columns that are the same in every row that this commit writes to the file. */
-    Map<String, String> constants() {
-        return Map.of(
-                HoodieRecord.COMMIT_TIME_METADATA_FIELD,
-                instantTime,
-                HoodieRecord.PARTITION_PATH_METADATA_FIELD,
-                partitionPath,
-                HoodieRecord.FILENAME_METADATA_FIELD,
-                fileName());
+    HoodieLogFormat.Writer changeLog() {
+        return createLogWriter(instantTime, HoodieCDCUtils.CDC_LOGFILE_SUFFIX, Option.empty());
+    }
+
+    void addChangeLogs(Set<StoragePath> logs) throws IOException {
+        Map<String, Long> sizes = new HashMap<>();
+        for (StoragePath log : logs) {
+            sizes.put(
+                    partitionPath.isEmpty() ? log.getName() : partitionPath + "/" + log.getName(),
+                    storage.getPathInfo(log).getLength());
+        }
+        stat.setCdcStats(sizes);
     }
 
     long rows() {

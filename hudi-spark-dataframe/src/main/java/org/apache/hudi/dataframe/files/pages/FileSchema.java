@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.files.pages;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.Schema;
@@ -17,6 +18,8 @@ import org.apache.hudi.dataframe.parquet.Lists;
 import org.apache.hudi.dataframe.parquet.MergingWriter;
 import org.apache.hudi.dataframe.parquet.SchemaMatch;
 import org.apache.hudi.dataframe.plan.PageFormat;
+import org.apache.hudi.dataframe.plan.Promotion;
+import org.apache.hudi.dataframe.rows.schema.StoredConversions;
 import org.apache.hudi.dataframe.shim.AvroTypes;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.internal.schema.InternalSchema;
@@ -26,6 +29,7 @@ import org.apache.parquet.avro.AvroWriteSupport;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.VersionUtils;
 
@@ -52,7 +56,7 @@ public final class FileSchema {
         });
     }
 
-    PageFormat format() {
+    public PageFormat format() {
         return format;
     }
 
@@ -69,7 +73,8 @@ public final class FileSchema {
         return settings.get();
     }
 
-    StructType rowType() {
+    /** The meta columns, and then the data. */
+    public StructType rowType() {
         return MetaRow.typeOf(format.dataType());
     }
 
@@ -90,8 +95,19 @@ public final class FileSchema {
         // Stored three-level lists may hold null elements, and their pages can be copied as they are.
         MessageType output = Lists.anyHasThreeLevels(base.schema()) ? parquetWithNullElements() : parquet();
         // Hudi fills a new column with its default, where pages can only be filled with nulls.
-        return SchemaMatch.of(base.schema(), output)
+        return SchemaMatch.of(base.schema(), output, this::typeChange)
                 .filter(match -> !match.addsColumns() || types(format.schema()).noneMatch(FileSchema::hasDefaults));
+    }
+
+    /** A file may be older than the table's last promotion of the column, and then takes two steps. */
+    private Optional<Function<Object, Object>> typeChange(String column, DataType inFile, DataType wanted) {
+        DataType inTable = format.promotions().stream()
+                .filter(promotion -> promotion.column().equals(column))
+                .map(Promotion::from)
+                .findAny()
+                .orElse(wanted);
+        return StoredConversions.asRead(column, inFile, inTable)
+                .map(read -> read.andThen(StoredConversions.exact(column, inTable, wanted)));
     }
 
     /** Under schema-on-read, whether a column of the file has been renamed, or dropped and added again. */
@@ -132,7 +148,8 @@ public final class FileSchema {
                         type instanceof DateLogicalTypeAnnotation || type instanceof TimestampLogicalTypeAnnotation);
     }
 
-    private static boolean hasDefaults(Schema type) {
+    /** Whether a field of this record has a default value other than null. */
+    public static boolean hasDefaults(Schema type) {
         return type.getType() == Schema.Type.RECORD
                 && type.getFields().stream()
                         .map(Schema.Field::defaultVal)

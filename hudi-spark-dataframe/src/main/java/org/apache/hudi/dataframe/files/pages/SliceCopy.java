@@ -60,13 +60,10 @@ public record SliceCopy(Destination to, FileSlice slice, Path path) implements A
         StoragePath copy = file().getPath();
         HoodieStorage disk = HoodieStorageUtils.getStorage(copy, to.table().getStorageConf());
         return PageMergeHandle.merge(
-                        to,
-                        slice.getPartitionPath(),
-                        slice.getFileId(),
-                        slice.getBaseFile().orElse(null),
-                        disk,
-                        copy)
-                .orElseThrow();
+                StoredFile.open(to, disk, copy).orElseThrow(),
+                slice.getPartitionPath(),
+                slice.getFileId(),
+                slice.getBaseFile().orElse(null));
     }
 
     @Override

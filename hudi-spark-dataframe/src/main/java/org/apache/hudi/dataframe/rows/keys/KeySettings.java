@@ -42,11 +42,25 @@ public final class KeySettings implements Serializable {
 
     /** The props are the write's merged options, with the record merger that the user chose. */
     public KeySettings(TypedProperties props) {
+        this(props, !deletes(props) && recordType(props) == HoodieRecordType.SPARK);
+    }
+
+    private KeySettings(TypedProperties props, boolean rowBased) {
         this.props = TypedProperties.copy(props);
         this.outerClass = HoodieSparkKeyGeneratorFactory.getKeyGeneratorClassName(props);
-        String operation = props.getString(DataSourceWriteOptions.OPERATION().key(), "");
-        boolean deletes = WriteOperationType.DELETE.value().equalsIgnoreCase(operation);
-        this.rowBased = !deletes && recordType(props) == HoodieRecordType.SPARK;
+        this.rowBased = rowBased;
+    }
+
+    /** For keys that Hudi prints from Spark's rows, whatever the record merger is. */
+    public static KeySettings forSparkRows(TypedProperties props) {
+        return new KeySettings(props, true);
+    }
+
+    private static boolean deletes(TypedProperties props) {
+        return WriteOperationType.DELETE
+                .value()
+                .equalsIgnoreCase(
+                        props.getString(DataSourceWriteOptions.OPERATION().key(), ""));
     }
 
     private static HoodieRecordType recordType(TypedProperties props) {
@@ -132,7 +146,7 @@ public final class KeySettings implements Serializable {
         return props;
     }
 
-    /** Legacy reads Spark rows and not Avro records under the Spark merger, except to delete. The two differ. */
+    /** Legacy reads Spark rows and not Avro records in a bulk insert, and under the Spark merger except to delete. The two differ. */
     boolean rowBased() {
         return rowBased;
     }

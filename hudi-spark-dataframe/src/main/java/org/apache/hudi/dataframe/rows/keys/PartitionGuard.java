@@ -36,7 +36,12 @@ public final class PartitionGuard {
     private PartitionGuard() {}
 
     /** Whether the table holds a partition. Asked in tasks, and only about a name with a fault. */
-    public interface Stored extends Predicate<String>, Serializable {}
+    public interface Stored extends Predicate<String>, Serializable {
+        /** The folder of a name that is misplaced, or has a spare slash, may be that of another partition. */
+        default boolean excuses(String name, PartitionNames.Fault fault) {
+            return !fault.misplaced() && !List.of(name.split("/", -1)).contains("") && test(name);
+        }
+    }
 
     /** The partition fields, if other values of them always give another path. A formatted time does not. */
     public static Optional<List<String>> fieldsThatNamePaths(KeySettings settings) {
@@ -74,14 +79,9 @@ public final class PartitionGuard {
         Set<String> good = new HashSet<>();
         UDF1<String, Boolean> check = name -> {
             if (!good.contains(name)) {
-                // The folder of such a name may be that of another partition.
-                names.fault(name)
-                        .filter(fault -> fault.misplaced()
-                                || List.of(name.split("/", -1)).contains("")
-                                || !stored.test(name))
-                        .ifPresent(fault -> {
-                            throw names.refusal(name, fault, "a new table");
-                        });
+                names.fault(name).filter(fault -> !stored.excuses(name, fault)).ifPresent(fault -> {
+                    throw names.refusal(name, fault, "a new table");
+                });
                 good.add(name);
             }
             return true;

@@ -7,9 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hudi.dataframe.shim.Catalyst;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.StructType;
 
 /** Finds the columns that options name. */
@@ -27,6 +29,13 @@ public final class Columns {
     public static Function<String, Optional<Expression>> of(StructType row) {
         return name ->
                 ordinal(row, name).map(i -> new BoundReference(i, row.apply(i).dataType(), true));
+    }
+
+    /** Takes some of the columns of a row, by name. */
+    public static UnsafeProjection projection(StructType row, StructType wanted) {
+        return UnsafeProjection.create(Scala.seq(Arrays.stream(wanted.fieldNames())
+                .map(name -> of(row).apply(name).orElseThrow())
+                .toList()));
     }
 
     /** A field named as Hudi names it: a column, then struct fields, with dots between them. */

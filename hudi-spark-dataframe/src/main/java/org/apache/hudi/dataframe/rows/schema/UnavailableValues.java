@@ -44,7 +44,7 @@ public final class UnavailableValues {
         return toUnsafe.apply(new GenericInternalRow(values)).copy();
     }
 
-    private boolean isUnavailable(InternalRow row, int column) {
+    public boolean isUnavailable(InternalRow row, int column) {
         Object value = row.get(column, type.apply(column).dataType());
         return placeholder.equals(value instanceof byte[] bytes ? UTF8String.fromBytes(bytes) : value);
     }

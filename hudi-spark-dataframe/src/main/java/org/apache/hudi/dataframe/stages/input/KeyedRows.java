@@ -58,7 +58,8 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
         QueryExecution query = project(write).queryExecution();
         SparkPlan rows = query.executedPlan();
         if (write.plan().layout().placement() instanceof Layout.InPlace own
-                && own.maxTasks().isPresent()) {
+                && own.maxTasks().isPresent()
+                && !write.plan().shufflesByKey()) {
             rows = new CoalesceExec(own.maxTasks().getAsInt(), rows);
         }
         Tally<Counts> tally = write.ledger().open();
@@ -136,7 +137,11 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
 
     private static Map<BatchColumn, Column> values(Dataset<Row> rows, WritePlan plan) {
         Function<String, Optional<Expression>> columns = Columns.of(Catalyst.output(rows));
-        Column delete = plan.rules().isDelete(columns).map(Catalyst::column).orElse(lit(false));
+        Column delete = plan.rules()
+                .isDelete(columns)
+                .filter(marked -> plan.input().deleteMarkers() == Input.DeleteMarkers.DELETE)
+                .map(Catalyst::column)
+                .orElse(lit(false));
         for (String field : plan.input().neverNull()) {
             Expression refusal = new NullOrdering(field).call(Literal.TrueLiteral(), DataTypes.BooleanType);
             Column missing = Columns.path(columns, field)

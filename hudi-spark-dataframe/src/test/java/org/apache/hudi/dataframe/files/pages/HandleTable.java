@@ -28,6 +28,8 @@ import org.apache.hudi.common.model.HoodieTableType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.plan.PageFormat;
 import org.apache.hudi.dataframe.planning.PageFormats;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
@@ -125,7 +127,15 @@ final class HandleTable {
     }
 
     Destination destination(String instant) {
-        return new Destination(PageFormats.of(config, schema), instant, table);
+        return new Destination(
+                PageFormats.of(
+                        config,
+                        table.getMetaClient().getTableConfig(),
+                        new PageFormats.Content(
+                                schema, config.getInternalSchema(), List.of(), PageFormat.Lists.AS_CONFIGURED)),
+                instant,
+                table,
+                Destination.Purpose.WRITE);
     }
 
     PageMergeHandle create() {
@@ -140,7 +150,7 @@ final class HandleTable {
     WriteStatus createByPages(List<Row> rows) {
         try (PageMergeHandle handle = create()) {
             rows.forEach(row -> handle.append(row.key(), row.data()));
-            return handle.finish();
+            return handle.finish(new Counts());
         }
     }
 
@@ -155,7 +165,7 @@ final class HandleTable {
                     case APPEND -> handle.append(row.key(), row.data());
                 }
             }
-            return handle.finish();
+            return handle.finish(new Counts());
         }
     }
 

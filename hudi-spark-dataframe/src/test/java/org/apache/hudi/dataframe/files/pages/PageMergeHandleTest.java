@@ -22,6 +22,7 @@ import org.apache.hudi.HoodieSparkUtils;
 import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.bloom.BloomFilter;
 import org.apache.hudi.common.util.ParquetUtils;
+import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Change;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Kind;
 import org.apache.hudi.dataframe.files.pages.HandleTable.Row;
@@ -180,7 +181,7 @@ class PageMergeHandleTest {
         try (PageMergeHandle handle = table.merge(SECOND, base)) {
             assertThatThrownBy(() -> handle.update(1, first.key(), first.data()))
                     .hasMessageContainingAll(Refusal.TABLE_CHANGED.tag(), "key 'a' at row 1", "holds key 'b'");
-            assertThatThrownBy(handle::finish).isInstanceOf(IllegalStateException.class);
+            assertThatThrownBy(() -> handle.finish(new Counts())).isInstanceOf(IllegalStateException.class);
         }
         try (PageMergeHandle handle = table.merge("20240103000000000", base)) {
             assertThatThrownBy(() -> handle.delete(1, first.key()))
@@ -224,7 +225,7 @@ class PageMergeHandleTest {
                     handle.append(row.key(), row.data());
                     estimate = i % 100 == 0 ? handle.estimatedBytes() : estimate;
                 }
-                status = handle.finish();
+                status = handle.finish(new Counts());
                 assertThat(estimate).isCloseTo(Files.size(table.file(status)), withinPercentage(5));
             }
         }
