@@ -43,13 +43,14 @@ public final class Parity {
         void run(Table table) throws Exception;
     }
 
-    private record Outcome(Throwable failure, State state) {}
+    private record Outcome(Throwable failure, State state, boolean byStockClient) {}
 
     /** What the methods that come before a step have said about it. */
     private static final class NextStep {
         Writer writer = Writer.NATIVE;
         Consumer<Throwable> refusal;
         Refusal code;
+        boolean handedOver;
         Consumer<Outcome> legacyFault;
     }
 
@@ -118,6 +119,12 @@ public final class Parity {
 
     public Parity byLegacy() {
         next.writer = Writer.LEGACY;
+        return this;
+    }
+
+    /** With the flag on and {@code fallback=fail}, Hudi must run the step: none of its commits may be native. */
+    public Parity handingOver() {
+        next.handedOver = true;
         return this;
     }
 
@@ -215,7 +222,7 @@ public final class Parity {
         }
 
         List<Difference> differences = new ArrayList<>(state.faults);
-        differences.addAll(wrongWriters(writer));
+        differences.addAll(wrongWriters(writer == Writer.NATIVE, plan.handedOver || ours.byStockClient()));
         if (!referenceRetired) {
             List<Difference> failures = Comparison.failures(legacy.failure(), ours.failure());
             differences.addAll(failures);
@@ -287,6 +294,12 @@ public final class Parity {
         return this;
     }
 
+    /** A figure in the summary of the timeline's last commit; see {@link Commit#figure}. */
+    public Parity expectFigure(String name, long value) {
+        assertThat(state.lastCommit().figure(name)).as(afterStep(name)).isEqualTo(value);
+        return this;
+    }
+
     public Parity check(Consumer<State> assertions) {
         assertions.accept(state);
         return this;
@@ -321,19 +334,23 @@ public final class Parity {
         return side.submit(() -> {
             Throwable failure = attempt(step, table);
             return new Outcome(
-                    failure, observer.observe(table, count, stepStarts.get(count - 1), failure != null, filters));
+                    failure,
+                    observer.observe(table, count, stepStarts.get(count - 1), failure != null, filters),
+                    table.gaveStockClient());
         });
     }
 
-    private List<Difference> wrongWriters(Writer writer) {
+    private List<Difference> wrongWriters(boolean flagOn, boolean leftToHudi) {
         List<Difference> wrong = new ArrayList<>();
         for (Commit commit : state.timeline.fresh()) {
-            if (commit.isNative() != (writer == Writer.NATIVE && commit.canBeNative())) {
+            if (commit.isNative() != (flagOn && !leftToHudi && commit.canBeNative())) {
                 wrong.add(new Difference(
                         Kind.WRITER, commit.operation() + (commit.isNative() ? " was" : " was not") + " native"));
-            } else if (commit.isNative()) {
+            } else if (commit.isNative() && commit.tookHudisHandleWithoutReason()) {
+                wrong.add(new Difference(Kind.WRITER, commit.operation() + " took Hudi's handle without a reason"));
+            } else if (commit.isNative() && commit.writesRows()) {
                 UpstreamClaim.noteNativeCommit();
-            } else if (writer == Writer.NATIVE && commit.writesRows()) {
+            } else if (flagOn && commit.writesRows()) {
                 UpstreamClaim.noteHandOver();
             }
         }

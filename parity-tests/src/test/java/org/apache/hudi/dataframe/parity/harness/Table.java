@@ -5,9 +5,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -33,6 +37,7 @@ public final class Table {
     private final String name;
     private final String caseOptions;
     private final Writer writer;
+    private volatile boolean gaveStockClient;
 
     Table(Side side, String name, String caseOptions, Writer writer) {
         this.side = side;
@@ -108,11 +113,25 @@ public final class Table {
                 .build();
     }
 
-    /** A stock client, for table services. The caller closes it. */
+    /** The commit that completed last, for a case that takes no steps. */
+    public Commit lastCommit() {
+        HoodieTimeline commits = metaClient().getCommitsTimeline().filterCompletedInstants();
+        HoodieInstant last = commits.getInstantsOrderedByCompletionTime()
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+        return new Commit(0, last, Uncheck.get(() -> TimelineUtils.getCommitMetadata(last, commits)));
+    }
+
+    /** A stock client, whose table services are Hudi's whatever the flag says. The caller closes it. */
     public SparkRDDWriteClient<?> client(String... options) throws Exception {
+        gaveStockClient = true;
         String schema = Schemas.latest(metaClient()).orElseThrow().toString();
         JavaSparkContext context = JavaSparkContext.fromSparkContext(spark().sparkContext());
         return DataSourceUtils.createHoodieClient(context, schema, path(), name, options(options));
+    }
+
+    boolean gaveStockClient() {
+        return gaveStockClient;
     }
 
     boolean exists() {
