@@ -2,8 +2,10 @@ package org.apache.hudi.dataframe.files;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.hudi.client.WriteStatus;
@@ -40,15 +42,18 @@ public record DataFrameWriteTask(
     }
 
     /**
-     * The rows are new keys, one partition after the other.
+     * The rows are new keys, one run of a partition after the other.
      *
      * @param seed of the files' ids: another for each task, and the same when a task runs again
      */
     public static List<WriteStatus> runInPlace(FileContext files, String seed, Iterator<InternalRow> rows) {
         DataFrameWriteTask task = new DataFrameWriteTask(files);
+        Map<UTF8String, Integer> runs = new HashMap<>();
         for (RowIterator<InternalRow> remaining = RowIterator.of(rows); remaining.hasNext(); ) {
             UTF8String partition = new Change(remaining.peek()).partition().copy();
-            String prefix = UUID.nameUUIDFromBytes((seed + "/" + partition).getBytes(StandardCharsets.UTF_8))
+            String prefix = UUID.nameUUIDFromBytes(
+                            (seed + "/" + runs.merge(partition, 1, Integer::sum) + "/" + partition)
+                                    .getBytes(StandardCharsets.UTF_8))
                     .toString();
             Piece piece = new Piece.NewFiles(partition.toString(), new Piece.Share(0, 0, 0, /* last= */ true, prefix));
             task.write(

@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.routing;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.accounting.Tally;
@@ -22,12 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Stands in for the routing shuffle where each task writes its own rows, and gives them one partition after the other.
- * The rows of the task's first partition pass straight through. Unless they are sorted, any others wait in a sorter, which can spill.
+ * The rows of the task's first partition pass straight through, and so do those of the next while the input is grouped.
+ * Any others wait in a sorter, which can spill.
  */
-public record PartitionRuns(
-        PartitionNames names, PartitionGuard.Stored stored, Layout.Sorting sorting, Tally<Counts> tally)
+public record PartitionRuns(PartitionNames names, PartitionGuard.Stored stored, long groupedRows, Tally<Counts> tally)
         implements RowStage.Step {
+    /** A bulk insert takes its input for grouped after so many rows of one partition. If that comes back, it gets another file. */
+    private static final long LONG_RUN = 20_000;
+
     public static SparkPlan of(WriteContext write, SparkPlan changes, Layout.Sorting sorting) {
+        long groupedRows = sorting != Layout.Sorting.NONE
+                ? 0
+                : write.plan().operation() == WriteOperationType.BULK_INSERT ? LONG_RUN : Long.MAX_VALUE;
         PartitionGuard.Stored stored = NewPartitions.stored(
                 write.plan().commit().config().getBasePath(), write.spark().hadoopConfiguration());
         return new RowStage(
@@ -36,7 +43,7 @@ public record PartitionRuns(
                 new PartitionRuns(
                         NewPartitions.names(write.plan()),
                         stored,
-                        sorting,
+                        groupedRows,
                         write.ledger().open()));
     }
 
@@ -47,6 +54,9 @@ public record PartitionRuns(
             private final Counts counts = new Counts();
             private final RowSorter waiting = Change.sorter();
             private @Nullable Iterator<InternalRow> waited;
+            private boolean grouped = true;
+            private int passing;
+            private long passed;
 
             @Override
             protected @Nullable InternalRow advance() {
@@ -55,9 +65,15 @@ public record PartitionRuns(
                     counts.increment(Count.ROUTED);
                     counts.add(Count.ROUTING_BALANCE, change.checksum());
                     int run = runOf(change.partition());
-                    if (run == 0 || sorting != Layout.Sorting.NONE) {
+                    if (run > passing && grouped && passed >= groupedRows) {
+                        passing = run;
+                        passed = 0;
+                    }
+                    if (run == passing) {
+                        passed++;
                         return change.row();
                     }
+                    grouped = false;
                     change.setRun(run);
                     waiting.add(change.row());
                 }

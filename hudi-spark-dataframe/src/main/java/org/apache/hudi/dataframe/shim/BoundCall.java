@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hudi.DataSourceOptionsHelper;
 import org.apache.hudi.HoodieSparkSqlWriterInternal;
+import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.log.HoodieLogFormat;
 import org.apache.hudi.common.table.read.HoodieFileGroupReader;
@@ -42,6 +43,7 @@ public enum BoundCall {
     READER_OPTIONS(() -> reader("withProps")),
     READER_BY_POSITION(() -> reader("withShouldUseRecordPosition")),
     READER_BUFFER(() -> reader("withRecordBufferLoader")),
+    CONTEXT_BY_POSITION(() -> Methods.find(HoodieReaderContext.class, 1, "setShouldMergeUseRecordPosition")),
     READER_BUILD(() -> Methods.find(READER_BUILDER.method().getReturnType(), 0, "build")),
     LOG_APPEND(() -> Methods.find(HoodieLogFormat.Writer.class, 1, "appendBlock")),
     MERGE_HANDLE(() -> Methods.find(

@@ -12,6 +12,7 @@ import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.SparkFileFormatInternalRowReaderContext;
 import org.apache.hudi.client.utils.SparkInternalSchemaConverter;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
+import org.apache.hudi.common.config.HoodieReaderConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.model.DeleteRecord;
@@ -46,7 +47,13 @@ public record HudiReaders(
     public ClosableIterator<InternalRow> rows(
             FileSlice slice, Schema columns, Schema wanted, HudiMerger.Settings rules, String lastCommit) {
         try {
-            return reader(slice, columns, wanted, rules, lastCommit, FileGroupRecordBufferLoader.createDefault())
+            return reader(
+                            slice,
+                            columns,
+                            wanted,
+                            options(rules, HoodieReaderConfig.REALTIME_PAYLOAD_COMBINE),
+                            lastCommit,
+                            FileGroupRecordBufferLoader.createDefault())
                     .getClosableIterator();
         } catch (IOException e) {
             throw new HoodieIOException("Cannot read file group " + slice.getFileGroupId(), e);
@@ -55,19 +62,27 @@ public record HudiReaders(
 
     /** Reads the slice's logs, and no row of its base file. */
     public LogMerge logs(FileSlice slice, Schema columns, HudiMerger.Settings rules, String lastCommit) {
-        return LogMerge.of(slice, buffers -> reader(slice, columns, columns, rules, lastCommit, buffers));
+        // A reader that is built to merge adds a column of positions, for which it then copies every record of the
+        // logs.
+        TypedProperties unmerged = options(rules, HoodieReaderConfig.REALTIME_SKIP_MERGE);
+        return LogMerge.of(slice, buffers -> reader(slice, columns, columns, unmerged, lastCommit, buffers));
+    }
+
+    private static TypedProperties options(HudiMerger.Settings rules, String mergeType) {
+        TypedProperties options = TypedProperties.copy(rules.props());
+        String memory = HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key();
+        options.setProperty(memory, Long.toString(Math.min(LOG_BYTES, options.getLong(memory, LOG_BYTES))));
+        options.setProperty(HoodieReaderConfig.MERGE_TYPE.key(), mergeType);
+        return options;
     }
 
     private HoodieFileGroupReader<InternalRow> reader(
             FileSlice slice,
             Schema columns,
             Schema wanted,
-            HudiMerger.Settings rules,
+            TypedProperties options,
             String lastCommit,
             FileGroupRecordBufferLoader<InternalRow> buffers) {
-        TypedProperties options = TypedProperties.copy(rules.props());
-        String memory = HoodieMemoryConfig.MAX_MEMORY_FOR_MERGE.key();
-        options.setProperty(memory, Long.toString(Math.min(LOG_BYTES, options.getLong(memory, LOG_BYTES))));
         Object builder = BoundCall.READER_BUILDER.on(null);
         Map.of(
                         BoundCall.READER_CONTEXT, context(columns),

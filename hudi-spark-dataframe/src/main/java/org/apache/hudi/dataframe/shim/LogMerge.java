@@ -11,6 +11,7 @@ import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.hudi.common.config.HoodieReaderConfig;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.engine.HoodieReaderContext;
 import org.apache.hudi.common.engine.RecordContext;
@@ -25,7 +26,6 @@ import org.apache.hudi.common.table.read.HoodieReadStats;
 import org.apache.hudi.common.table.read.buffer.FileGroupRecordBufferLoader;
 import org.apache.hudi.common.table.read.buffer.HoodieFileGroupRecordBuffer;
 import org.apache.hudi.common.table.read.buffer.KeyBasedFileGroupRecordBuffer;
-import org.apache.hudi.common.table.read.buffer.PositionBasedFileGroupRecordBuffer;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
@@ -63,8 +63,6 @@ public final class LogMerge implements AutoCloseable {
             List<String> orderingFields,
             HoodieReadStats stats) {}
 
-    private static final String POSITION = PositionBasedFileGroupRecordBuffer.ROW_INDEX_TEMPORARY_COLUMN_NAME;
-
     private final HoodieFileGroupReader<InternalRow> reader;
 
     /** Null if no log holds rows of the table. */
@@ -73,6 +71,9 @@ public final class LogMerge implements AutoCloseable {
     private LogMerge(Function<FileGroupRecordBufferLoader<InternalRow>, HoodieFileGroupReader<InternalRow>> readers) {
         this.reader =
                 readers.apply((context, storage, split, ordering, table, options, parameters, stats, callback) -> {
+                    options.setProperty(
+                            HoodieReaderConfig.MERGE_TYPE.key(), HoodieReaderConfig.REALTIME_PAYLOAD_COMBINE);
+                    BoundCall.CONTEXT_BY_POSITION.on(context, true);
                     var loaded = FileGroupRecordBufferLoader.<InternalRow>createDefault()
                             .getRecordBuffer(
                                     context, storage, split, ordering, table, options, parameters, stats, callback);
@@ -149,7 +150,8 @@ public final class LogMerge implements AutoCloseable {
         private final HudiSchema schema;
         private final RecordContext<InternalRow> records;
         private final int columns;
-        private final int positionColumn;
+        private final Map<Serializable, BufferedRecord<InternalRow>> logged;
+        private final boolean byPosition;
         private final LongFunction<InternalRow> rows;
         private final PrimitiveIterator.OfLong positions;
         long position;
@@ -163,8 +165,11 @@ public final class LogMerge implements AutoCloseable {
             this.schema = new HudiSchema(logs.context().getSchemaHandler().getRequiredSchema());
             this.records = logs.context().getRecordContext();
             StructType type = Schemas.sparkRow(Schemas.avro(schema.get()));
-            this.positionColumn = List.of(type.fieldNames()).indexOf(POSITION);
-            this.columns = positionColumn < 0 ? type.size() : type.size() - 1;
+            this.columns = type.size();
+            this.logged = logs.buffer().getLogRecords();
+            this.byPosition =
+                    logs.buffer().getBufferType() == HoodieFileGroupRecordBuffer.BufferType.POSITION_BASED_MERGE;
+            BoundCall.CONTEXT_BY_POSITION.on(logs.context(), false);
             if (file.rows() == 0) {
                 this.rows = none -> InternalRow.empty();
                 this.positions = LongStream.empty().iterator();
@@ -176,10 +181,8 @@ public final class LogMerge implements AutoCloseable {
                     || logs.table().getPartialUpdateMode().isPresent()
                     || ((KeyBasedFileGroupRecordBuffer<InternalRow>) logs.buffer()).isPartialMergingEnabled();
             this.rows = file.storedRows(type, column -> combines || key.contains(column) || ordering.contains(column));
-            Map<Serializable, BufferedRecord<InternalRow>> logged =
-                    logs.buffer().getLogRecords();
             long stored = file.rows();
-            if (logs.buffer().getBufferType() == HoodieFileGroupRecordBuffer.BufferType.POSITION_BASED_MERGE) {
+            if (byPosition) {
                 this.positions = logged.keySet().stream()
                         .mapToLong(Long.class::cast)
                         .filter(at -> at < stored)
@@ -218,14 +221,14 @@ public final class LogMerge implements AutoCloseable {
         public InternalRow next() {
             position = positions.nextLong();
             InternalRow row = rows.apply(position);
-            if (positionColumn >= 0) {
-                row.setLong(positionColumn, position);
+            if (byPosition) {
+                // The buffer now looks by key, and so finds what the logs hold for this very copy of it.
+                logged.put(records.getRecordKey(row, schema.get()), logged.remove(position));
             }
             waiting = row;
             return row;
         }
 
-        /** A column of positions may follow the table's, and is not read. */
         InternalRow requireWhole(BufferedRecord<InternalRow> merged) {
             if (merged.getRecord().numFields() < columns) {
                 throw new HoodieException(Refusal.DAMAGED_FILE.message("Cannot compact key " + merged.getRecordKey()
