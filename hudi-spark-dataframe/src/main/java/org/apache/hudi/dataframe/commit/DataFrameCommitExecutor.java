@@ -133,6 +133,10 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         } catch (HoodieWriteConflictException retriable) {
             throw retriable;
         } catch (Exception e) {
+            if (operationType == WriteOperationType.BULK_INSERT) {
+                // Hudi's bulk insert lets Spark's failure through.
+                throw e;
+            }
             throw failedBeforeWriting(e);
         }
     }

@@ -9,10 +9,16 @@ import org.apache.hudi.dataframe.rows.keys.KeySettings;
  * How the user's rows get their keys.
  *
  * @param writerSchema the columns that keys are built from: the evolved table schema, or a delete's own
+ * @param orderingFields by which the rows are compared
  * @param neverNull the fields that no row may leave null, though their columns allow it
  */
 public record Input(
-        Schema writerSchema, KeySettings keySettings, Form form, List<String> neverNull, DeleteMarkers deleteMarkers) {
+        Schema writerSchema,
+        KeySettings keySettings,
+        Form form,
+        List<String> orderingFields,
+        List<String> neverNull,
+        DeleteMarkers deleteMarkers) {
     /** True in the {@link Form#MERGED} rows that a delete clause gives. */
     public static final String DELETE_COLUMN = "_hoodie_merge_delete";
 

@@ -70,6 +70,10 @@ public record MergeRules(
 
     /** A row's ordering value: one field, a struct of several, or null for none. */
     public Expression ordering(Function<String, Optional<Expression>> columns) {
+        return ordering(orderingFields, columns);
+    }
+
+    public static Expression ordering(List<String> orderingFields, Function<String, Optional<Expression>> columns) {
         List<Expression> fields = new ArrayList<>();
         for (String field : orderingFields) {
             fields.add(Columns.path(columns, field)

@@ -31,6 +31,8 @@ public record WritePlan(
         NONE,
         /** The one with the highest ordering value wins whole. */
         LATEST,
+        /** The same, but the earlier row wins a tie, as in Hudi's bulk insert. */
+        FIRST_OF_LATEST,
         /** Their columns are combined, in input order. */
         FOLD,
         /** The same by ordering value, since a placeholder stands for the value of the version just before it. */

@@ -74,6 +74,12 @@ public final class Planner {
                         settings.writerSchema(),
                         settings.keySettings(),
                         settings.form(),
+                        // Hudi's bulk insert knows no merge mode.
+                        settings.loadsSparkRows()
+                                ? table.config().getOrderingFields().stream()
+                                        .map(String::trim)
+                                        .toList()
+                                : rules.orderingFields(),
                         requiredOrdering(settings, table, rules),
                         settings.loadsSparkRows() ? Input.DeleteMarkers.STORED : Input.DeleteMarkers.DELETE),
                 index.scope(),
@@ -106,7 +112,10 @@ public final class Planner {
         if (!settings.deduplicates()) {
             return WritePlan.Dedup.NONE;
         }
-        if (!rules.folds() || settings.deletes() || settings.loadsSparkRows()) {
+        if (settings.loadsSparkRows()) {
+            return WritePlan.Dedup.FIRST_OF_LATEST;
+        }
+        if (!rules.folds() || settings.deletes()) {
             return WritePlan.Dedup.LATEST;
         }
         return rules.unavailableValue() == null ? WritePlan.Dedup.FOLD : WritePlan.Dedup.FOLD_BY_ORDERING;

@@ -39,8 +39,11 @@ public final class Deduplicate {
         if (plan.dedup() == WritePlan.Dedup.NONE) {
             return sorted;
         }
-        boolean folds = plan.dedup() != WritePlan.Dedup.LATEST;
-        Reduction.Rule rule = () -> folds ? new Fold(config, rules, type) : LatestWins.of(rules, type);
+        boolean firstWinsTies = plan.dedup() == WritePlan.Dedup.FIRST_OF_LATEST;
+        boolean folds = plan.dedup() != WritePlan.Dedup.LATEST && !firstWinsTies;
+        Reduction.Rule rule = () -> folds
+                ? new Fold(config, rules, type)
+                : firstWinsTies ? LatestWins.of(rules, type).reversed() : LatestWins.of(rules, type);
         return new RowStage(
                 folds ? "HoodieFold" : "HoodieKeepLatest",
                 sorted,

@@ -18,6 +18,11 @@ record LatestWins(DataType orderingType, EventOrder order) implements BinaryOper
         return new LatestWins(orderingType, new EventOrder(rules, orderingType));
     }
 
+    /** Picks the earlier row of a tie. */
+    BinaryOperator<InternalRow> reversed() {
+        return (earlier, later) -> apply(later, earlier);
+    }
+
     @Override
     public InternalRow apply(InternalRow earlier, InternalRow later) {
         Object value = later.get(BatchColumn.ORDERING.index(), orderingType);

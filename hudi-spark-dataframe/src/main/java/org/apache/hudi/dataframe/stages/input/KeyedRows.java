@@ -18,6 +18,7 @@ import org.apache.hudi.dataframe.accounting.Tally;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.Layout;
 import org.apache.hudi.dataframe.plan.Locator;
+import org.apache.hudi.dataframe.plan.MergeRules;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rows.keys.BucketExpression;
@@ -150,7 +151,7 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
             delete = functions.when(missing, Catalyst.column(refusal)).otherwise(delete);
         }
         Column ordering = plan.changesRows() || plan.dedup() != WritePlan.Dedup.NONE
-                ? Catalyst.column(plan.rules().ordering(columns))
+                ? Catalyst.column(MergeRules.ordering(plan.input().orderingFields(), columns))
                 : lit(null).cast(DataTypes.IntegerType);
         Column data = functions.struct(Arrays.stream(plan.files().dataType().fieldNames())
                 .map(name -> Catalyst.column(columns.apply(name).orElseThrow()))
