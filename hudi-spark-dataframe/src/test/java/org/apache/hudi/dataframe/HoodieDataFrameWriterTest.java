@@ -27,6 +27,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class HoodieDataFrameWriterTest {
     private static final String TYPE = "hoodie.datasource.write.table.type";
     private static final String OPERATION = "hoodie.datasource.write.operation";
+    private static final String HUDIS_HANDLES =
+            "hoodie.avro.write.support.class=org.apache.hudi.dataframe.routing.OwnWriteSupport";
 
     @TempDir
     Path folder;
@@ -35,12 +37,14 @@ class HoodieDataFrameWriterTest {
     @CsvSource({
         "COPY_ON_WRITE, SIMPLE, hoodie.embed.timeline.server, 2, 0, 0",
         "COPY_ON_WRITE, BUCKET, hoodie.metadata.enable, 2, 0, 0",
-        "COPY_ON_WRITE, BLOOM, hoodie.table.cdc.enabled, 0, 2, 0",
+        "COPY_ON_WRITE, BLOOM, hoodie.table.cdc.enabled, 2, 0, 0",
+        "COPY_ON_WRITE, BLOOM, " + HUDIS_HANDLES + ", 0, 2, 0",
         "COPY_ON_WRITE, BLOOM, hoodie.bloom.index.prune.by.ranges, 2, 0, 0",
         "COPY_ON_WRITE, GLOBAL_BLOOM, hoodie.bloom.index.prune.by.ranges, 2, 0, 0",
         "MERGE_ON_READ, SIMPLE, hoodie.metadata.enable, 1, 0, 1"
     })
-    void upsertsEachFileItsWay(String type, String index, String switchedOn, int byPage, int byHudi, int logs) {
+    void upsertsEachFileItsWay(String type, String index, String setting, int byPage, int byHudi, int logs) {
+        String[] option = option(setting);
         TestTable table = new TestTable(
                 folder,
                 "hoodie.datasource.write.table.type",
@@ -49,8 +53,8 @@ class HoodieDataFrameWriterTest {
                 index,
                 "hoodie.bucket.index.num.buckets",
                 "1",
-                switchedOn,
-                "true");
+                option[0],
+                option[1]);
         table.write("(1,'a',5,'old'), (2,'a',5,'old'), (3,'b',5,'old'), (4,'b',5,'old')");
         table.write(
                 "(1,'a',6,'first'), (1,'a',6,'new'), (2,'a',4,'late'), (3,'b',5,'tie'), (5,'a',1,'added'), (6,'c',1,'added')");
@@ -64,7 +68,7 @@ class HoodieDataFrameWriterTest {
                         .map(key -> (int) table.figure(key)))
                 .containsExactly(byPage, byHudi, logs);
         assertThat(table.summary().path("hudiHandleReason").asText())
-                .isEqualTo(byHudi == 0 ? "" : HudiHandle.CHANGE_CAPTURE.name());
+                .isEqualTo(byHudi == 0 ? "" : HudiHandle.WRITE_SUPPORT.name());
     }
 
     @ParameterizedTest
@@ -121,16 +125,16 @@ class HoodieDataFrameWriterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"COPY_ON_WRITE, false, false", "COPY_ON_WRITE, true, true", "MERGE_ON_READ, true, false"})
-    void partitionValuesWithSpareSlashesKeepTheirRows(String type, String timelineServer, String changeCapture) {
-        TestTable table = new TestTable(
-                folder,
-                TYPE,
-                type,
-                "hoodie.embed.timeline.server",
-                timelineServer,
-                "hoodie.table.cdc.enabled",
-                changeCapture);
+    @CsvSource({
+        "COPY_ON_WRITE, false, hoodie.table.cdc.enabled=false",
+        "COPY_ON_WRITE, true, hoodie.table.cdc.enabled",
+        "COPY_ON_WRITE, true, " + HUDIS_HANDLES,
+        "MERGE_ON_READ, true, hoodie.table.cdc.enabled=false"
+    })
+    void partitionValuesWithSpareSlashesKeepTheirRows(String type, String timelineServer, String setting) {
+        String[] option = option(setting);
+        TestTable table =
+                new TestTable(folder, TYPE, type, "hoodie.embed.timeline.server", timelineServer, option[0], option[1]);
 
         // Only the legacy writer starts such partitions.
         table.write(
@@ -240,5 +244,10 @@ class HoodieDataFrameWriterTest {
                         .filterCompletedInstants()
                         .countInstants())
                 .isEqualTo(1);
+    }
+
+    /** A key alone is switched on. */
+    private static String[] option(String setting) {
+        return (setting.contains("=") ? setting : setting + "=true").split("=", 2);
     }
 }

@@ -52,8 +52,10 @@ class SwitchTest {
     @Test
     void aFallbackWarnsOnceAndAHandOverNotAtAll() {
         TestTable table = new TestTable(folder);
-        assertThat(warnings(() -> table.write(ROW, "hoodie.datasource.write.operation", "bulk_insert")))
+        assertThat(warnings(() -> table.write(
+                        ROW, "hoodie.datasource.write.operation", "bulk_insert", "hoodie.index.type", "INMEMORY")))
                 .isEmpty();
+        assertThat(table.lastCommitIsNative()).isFalse();
 
         String keys = "hoodie.storage.layout.partitioner.class";
         assertThat(warnings(() -> table.write("(1,'a',2,'new')", keys, " ", DataFrameOptions.FALLBACK, "legacy")))

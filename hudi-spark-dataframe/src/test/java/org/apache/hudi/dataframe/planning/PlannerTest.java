@@ -113,12 +113,12 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
     @CsvSource({
         "hoodie.parquet.compression.codec, zstd,",
         "hoodie.table.base.file.format, ORC, ORC",
-        "hoodie.table.cdc.enabled, true, CHANGE_CAPTURE",
+        "hoodie.table.cdc.enabled, true,",
         "hoodie.avro.write.support.class, com.example.Support, WRITE_SUPPORT",
         "parquet.crypto.factory.class, com.example.Keys, ENCRYPTION",
         "parquet.bloom.filter.enabled#v, true, PARQUET_BLOOM_FILTER",
-        "hoodie.datasource.write.payload.class, org.apache.hudi.common.model.PartialUpdateAvroPayload, PAYLOAD",
-        "hoodie.table.partial.update.mode, IGNORE_DEFAULTS, PARTIAL_UPDATE",
+        "hoodie.datasource.write.payload.class, org.apache.hudi.common.model.PartialUpdateAvroPayload,",
+        "hoodie.table.partial.update.mode, IGNORE_DEFAULTS,",
         "hoodie.combine.before.upsert, false, REPEATED_KEYS",
         "hoodie.write.merge.handle.class, org.apache.hudi.io.HoodieWriteMergeHandle, OLD_MERGE_HANDLE"
     })
@@ -155,7 +155,6 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
 
     @ParameterizedTest
     @CsvSource({
-        "Append, bulk_insert, NO_RECORD_RDD, operation=bulk_insert",
         "Append, delete_partition, NO_RECORD_RDD, operation=delete_partition",
         "Ignore, upsert, WRITES_NOTHING, Ignore",
         "ErrorIfExists, upsert, WRITES_NOTHING, ErrorIfExists"
@@ -167,6 +166,23 @@ MERGE_ON_READ | BUCKET                    | insert           | ts | PARTITION | 
         Decision decision = decide(mode, COLUMNS, Map.of("hoodie.datasource.write.operation", operation));
 
         assertThat(((Decision.HandedOver) decision).reason().toString()).contains(code.tag(), named);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hoodie.bulkinsert.user.defined.partitioner.class, com.example.Partitioner",
+        "hoodie.parquet.spark.row.write.support.class, com.example.Support",
+        "hoodie.datasource.write.insert.drop.duplicates, true",
+        "hoodie.index.type, INMEMORY"
+    })
+    void aBulkInsertThatCannotBeNativeStaysHudis(String option, String value) throws IOException {
+        createTable(TestSpark.session(), HoodieTableType.COPY_ON_WRITE, "ts", Map.of());
+
+        Decision decision = decide(
+                SaveMode.Append, COLUMNS, Map.of("hoodie.datasource.write.operation", "bulk_insert", option, value));
+
+        assertThat(((Decision.HandedOver) decision).reason().toString())
+                .contains(Handover.STAYS_BULK_INSERT.tag(), option + "=" + value);
     }
 
     @Test

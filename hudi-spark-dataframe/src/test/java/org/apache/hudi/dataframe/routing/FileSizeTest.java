@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.HoodieWriteStat;
 import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.TestTable;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.parquet.hadoop.ParquetOutputFormat;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FileSizeTest {
     private static final long TARGET = 1 << 20;
     private static final String HOT = "if(id % 5 < 4, 'hot', string(id % 3))";
+    private static final String[] OWN_SUPPORT = {"hoodie.avro.write.support.class", OwnWriteSupport.class.getName()};
 
     @TempDir
     Path folder;
@@ -89,10 +92,9 @@ class FileSizeTest {
     void filesThatHudisHandlesWriteHaveTheSizeToo() {
         SparkSession session = TestSpark.session();
         TestTable table = table(session, "metadata");
-        String[] ownSupport = {"hoodie.avro.write.support.class", OwnWriteSupport.class.getName()};
 
-        assertSized(table.write(rows(session, 0, 120_000, 2, 3), ownSupport));
-        assertSized(table.write(rows(session, 1_000_000, 12_000, 20, 1), ownSupport));
+        assertSized(table.write(rows(session, 0, 120_000, 2, 3), OWN_SUPPORT));
+        assertSized(table.write(rows(session, 1_000_000, 12_000, 20, 1), OWN_SUPPORT));
 
         assertThat(table.figure("filesMergedByHudi")).isPositive();
         assertThat(table.figure("pagesRewritten")).isZero();
@@ -110,7 +112,7 @@ class FileSizeTest {
                 .union(session.range(1_000_000, 1_040_000, 1, 20)
                         .selectExpr("id", "'blank' p", "1 ts", "repeat('x', 1280) v"));
 
-        TestTable table = table(session, "metadata").write(rows, "hoodie.table.cdc.enabled", "true");
+        TestTable table = table(session, "metadata").write(rows, OWN_SUPPORT);
 
         List<Long> sizes = table.lastCommit().getPartitionToWriteStats().get("noise").stream()
                 .map(HoodieWriteStat::getFileSizeInBytes)
@@ -125,11 +127,14 @@ class FileSizeTest {
     @Test
     void aSampleThatOnlyHudisHandleCanEncodeDoesNotFailTheWrite() {
         SparkSession session = TestSpark.session();
-        TestTable table = table(session, "metadata")
-                .write(
-                        rows(session, 0, 10, 1, 1).selectExpr("*", "array(1, null) list"),
-                        "hoodie.table.cdc.enabled",
-                        "true");
+        TestTable table = table(session, "metadata");
+        Configuration hadoop = session.sparkContext().hadoopConfiguration();
+        hadoop.setBoolean(ParquetOutputFormat.BLOOM_FILTER_ENABLED, true);
+        try {
+            table.write(rows(session, 0, 10, 1, 1).selectExpr("*", "array(1, null) list"));
+        } finally {
+            hadoop.unset(ParquetOutputFormat.BLOOM_FILTER_ENABLED);
+        }
 
         assertThat(table.read().selectExpr("string(list)").collectAsList())
                 .hasSize(10)

@@ -9,13 +9,18 @@ import static org.apache.hudi.dataframe.parity.harness.Options.INSERT;
 import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
 import static org.apache.hudi.dataframe.parity.harness.Options.NO_PADDING;
 import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
+import static org.apache.hudi.dataframe.parity.harness.Options.PARTIAL_UPDATES;
 import static org.apache.hudi.dataframe.parity.harness.Options.PARTITIONED_RECORD_INDEX;
 import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
 import static org.apache.hudi.dataframe.parity.harness.Options.ROWS_MOVE;
 import static org.apache.hudi.dataframe.parity.harness.Options.ROWS_STAY;
 import static org.apache.hudi.dataframe.parity.harness.Options.TIMELINE_SERVER;
+import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
+import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_9;
 import static org.apache.hudi.dataframe.parity.harness.Options.key;
+import static org.apache.hudi.dataframe.parity.harness.Options.partition;
 import static org.apache.hudi.dataframe.parity.harness.Options.secondaryIndex;
+import static org.apache.hudi.dataframe.parity.harness.Parity.bareTable;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -200,5 +205,24 @@ class LegacyFaultsTest {
                 .unless(Release.SPARK_4)
                 .write(rows(columns, "(1,'a',array(named_struct('c',7)))"))
                 .expect("id,a", "1,[(7)]", "2,[(2),(3)]");
+    }
+
+    @Variants({VERSION_8, VERSION_8 + MOR, VERSION_9})
+    void ignoresALateDeleteUnderThePartialUpdatePayload(String variant) {
+        String columns = "id int, p string, ts long, _hoodie_is_deleted boolean";
+        table(ORDERED, PARTIAL_UPDATES, variant)
+                .write(rows(columns, "(1,'a',5,false), (2,'a',5,false)"))
+                .whereLegacyLeaves("id", "2", "3")
+                .unless(variant.equals(VERSION_9))
+                .write(rows(columns, "(1,'a',4,true), (3,'a',1,false)"))
+                .expect("id", "1", "2", "3");
+    }
+
+    @Test
+    void generatesUniqueKeysInABulkInsertThatJoinsTasks() {
+        bareTable(partition("p"), "hoodie.bulkinsert.sort.mode=PARTITION_SORT;hoodie.bulkinsert.shuffle.parallelism=1")
+                .whereLegacyLeaves("_key", "1_0_0", "1_0_0")
+                .write(rows("(1,'a',1,'one'), (2,'a',1,'two')").inPartitions(2))
+                .expect("_key", "1_0_0", "1_1_0");
     }
 }

@@ -18,6 +18,7 @@ import static org.apache.hudi.dataframe.parity.harness.Parity.table;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.parity.results.Summary;
 import org.apache.hudi.dataframe.reasons.Fallback;
 
 /** Which version of a row wins, and what marks a delete. */
@@ -87,6 +88,7 @@ class MergeModesTest {
         table(ORDERED, type, PAYLOAD + "OverwriteNonDefaultsWithLatestAvroPayload")
                 .write(rows(columns, "(1,'a',5,'x1','y1'), (2,'a',5,'x1','y1')"))
                 .write(rows(columns, "(1,'a',4,null,'y2'), (2,'a',6,'x2',null)"))
+                .check(Summary::byPages)
                 .expect("id,x,y", "1,x1,y2", "2,x2,y1");
     }
 

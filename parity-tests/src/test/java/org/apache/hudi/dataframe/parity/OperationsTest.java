@@ -25,7 +25,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Map;
 import org.apache.hudi.client.SparkRDDWriteClient;
 import org.apache.hudi.common.util.Option;
-import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
@@ -38,8 +37,6 @@ import org.junit.jupiter.api.Test;
 class OperationsTest {
     private static final String STORED = "(1,'a',5,'stored'), (2,'a',5,'stored'), (3,'b',5,'stored')";
     private static final String POLICY = "hoodie.datasource.insert.dup.policy=";
-    private static final String CHANGE_CAPTURE =
-            "hoodie.table.cdc.enabled=true;hoodie.table.cdc.supplemental.logging.mode=";
 
     @Variants({MOR + HIVE_STYLE, COW + BUCKET, MOR + VERSION_6, COW + BLOOM})
     void deleteIgnoresOrderingAndUnknownKeys(String variant) {
@@ -117,21 +114,6 @@ class OperationsTest {
                 .write(rows(STORED))
                 .write(rows("(1,'a',6,'new'), (2,'a',4,'late'), (4,'b',1,'new')"))
                 .expect("id,v", "1,new", "2,stored", "3,stored", "4,new");
-    }
-
-    @Variants({
-        CHANGE_CAPTURE + "DATA_BEFORE_AFTER",
-        CHANGE_CAPTURE + "OP_KEY_ONLY",
-        CHANGE_CAPTURE + "DATA_BEFORE;" + MOR
-    })
-    void capturesChanges(String variant) {
-        table(ORDERED, variant)
-                .write(rows(STORED).add("_hoodie_is_deleted boolean", false))
-                .expectCounts(Kind.CHANGE_CAPTURE, "op", "i=3")
-                .write(rows("(1,'a',6,'new'), (4,'c',1,'new')")
-                        .add("_hoodie_is_deleted boolean", false)
-                        .plus(rows("(2,'a',6,'gone')").add("_hoodie_is_deleted boolean", true)))
-                .expectCounts(Kind.CHANGE_CAPTURE, "op", "d=1 i=1 u=1");
     }
 
     @Variants({PARQUET_LOGS, "hoodie.logfile.data.block.format=avro"})

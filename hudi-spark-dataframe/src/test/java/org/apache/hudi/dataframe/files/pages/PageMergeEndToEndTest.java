@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that pass back and forth between Hudi's writers and the page merge. */
 class PageMergeEndToEndTest {
@@ -52,9 +51,10 @@ class PageMergeEndToEndTest {
 
     @Tag("wide")
     @ParameterizedTest
-    @ValueSource(strings = {"false", "true"})
-    void theLegacyWriterFindsAndMergesRowsInAMergedInsert(String insertedNatively) throws IOException {
-        handBackToLegacy(DataFrameOptions.ENABLE, insertedNatively, OPERATION, "insert");
+    @CsvSource({"false, insert", "true, insert", "true, bulk_insert"})
+    void theLegacyWriterFindsAndMergesRowsInAMergedInsert(String insertedNatively, String operation)
+            throws IOException {
+        handBackToLegacy(DataFrameOptions.ENABLE, insertedNatively, OPERATION, operation);
     }
 
     /** The bloom index would insert a second copy of any key that the filter or the key range had lost. */

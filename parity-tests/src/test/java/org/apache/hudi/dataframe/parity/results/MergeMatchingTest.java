@@ -41,6 +41,33 @@ class MergeMatchingTest {
                 .expect("id,v", "1,star", "1,star");
     }
 
+    @Variants({"cow", "mor"})
+    void withoutAnOrderingFieldTheLastSourceRowOfAKeyWins(String type) {
+        String repeated = "(1,'z','a'), (4,'z','a'), (5,'z','c'), (1,'last','a'), (4,'last','a'), (5,'last','c')";
+        tableOf(type, "v string", ROWS)
+                .sql(merge(repeated, UPSERT))
+                .expectByPages()
+                .expect("id,v", "1,last", "2,two", "3,three", "4,last", "5,last")
+                .sql(merge(
+                        "(1,'gone','a'), (2,'set','a'), (6,'z','a'), (1,'back','a'), (2,'gone','a'), (6,'last','a')",
+                        " WHEN MATCHED AND s.v = 'gone' THEN DELETE" + UPSERT))
+                .expectByPages()
+                .expect("id,v", "1,back", "3,three", "4,last", "5,last", "6,last");
+    }
+
+    @Wide
+    @Variants({"cow", "mor"})
+    void theLastSourceRowIsThatOfTheLastTask(String type) {
+        tableOf(type, "v string", ROWS)
+                .sql(
+                        "MERGE INTO $table t USING (SELECT int(id % 2 * 3 + 1) id, string(id) v, 'a' p FROM range(0, 100, 1, 5)) s ON t.id = s.id"
+                                + UPSERT)
+                .expectByPages()
+                .expect("id,v", "1,98", "2,two", "3,three", "4,99")
+                .sql(merge("(1,'known','a'), (7,'first','a'), (7,'second','a')", " WHEN NOT MATCHED THEN INSERT *"))
+                .expectWhere("id in (1, 7)", "v", "98", "first", "second");
+    }
+
     @Test
     void everyTermAndClauseCounts() {
         UserTable table = tableOf("cow", "v string", ROWS);

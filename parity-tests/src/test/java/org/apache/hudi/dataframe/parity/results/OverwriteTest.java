@@ -51,7 +51,8 @@ class OverwriteTest {
         writeOldTable();
         Dataset<Row> bad = table.spark().sql(BAD_ROWS);
 
-        for (String way : List.of("", GENERATED_KEYS, Options.BULK_INSERT, FALLS_BACK)) {
+        for (String way :
+                List.of("", GENERATED_KEYS, Options.BULK_INSERT, FALLS_BACK, FALLS_BACK + Options.BULK_INSERT)) {
             changesNothing(() -> overwrite(bad, way), "a bad row");
         }
         changesNothing(
@@ -197,7 +198,7 @@ class OverwriteTest {
         changesNothing(() -> table.sql(refused), Fallback.INDEX_TYPE.tag());
         changesNothing(() -> table.sql(create.formatted("") + bad), "a bad row");
         // This setting leaves the rows to Hudi's bulk insert, which has written the first when it meets the second.
-        changesNothing(() -> table.sql(create.formatted(", hoodie.bulkinsert.sort.mode = 'NONE'") + bad), "a bad row");
+        changesNothing(() -> table.sql(create.formatted(", hoodie.index.type = 'INMEMORY'") + bad), "a bad row");
     }
 
     private void writeOldTable() throws IOException {

@@ -61,6 +61,16 @@ class PartitionValuesTest {
         expectRoundTrip(new UserTable(options), HARMLESS);
     }
 
+    @Wide
+    @Variants({"", HIVE_STYLE + NO_METADATA, URL_ENCODED + "hoodie.bulkinsert.sort.mode=PARTITION_SORT"})
+    void anUpsertFindsTheOddValuesOfABulkInsert(String options) {
+        new UserTable(options)
+                .write(batch(HARMLESS, "old"), Options.BULK_INSERT)
+                .expectByPages()
+                .write(batch(HARMLESS, "new"))
+                .expect("p,v", HARMLESS.stream().map(value -> value + ",new").toArray(String[]::new));
+    }
+
     @Test
     void anEscapeAfterASlashIsRefusedWhereTheReaderWouldDecodeIt() {
         List<String> value = List.of("k/a%20b");
@@ -106,6 +116,13 @@ class PartitionValuesTest {
         UserTable table = new UserTable(NO_METADATA).write(rows("(1,'a',1,'v'), (2,'x/y/z',1,'v')"));
         expectRefusal(() -> table.write(rows("(3,'a/b',1,'v')")), "a/b", ENCODING);
         expectRefusal(() -> table.write(rows("(3,'x',1,'v')")), "x", ENCODING);
+        expectRefusal(
+                () -> table.write(
+                        rows("(3,'a/b',1,'v')"),
+                        Options.BULK_INSERT,
+                        "hoodie.bulkinsert.sort.mode=PARTITION_PATH_REPARTITION"),
+                "a/b",
+                ENCODING);
         expectRefusal(() -> table.write(rows("(3,'n',1,'v'), (4,'n/m',1,'v')")), "n/m", ENCODING);
         table.write(rows("(3,'x/w',1,'v'), (4,'ab',1,'v')")).expect("id,p", "1,a", "2,x/y/z", "3,x/w", "4,ab");
     }
@@ -193,9 +210,17 @@ class PartitionValuesTest {
                 .expectWhere("p = 'a=b'", "id,v", "1,new", "3,new");
     }
 
-    @Test
-    void bulkInsertIsRefusedAlike() {
-        UserTable table = new UserTable(NO_METADATA)
+    /** With an index in memory, Hudi runs the bulk insert. */
+    @Variants(
+            always = 2,
+            value = {
+                NO_METADATA,
+                NO_METADATA + "hoodie.index.type=INMEMORY",
+                "",
+                "hoodie.bulkinsert.sort.mode=GLOBAL_SORT"
+            })
+    void bulkInsertIsRefusedAlike(String options) {
+        UserTable table = new UserTable(options)
                 .write(rows("(1,'a=b',1,'v')"), UserTable.LEGACY)
                 .write(rows("(2,'a=b',1,'v'), (3,'c',1,'v')"), Options.BULK_INSERT);
         for (SaveMode mode : List.of(SaveMode.Append, SaveMode.Overwrite)) {

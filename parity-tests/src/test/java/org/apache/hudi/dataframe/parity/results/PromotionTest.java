@@ -9,8 +9,11 @@ import static org.apache.hudi.dataframe.parity.harness.Options.INSERT_OVERWRITE;
 import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
 import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
 import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
+import static org.apache.hudi.dataframe.parity.harness.Options.SPARK_RECORDS;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_6;
 import static org.apache.hudi.dataframe.parity.harness.Options.VERSION_8;
+import static org.apache.hudi.dataframe.parity.harness.Options.WRITE;
+import static org.apache.hudi.dataframe.parity.results.UserTable.LEAN;
 import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -56,7 +59,59 @@ class PromotionTest {
                 .expectWhere("n = '9' and d > 1", "id", "1", "2");
     }
 
-    @Variants({INSERT_OVERWRITE, INSERT})
+    /** Each plain column is named after its two types. */
+    @Variants({COW, MOR, COW + "hoodie.parquet.dictionary.enabled=false;" + SPARK_RECORDS})
+    void everyPromotionOfAColumnOrOfAValueInsideOne(String variant) {
+        String before =
+                "id int, p string, il int, if int, id_ int, `is` int, lf long, ld long, ls long, fd float, fs float, ds double, "
+                        + " l array<int>, m map<string,float>, s array<struct<n:long,t:string>>";
+        String after =
+                "id int, p string, il long, if float, id_ double, `is` string, lf float, ld double, ls string, fd double, fs string, ds string, "
+                        + " l array<string>, m map<string,double>, s array<struct<n:double,t:string>>";
+        String nulls = ",null".repeat(13) + ")";
+        new UserTable(LEAN, variant)
+                .write(rows(
+                        before,
+                        "(1,'a',-1,2,3,-4,5,6,7,1.1,2.2,3.3,array(1,2),map('k',1.1,'n',null),array((1,'t'),(null,'u'))), (2,'a'"
+                                + nulls))
+                .write(rows(after, "(3,'b'" + nulls))
+                .expectByPages()
+                .expect(
+                        "id,il,if,id_,is,lf,ld,ls,fd,fs,ds,l,m,s",
+                        "1,-1,2.0,3.0,-4,5.0,6.0,7,1.1,2.2,3.3,[1,2],{k:1.1,n:null},[(1.0,t),(null,u)]",
+                        "2" + ",null".repeat(13),
+                        "3" + ",null".repeat(13));
+    }
+
+    @Wide
+    @Variants({COW, MOR})
+    void thePromotionsThatNeedSchemaOnRead(String type) {
+        String options = "hoodie.schema.on.read.enable=true;" + WRITE + "reconcile.schema=true";
+        new UserTable(LEAN, type, options)
+                .write(rows("id int, p string, i int, f double, d decimal(5,2)", "(1,'a',1,2.5,3.25)"))
+                .write(rows("id int, p string, i decimal(12,2), f decimal(12,2), d string", "(2,'b',0.25,0.25,'text')"))
+                .expectByPages()
+                .expect("i,f,d", "1.00,2.50,3.25", "0.25,0.25,text");
+    }
+
+    /** The stored type, the new one, and a value that would change. */
+    @Wide
+    @Variants({
+        "array<int>|array<float>|array(1,16777217)",
+        "struct<n:long>|struct<n:double>|struct(9007199254740993)",
+        "map<string,long>|map<string,float>|map('k',16777217)"
+    })
+    void aValueThatWouldChangeIsRefusedWhereverItLies(String variant) {
+        String[] values = variant.split("\\|", -1);
+        UserTable table =
+                new UserTable(LEAN).write(rows("id int, p string, c " + values[0], "(1,'a'," + values[2] + ")"));
+
+        assertThatThrownBy(() -> table.write(rows("id int, p string, c " + values[1], "(2,'b',null)")))
+                .hasStackTraceContaining(Refusal.BAD_VALUE.tag());
+        table.expect("id", "1");
+    }
+
+    @Variants({INSERT_OVERWRITE, INSERT, BULK_INSERT, BULK_INSERT + MOR + "hoodie.bulkinsert.sort.mode=GLOBAL_SORT"})
     void otherOperationsConvertTheFilesThatTheyLeave(String operation) {
         new UserTable()
                 .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"))
@@ -83,6 +138,9 @@ class PromotionTest {
         assertThatThrownBy(() -> table.write(rows("id double, p string, n long", "(1,'a',1)")))
                 .hasMessageContainingAll(Refusal.TYPE_CHANGE.tag(), "column 'id' from int to double");
         assertThatThrownBy(() -> table.write(rows("id int, p string, n double", "(2,'b',0.5)"), BULK_INSERT))
+                .hasStackTraceContaining(Refusal.BAD_VALUE.tag());
+        assertThatThrownBy(() -> table.write(
+                        rows("id int, p string, n double", "(2,'b',0.5)"), BULK_INSERT, "hoodie.index.type=INMEMORY"))
                 .hasMessageContainingAll(Refusal.TYPE_CHANGE.tag(), "column 'n' from bigint to double");
         table.expect("id,n", "1,9007199254740993");
     }
@@ -90,7 +148,8 @@ class PromotionTest {
     @Wide
     @Test
     void aTableWhoseFilesCannotBeConvertedRefusesThePromotion() {
-        UserTable table = new UserTable("hoodie.table.cdc.enabled=true")
+        UserTable table = new UserTable(
+                        MOR, "hoodie.table.cdc.enabled=true;hoodie.table.cdc.supplemental.logging.mode=OP_KEY_ONLY")
                 .write(rows("id int, p string, d decimal(10,2)", "(1,'a',1.23)"));
         assertThatThrownBy(() -> table.write(rows("id int, p string, d decimal(11,3)", "(2,'a',0.001)")))
                 .hasStackTraceContaining(Refusal.TYPE_CHANGE.tag())

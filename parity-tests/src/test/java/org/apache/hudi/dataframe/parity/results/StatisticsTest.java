@@ -40,6 +40,7 @@ import org.junit.jupiter.api.Test;
 /** Filters find their rows through the statistics of files and partitions. */
 class StatisticsTest {
     private static final String CHANGE_CAPTURE = "hoodie.table.cdc.enabled=true;";
+    private static final String HUDIS_MERGE = "hoodie.combine.before.upsert=false;";
 
     /** Each column's name, its value in rows 1 to 3, and a plain value that is none of them. */
     private static final List<List<String>> COLUMNS = List.of(
@@ -97,6 +98,8 @@ class StatisticsTest {
                 MOR + VERSION_6,
                 MOR + VERSION_8 + SPARK_RECORDS,
                 COW + CHANGE_CAPTURE,
+                COW + HUDIS_MERGE,
+                COW + ORDERED + PARTIAL_UPDATES + VERSION_8,
                 MOR + ORDERED + PARTIAL_UPDATES
             })
     void oddValuesInUpdates(String options) {
@@ -119,9 +122,10 @@ class StatisticsTest {
         findsOddRows(table);
     }
 
-    @Test
-    void oddValuesInABulkInsert() {
-        UserTable table = table(BULK_INSERT);
+    /** With an index in memory, Hudi runs the bulk insert. */
+    @Variants({"", "hoodie.index.type=INMEMORY", MOR + VERSION_8 + "hoodie.bulkinsert.sort.mode=GLOBAL_SORT"})
+    void oddValuesInABulkInsert(String options) {
+        UserTable table = table(BULK_INSERT + options);
         write(table, row(1, "a", 1), row(2, "a", 2), row(3, "a", 3), row(4, "b", 4));
         findsOddRows(table);
     }
@@ -291,7 +295,14 @@ class StatisticsTest {
 
     @Variants(
             always = 2,
-            value = {COW, COW + CHANGE_CAPTURE, MOR, MOR + CHANGE_CAPTURE, COW + PARTIAL_UPDATES + ORDERED})
+            value = {
+                COW,
+                COW + HUDIS_MERGE,
+                COW + CHANGE_CAPTURE,
+                MOR,
+                MOR + CHANGE_CAPTURE,
+                COW + PARTIAL_UPDATES + ORDERED
+            })
     void sequenceNumbersAreUnique(String options) {
         UserTable table = table(options + "hoodie.metadata.enable=false");
         String rows = "select id, string(id %% 12) p, 1 ts from range(%d)";

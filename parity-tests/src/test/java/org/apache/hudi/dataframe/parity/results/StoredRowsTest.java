@@ -26,6 +26,9 @@ import org.junit.jupiter.api.Test;
 /** Which stored rows a change reaches, where key and ordering value alone do not say. */
 class StoredRowsTest {
     private static final String CHANGE_CAPTURE = "hoodie.table.cdc.enabled=true;";
+    /** The query works out the rest of such a change from base files alone, so the table is bound to Hudi's handles. */
+    private static final String CAPTURE_IN_LOGS = MOR + CHANGE_CAPTURE + "hoodie.table.cdc.supplemental.logging.mode=";
+
     private static final String COMPACT_NOW = "hoodie.compact.inline.max.delta.commits=1;";
     private static final String ONE_BUCKET = BUCKET + "hoodie.bucket.index.num.buckets=1;";
 
@@ -49,7 +52,9 @@ class StoredRowsTest {
         MOR + VERSION_6,
         COW + BUCKET,
         MOR + GLOBAL_SIMPLE + ROWS_STAY,
-        COW + "hoodie.combine.before.upsert=false;"
+        COW + "hoodie.combine.before.upsert=false;",
+        COW + PARTIAL_UPDATES,
+        COW + PARTIAL_UPDATES + VERSION_8
     })
     void anUpsertOrDeleteReachesEveryCopyOfItsKey(String variant) {
         new UserTable(ORDERED, variant)
@@ -134,9 +139,9 @@ class StoredRowsTest {
                 .containsExactlyInAnyOrder("1,0001-01-01", "2,0002-01-01");
     }
 
-    @Variants({COW, MOR})
-    void whatChangeCaptureCannotRecordIsRefused(String variant) {
-        UserTable table = new UserTable(ORDERED, CHANGE_CAPTURE, variant)
+    @Variants({"OP_KEY_ONLY", "DATA_BEFORE"})
+    void whatChangeCaptureCannotRecordIsRefused(String mode) {
+        UserTable table = new UserTable(ORDERED, CAPTURE_IN_LOGS + mode)
                 .write(rows("(1,'a',5,'first'), (1,'a',5,'second'), (2,'a',5,'other')"), INSERT)
                 .register();
         assertThatThrownBy(() -> table.sql("delete from $table where v = 'second'"))
@@ -161,7 +166,7 @@ class StoredRowsTest {
 
     @Test
     void aDeletedRowThatChangeCaptureWouldBringBackIsRefused() {
-        UserTable table = new UserTable(ORDERED, CHANGE_CAPTURE, MOR)
+        UserTable table = new UserTable(ORDERED, CAPTURE_IN_LOGS + "DATA_BEFORE")
                 .write(rows("(1,'a',50,'deleted'), (2,'a',50,'kept')"))
                 .write(rows("(1,'a',0,'')"), DELETE);
 

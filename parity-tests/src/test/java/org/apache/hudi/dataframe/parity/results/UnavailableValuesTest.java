@@ -23,7 +23,8 @@ class UnavailableValuesTest {
                 .write(changes("(1,1,'one'), (2,1,'two'), (3,1,'three'), (4,1,'four')"))
                 .write(changes(
                         "(1,2,$), (2,2,'edited'), (2,3,$), (3,2,'edited'), (4,2,'first'), (4,4,$), (4,3,'edited')"))
-                .write(changes("(3,3,$)"));
+                .write(changes("(3,3,$), (1,1,'late')"))
+                .expectByPages();
         assertThat(UserTable.text(
                         table.read().selectExpr("id", "_event_lsn lsn", "note", "string(body) body"),
                         "id,lsn,note,body"))

@@ -7,7 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.table.timeline.TimelineUtils;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Rows;
@@ -23,6 +27,10 @@ import org.apache.spark.sql.SparkSession;
 public final class UserTable {
     /** As an option of one write, sends it to the legacy writer. */
     public static final String LEGACY = Options.WRITE + "dataframe.path.enable=false;";
+
+    /** Takes out fixed costs, for a case that is about neither the metadata table nor markers. */
+    public static final String LEAN =
+            "hoodie.metadata.enable=false;hoodie.embed.timeline.server=false;hoodie.index.bloom.num_entries=200;";
 
     private static final AtomicInteger TABLES = new AtomicInteger();
 
@@ -114,5 +122,21 @@ public final class UserTable {
                         spark.sparkContext().hadoopConfiguration()))
                 .setBasePath(path())
                 .build();
+    }
+
+    public HoodieCommitMetadata lastCommit() {
+        HoodieTimeline commits = metaClient().getCommitsTimeline().filterCompletedInstants();
+        return Failable.get(
+                () -> TimelineUtils.getCommitMetadata(commits.lastInstant().get(), commits));
+    }
+
+    /** Of the last commit, which must be native. */
+    public Summary summary() {
+        return Summary.of(lastCommit()).orElseThrow(() -> new AssertionError("The last commit is not native"));
+    }
+
+    public UserTable expectByPages() {
+        summary().expectByPages();
+        return this;
     }
 }

@@ -12,6 +12,7 @@ import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
+import org.apache.hudi.dataframe.parity.results.Summary;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
@@ -164,7 +165,9 @@ class MergeIntoTest {
     void tableWithoutAnOrderingField(String type) {
         filled(type, "primaryKey='id'")
                 .sql(merge("(1,1,'new','a'), (4,1,'four','a')", UPSERT))
+                .check(Summary::byPages)
                 .sql(merge("(1,1,'gone','a'), (2,1,'new','a'), (5,1,'five','a')", CHANGES))
+                .check(Summary::byPages)
                 .sql(merge("(6,1,'six','c')", "WHEN NOT MATCHED THEN INSERT *"))
                 .expect("id,v", "2,new", "3,three", "4,four", "5,five", "6,six")
                 .whereLegacyLeaves("id,v", "2,new", "2,again", "3,three", "4,four", "5,five", "6,six")

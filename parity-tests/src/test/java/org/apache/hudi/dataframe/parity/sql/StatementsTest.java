@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Release;
@@ -116,7 +117,7 @@ class StatementsTest {
                 .sql("SELECT * FROM VALUES (1,'one','a'), (1,'again','a') AS s(id, v, p)")
                 .write()
                 .format("hudi")
-                .options(table.options(table.isReference() ? AS_INSERT : ""))
+                .options(table.options())
                 .option("primaryKey", "id")
                 .option("type", type)
                 .partitionBy("p")
@@ -125,21 +126,16 @@ class StatementsTest {
         Parity.bareTable().step(save).step(save).expectCounts("id,v", "1,again=2 1,one=2");
     }
 
-    @Wide
-    @Variants({"cow", "mor"})
-    void createAsSelectLeavesTheRowsOfABulkInsert(String type) {
-        Parity ours = Parity.bareTable()
-                .withoutLegacy()
-                .sql(AS_SELECT.formatted(type))
-                .expectActions(type.equals("cow") ? "step 1 commit INSERT" : "step 1 deltacommit INSERT");
-        Parity stock = Parity.bareTable().withoutLegacy().byLegacy().sql(AS_SELECT.formatted(type));
-        assertThat(ours.state().snapshot().text("_key,_path,id,v,p"))
-                .containsExactlyInAnyOrderElementsOf(stock.state().snapshot().text("_key,_path,id,v,p"));
-        assertThat(ours.state().snapshot().schema())
-                .isEqualTo(stock.state().snapshot().schema());
-        Parity.bareTable("hoodie.bulkinsert.sort.mode=GLOBAL_SORT")
-                .sql(AS_SELECT.formatted(type))
-                .expectCount(3);
+    @Variants({"cow|", "mor|", "cow|hoodie.bulkinsert.sort.mode=GLOBAL_SORT", "mor|" + Options.BUCKET})
+    void createAsSelectIsABulkInsert(String variant) {
+        String[] values = variant.split("\\|", -1);
+        Parity.bareTable(values[1])
+                .sql("CREATE TABLE $table USING hudi PARTITIONED BY (day, n) LOCATION '$path' TBLPROPERTIES (type='"
+                        + values[0] + "', primaryKey='at,d')"
+                        + " AS SELECT timestamp_micros(1700000000123456 + id * 1000) at, 1.50 d, array(id, null) l, id = 1 _hoodie_is_deleted,"
+                        + " date'2024-01-02' day, nullif(id, 0) n FROM range(2)")
+                .check(state -> assertThat(state.lastCommit().operation()).isEqualTo(WriteOperationType.BULK_INSERT))
+                .expect("l,n", "[0,null],null", "[1,null],1");
     }
 
     @Test
@@ -149,7 +145,7 @@ class StatementsTest {
         assertThatThrownBy(() ->
                         table.sql(AS_SELECT.formatted("cow").replace("SELECT *", "SELECT nullif(id, 2) id, v, p")))
                 .hasStackTraceContaining(Refusal.BAD_KEY.tag())
-                .hasStackTraceContaining("field: \"id\"");
+                .hasStackTraceContaining("Field: \"id\"");
         assertThat(table.directory()).doesNotExist();
         assertThat(table.spark().catalog().tableExists(table.name())).isFalse();
     }
@@ -192,11 +188,9 @@ class StatementsTest {
             assertThat(Path.of(table.path() + "_new")).doesNotExist();
             assertThat(explain(table, merge("(1,6,'new','a')", "WHEN NOT MATCHED BY SOURCE THEN DELETE")))
                     .contains("Refused: ", "with WHEN NOT MATCHED BY SOURCE", Refusal.UNSUPPORTED_MERGE.tag());
-            String sorted =
-                    create.replace("primaryKey='id'", "primaryKey='id', hoodie.bulkinsert.sort.mode='GLOBAL_SORT'");
-            assertThat(explain(table, sorted))
-                    .contains("Left to Hudi: "
-                            + Handover.STAYS_BULK_INSERT.of("hoodie.bulkinsert.sort.mode=GLOBAL_SORT"));
+            String inMemory = create.replace("primaryKey='id'", "primaryKey='id', hoodie.index.type='INMEMORY'");
+            assertThat(explain(table, inMemory))
+                    .contains("Left to Hudi: ", "hoodie.index.type=INMEMORY", Handover.STAYS_BULK_INSERT.tag());
         });
         parity.with("hoodie.index.type=INMEMORY")
                 .step(table -> assertThat(explain(table, "DELETE FROM $table"))

@@ -63,6 +63,7 @@ class ColumnTypesTest {
     @Upstream(cow = "testWriteSmallPrecisionDecimalTable")
     void updatesShortDecimalsThatABulkInsertWrote(String records) {
         tripTable(records)
+                .byLegacy()
                 .overwrite(trips(0, 5).add("amount decimal(8,4)", new BigDecimal("2090.0000")), BULK_INSERT)
                 .write(trips(0, 5).add("amount decimal(8,4)", new BigDecimal("3090.0000")))
                 .expectCounts("amount", "3090.0000=5");

@@ -59,7 +59,7 @@ class TableCreationTest {
     }
 
     @Variants({"6", "8", "9"})
-    @Upstream(cow = "testTableVersionDuringTableCreation", leftToHudi = "bulk_insert")
+    @Upstream(cow = "testTableVersionDuringTableCreation")
     void createsAKeylessTableOfTheVersionAskedFor(String version) {
         bareTable("hoodie.write.auto.upgrade=" + version.equals("8"), "hoodie.write.table.version=" + version)
                 .step(table ->
@@ -192,7 +192,7 @@ class TableCreationTest {
 
     @Wide
     @Test
-    @Upstream(cow = "testSaveAsTableInDifferentModes", leftToHudi = "bulk_insert")
+    @Upstream(cow = "testSaveAsTableInDifferentModes")
     void savesAsATableInEachMode() {
         tripTable()
                 .step(saveAsTable(trips(0, 5), SaveMode.Append))
@@ -203,8 +203,6 @@ class TableCreationTest {
                 .expectCount(11)
                 .refusing(AnalysisException.class, "already exists")
                 .step(saveAsTable(trips(18, 26), SaveMode.ErrorIfExists))
-                // Overwriting a folder that holds a table stays Hudi's bulk insert.
-                .byLegacy()
                 .step(saveAsTable(trips(26, 35), SaveMode.Overwrite))
                 .expectCount(9);
     }
