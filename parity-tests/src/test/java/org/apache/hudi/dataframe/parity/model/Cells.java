@@ -29,6 +29,12 @@ record Cells(Map<String, Object> values) {
         return new Cells(changed);
     }
 
+    Cells filledFrom(Cells other) {
+        Map<String, Object> filled = new LinkedHashMap<>(other.values);
+        filled.putAll(values);
+        return new Cells(filled);
+    }
+
     @Nullable
     Object key() {
         return get(Schema.KEY);

@@ -15,7 +15,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** What a step works with: its actor's session, and the table as it is before the step. */
-record Client(RealTable table, Actor actor, SparkSession spark, Settings settings, Schema schema) {
+record Client(RealTable table, Actor actor, SparkSession spark, Settings settings, Schema schema, Tuning tuning) {
     Dataset<Row> frame(List<Cells> rows) {
         return frame(schema, rows);
     }
@@ -26,6 +26,7 @@ record Client(RealTable table, Actor actor, SparkSession spark, Settings setting
 
     Map<String, String> options() {
         Map<String, String> options = settings.tableOptions();
+        options.putAll(tuning.options());
         options.put("hoodie.table.name", table.name());
         options.put("path", table.path());
         return options;

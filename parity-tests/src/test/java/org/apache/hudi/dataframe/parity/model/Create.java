@@ -40,6 +40,11 @@ record Create(Way way, @Override List<Cells> rows) implements Step {
     }
 
     @Override
+    public boolean isBulkInsert() {
+        return way == Way.CREATE_AS_SELECT;
+    }
+
+    @Override
     public String toString() {
         return "create by " + way;
     }

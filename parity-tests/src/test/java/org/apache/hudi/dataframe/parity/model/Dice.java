@@ -20,14 +20,16 @@ final class Dice {
     private static final int ORDERING_VALUES = 4;
 
     private final SplittableRandom random;
+    private final SplittableRandom spare;
     private final Model model;
 
     Dice(long seed, Model model) {
-        this(new SplittableRandom(seed), model);
+        this(new SplittableRandom(seed), new SplittableRandom(~seed), model);
     }
 
-    private Dice(SplittableRandom random, Model model) {
+    private Dice(SplittableRandom random, SplittableRandom spare, Model model) {
         this.random = random;
+        this.spare = spare;
         this.model = model;
     }
 
@@ -37,11 +39,16 @@ final class Dice {
 
     /** Dice whose throws leave the later ones of these dice as they are, however many they are. */
     Dice split() {
-        return new Dice(random.split(), model);
+        return on(model);
     }
 
     Dice on(Model other) {
-        return new Dice(random.split(), other);
+        return new Dice(random.split(), spare.split(), other);
+    }
+
+    /** Dice that cost these no throw at all. A new choice is made with them, so that known seeds keep their rows. */
+    Dice aside() {
+        return new Dice(spare.nextLong(), model);
     }
 
     boolean oneIn(int times) {

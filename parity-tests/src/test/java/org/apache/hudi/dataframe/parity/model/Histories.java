@@ -70,7 +70,10 @@ final class Histories {
                         Combinators.combine(traits)
                                 .as(chosen -> chosen.stream()
                                         .flatMap(Optional::stream)
-                                        .collect(toSet())))
+                                        .collect(toSet())),
+                        Arbitraries.frequency(Stream.of(Settings.Capture.values())
+                                .map(capture -> Tuple.of(capture == Settings.Capture.OFF ? 5 : 1, capture))
+                                .toList()))
                 .as(Settings::new);
     }
 
@@ -125,7 +128,8 @@ final class Histories {
                 && !last.replacesTheTable()
                 && !(last.step() instanceof Upgrade
                         || last.step() instanceof Rollback
-                        || last.step() instanceof Service);
+                        || last.step() instanceof Service
+                        || last.step() instanceof Clean);
     }
 
     private static History.Event event(List<History.Event> earlier, Actor actor, Step step, Dice dice) {
@@ -138,7 +142,9 @@ final class Histories {
             after = before.next();
             refusal = Optional.of(refused.mentions());
         }
-        History.Event unchecked = new History.Event(actor, step, before, after, refusal, List.of(), Optional.empty());
+        Tuning tuning = actor == Actor.LEGACY ? Tuning.NONE : Tuning.of(step, dice.aside());
+        History.Event unchecked =
+                new History.Event(actor, step, tuning, before, after, refusal, List.of(), Optional.empty(), false);
         KnownFaults faults = new KnownFaults(
                 Stream.concat(earlier.stream(), Stream.of(unchecked)).toList());
         Dice checks = dice.on(after);
@@ -146,11 +152,13 @@ final class Histories {
         return new History.Event(
                 actor,
                 step,
+                tuning,
                 before,
                 after,
                 refusal,
                 filters(checks, faults),
-                Optional.of(from).filter(faults::allowsIncrementalFrom));
+                Optional.of(from).filter(faults::allowsIncrementalFrom),
+                faults.allowsChangeQuery());
     }
 
     /**

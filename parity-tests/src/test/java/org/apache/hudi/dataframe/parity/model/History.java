@@ -11,15 +11,18 @@ record History(long seed, Settings settings, List<Event> events) {
      * @param refusal texts that the step's failure must hold, if it must fail
      * @param filters the filtered queries to run after the step
      * @param incrementalFrom the first step whose changes an incremental query then asks for
+     * @param queriesChanges whether a change capture query then asks for this step
      */
     record Event(
             Actor actor,
             Step step,
+            Tuning tuning,
             Model before,
             Model after,
             Optional<List<String>> refusal,
             List<Condition> filters,
-            Optional<Integer> incrementalFrom) {
+            Optional<Integer> incrementalFrom,
+            boolean queriesChanges) {
 
         boolean isNative() {
             return actor != Actor.LEGACY && !step.isHandedOver();
@@ -34,7 +37,8 @@ record History(long seed, Settings settings, List<Event> events) {
         }
 
         String title() {
-            return after.step() + ". " + actor + ": " + step + (refusal.isPresent() ? " (must be refused)" : "");
+            return after.step() + ". " + actor + ": " + step + tuning
+                    + (refusal.isPresent() ? " (must be refused)" : "");
         }
 
         @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.util.ClusteringUtils;
+import org.apache.hudi.common.util.CompactionUtils;
 import org.apache.hudi.dataframe.parity.harness.Commit;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.spark.sql.Dataset;
@@ -25,17 +29,20 @@ final class Judge {
     private static final String COMMIT_TIME = "_hoodie_commit_time";
     private static final String SEQUENCE_NUMBER = "_hoodie_commit_seqno";
     private static final String RECORD_KEY = "_hoodie_record_key";
+    private static final String SUMMARY = "hoodie.dataframe.write.summary";
     private static final Set<WriteOperationType> SERVICES =
             Set.of(WriteOperationType.COMPACT, WriteOperationType.CLUSTER);
 
     private final RealTable table;
+    private final Set<WriteOperationType> nativeOperations = EnumSet.noneOf(WriteOperationType.class);
     private List<Cells> lastScan = List.of();
 
     private Judge(RealTable table) {
         this.table = table;
     }
 
-    static void replay(History history) {
+    /** Returns the operations that were committed natively. */
+    static Set<WriteOperationType> replay(History history) {
         try (RealTable table = new RealTable(history.settings())) {
             Judge judge = new Judge(table);
             for (History.Event event : history.events()) {
@@ -45,11 +52,12 @@ final class Judge {
                     throw new AssertionError("Step " + event.title() + "\n" + failure, failure);
                 }
             }
+            return judge.nativeOperations;
         }
     }
 
     private void take(History.Event event) throws Exception {
-        Client client = table.begin(event.actor(), event.before());
+        Client client = table.begin(event.actor(), event.before(), event.tuning());
         if (event.refusal().isPresent()) {
             Throwable failure = catchThrowable(() -> event.step().run(client));
             for (String mention : event.refusal().get()) {
@@ -58,22 +66,45 @@ final class Judge {
         } else {
             event.step().run(client);
         }
-        checkCommits(event);
+        List<Commit> commits = table.commitsOf(event.after().step());
+        checkCommits(event, commits);
         Dataset<Row> snapshot = table.reader().load(table.path());
         checkFullScan(event, snapshot);
         event.filters().forEach(filter -> checkFilter(event.after(), snapshot, filter));
         event.incrementalFrom().ifPresent(step -> checkIncremental(event.after(), step));
+        if (event.queriesChanges() && !commits.isEmpty()) {
+            CapturedChanges.check(table, event);
+        }
+        commits.stream().filter(Commit::isNative).map(Commit::operation).forEach(nativeOperations::add);
     }
 
-    private void checkCommits(History.Event event) {
-        List<Commit> writes = table.commitsOf(event.after().step()).stream()
+    private void checkCommits(History.Event event, List<Commit> commits) {
+        List<Commit> writes = commits.stream()
                 .filter(commit -> !SERVICES.contains(commit.operation()))
                 .toList();
         assertThat(writes)
                 .as("commits")
-                .hasSizeLessThanOrEqualTo(event.refusal().isPresent() ? 0 : 1);
-        writes.forEach(
-                commit -> assertThat(commit.isNative()).as("the native summary").isEqualTo(event.isNative()));
+                .hasSizeLessThanOrEqualTo(event.refusal().isPresent() || event.step() instanceof Service ? 0 : 1);
+        // The compaction with which Hudi begins an upgrade is its own.
+        for (Commit commit : event.step() instanceof Upgrade ? writes : commits) {
+            assertThat(commit.isNative())
+                    .as("the native summary of %s", commit.operation())
+                    .isEqualTo(event.isNative());
+            if (commit.isNative() && !event.after().settings().isBoundToLogs()) {
+                assertThat(commit.metadata().getMetadata(SUMMARY))
+                        .as("the summary")
+                        .doesNotContain("hudiHandleReason");
+            }
+        }
+        if (event.step() instanceof Service) {
+            HoodieTableMetaClient meta = table.metaClient();
+            assertThat(CompactionUtils.getAllPendingCompactionPlans(meta))
+                    .as("pending compactions")
+                    .isEmpty();
+            assertThat(ClusteringUtils.getAllPendingClusteringPlans(meta))
+                    .as("pending clusterings")
+                    .isEmpty();
+        }
         assertThat(table.metaClient().getTableConfig().getTableVersion().versionCode())
                 .as("the table version")
                 .isEqualTo(event.after().settings().version());

@@ -30,6 +30,8 @@ record KnownFaults(List<History.Event> earlier) {
     boolean allows(History.Event event) {
         return !undefined(event)
                 && !mayNeedCompaction(event)
+                && !mayNeedABaseFile(event)
+                && !fallsBack(event)
                 && (earlier.isEmpty() || !strandsAFailedWrite(event.step()))
                 && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
@@ -98,7 +100,27 @@ record KnownFaults(List<History.Event> earlier) {
             return false;
         }
         // It also needs the files of its commits, which cleaning deletes.
-        return earlier.stream().skip(step).noneMatch(event -> event.step() == Service.CLEANING);
+        return earlier.stream().skip(step).noneMatch(event -> event.step() instanceof Clean);
+    }
+
+    /** Whether a change capture query may ask for the last step. */
+    boolean allowsChangeQuery() {
+        History.Event last = earlier.get(earlier.size() - 1);
+        Model before = last.before();
+        Settings settings = before.settings();
+        // Hudi's reader finds the images of a change by its key.
+        if (settings.capture() == Settings.Capture.OFF
+                || !last.isNative()
+                || last.replacesTheTable()
+                || holdsAKeyTwice(before)
+                || holdsAKeyTwice(last.after())) {
+            return false;
+        }
+        // It works out a log's changes itself. For that it needs a base file, and it takes every logged delete for a
+        // change.
+        return !settings.mergeOnRead()
+                || (settings.index() != Settings.Index.BUCKET
+                        && last.step().rows().stream().noneMatch(row -> isLate(before, row)));
     }
 
     /** Steps to which neither SQL nor Hudi's manual gives one meaning. */
@@ -108,26 +130,42 @@ record KnownFaults(List<History.Event> earlier) {
         boolean onePlace = settings.index().isGlobal() || settings.index().isRecordIndex();
         // A bucket of a merge-on-read table takes inserts into its log, where they act as upserts.
         boolean logsInserts = settings.mergeOnRead() && settings.index() == Settings.Index.BUCKET;
-        // Logs, and the files of Hudi's row writer, can hold a null in a list, where other files refuse it.
+        // Logs, and the files of bulk inserts and services, can hold a null in a list, where other files refuse it.
         boolean mayTakeNull = event.step() instanceof FailingWrite failing
                 && failing.cause() == FailingWrite.Cause.NULL_IN_A_LIST
                 && failing.write().operation() == Write.Operation.UPSERT
                 && (settings.mergeOnRead()
                         || earlier.stream()
                                 .anyMatch(other -> !other.isNative()
-                                        || (other.step() instanceof Create create
-                                                && create.way() == Create.Way.CREATE_AS_SELECT)));
-        // Hudi's bulk insert gives a bucket a second file group, which stops every later write.
-        boolean splitsBucket = settings.index() == Settings.Index.BUCKET
-                && event.step() instanceof Write write
-                && write.operation() == Write.Operation.BULK_INSERT;
+                                        || other.step().isBulkInsert()
+                                        || other.step() instanceof Service
+                                        || !other.tuning().equals(Tuning.NONE)));
         return mayTakeNull
-                || splitsBucket
+                || (settings.has(Settings.Trait.PARTIAL_UPDATES) && foldsInNoSetWay(event))
                 || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
                         && event.step().rows().stream().anyMatch(row -> followsANewerMarker(event.before(), row)))
                 || (event.step() instanceof OverwriteFromItself overwrite
                         && !overwrite.kept().terms().stream().allMatch(this::allows));
+    }
+
+    /**
+     * Hudi folds the versions of a key in any order, which shows when there are three, as with a late row in a log. Its
+     * mergers also differ on a late delete marker, and on whether a late row that fills no null gives a new commit time.
+     */
+    private static boolean foldsInNoSetWay(History.Event event) {
+        Model before = event.before();
+        List<Cells> rows = event.step().rows();
+        return rows.stream().anyMatch(row -> {
+            List<Cells> versions =
+                    rows.stream().filter(other -> before.sameRecord(row, other)).toList();
+            boolean marked = versions.stream().anyMatch(Cells::isDeleteMarker);
+            return versions.size() > (marked ? 1 : 2)
+                    || before.copiesOf(row).stream()
+                            .anyMatch(copy -> before.isLate(row, copy)
+                                    && (before.settings().mergeOnRead()
+                                            || before.combined(copy, row).equals(copy)));
+        });
     }
 
     /** A delete marker in a log beats later rows with a lower ordering value, but only until it is compacted. */
@@ -144,9 +182,12 @@ record KnownFaults(List<History.Event> earlier) {
         Settings settings = before.settings();
         // It refuses to roll back a commit once the metadata table has compacted it.
         if (step instanceof Rollback) {
-            return before.step() > STEPS_BEFORE_METADATA_COMPACTION;
+            long services = earlier.stream()
+                    .filter(other -> other.tuning().inline().isPresent())
+                    .count();
+            return before.step() + services > STEPS_BEFORE_METADATA_COMPACTION;
         }
-        if (step == Service.CLEANING || step instanceof AddColumn) {
+        if (step instanceof Clean || step instanceof AddColumn) {
             return false;
         }
         // Its overwrite deletes the table first, its sink ends the JVM on a failure, and its promotions change values.
@@ -161,6 +202,17 @@ record KnownFaults(List<History.Event> earlier) {
                 && step.rows().stream()
                         .anyMatch(row -> before.copiesOf(row).isEmpty()
                                 && earlier.stream().anyMatch(other -> isLate(other.after(), row)))) {
+            return true;
+        }
+        // Its bulk insert gives a bucket a second file group, which stops every later write.
+        if (settings.index() == Settings.Index.BUCKET && step.isBulkInsert()) {
+            return true;
+        }
+        // Under partial updates it ignores a null that a statement assigns, and fills a row in from a deleted one in a
+        // log.
+        if (settings.has(Settings.Trait.PARTIAL_UPDATES)
+                && (step instanceof Update
+                        || (settings.mergeOnRead() && step.rows().stream().anyMatch(row -> returns(before, row))))) {
             return true;
         }
         // It changes one copy of a key that is stored twice.
@@ -183,7 +235,9 @@ record KnownFaults(List<History.Event> earlier) {
                         || !merge.update().equals(Optional.of(Merge.When.ALWAYS))
                         || !merge.assigned().isEmpty()
                         || !merge.inserts()
-                        || merge.reversedFields())) {
+                        || merge.reversedFields()
+                        || merge.rows().stream().map(Cells::key).distinct().count()
+                                < merge.rows().size())) {
             return true;
         }
         // It throws on the policies for known keys under a global index, and misses the keys in a bucket's log.
@@ -233,7 +287,9 @@ record KnownFaults(List<History.Event> earlier) {
                 || (last.step() instanceof FailingWrite failing
                         && Set.of(FailingWrite.Cause.NULL_IN_A_LIST, FailingWrite.Cause.VETO_BEFORE_THE_COMMIT)
                                 .contains(failing.cause()));
-        return last.refusal().isPresent() && wroteFiles && (next instanceof Service || next instanceof AddColumn);
+        return last.refusal().isPresent()
+                && wroteFiles
+                && (next instanceof Service || next instanceof Clean || next instanceof AddColumn);
     }
 
     /** At version 6 Hudi derives the record index from base files, so whether these are refused depends on the logs. */
@@ -244,10 +300,36 @@ record KnownFaults(List<History.Event> earlier) {
                 && settings.index().isRecordIndex()
                 && ((event.step() instanceof Evolve evolve
                                 && event.before().schema().names().contains(evolve.column()))
-                        || (event.step() instanceof Update update
-                                && update.assignments().stream()
-                                        .anyMatch(assignment ->
-                                                assignment.column().equals(Schema.ORDERING))));
+                        || (event.step() instanceof Update update && assignsOrdering(update)));
+    }
+
+    /** The manual has these refused on a table that is bound to its logs, if they meet a stored file. */
+    private boolean mayNeedABaseFile(History.Event event) {
+        Model before = event.before();
+        Step step = event.step();
+        return before.settings().isBoundToLogs()
+                && (holdsAKeyTwice(event.after())
+                        || (step instanceof Evolve evolve
+                                && before.schema().names().contains(evolve.column()))
+                        || (step instanceof Update update
+                                && (before.settings().has(Settings.Trait.PARTIAL_UPDATES) || assignsOrdering(update)))
+                        || step.rows().stream().anyMatch(row -> returns(before, row)));
+    }
+
+    private static boolean fallsBack(History.Event event) {
+        return event.step() instanceof Merge && event.before().settings().has(Settings.Trait.PARTIAL_UPDATES);
+    }
+
+    private static boolean assignsOrdering(Update update) {
+        return update.assignments().stream()
+                .anyMatch(assignment -> assignment.column().equals(Schema.ORDERING));
+    }
+
+    /** Whether the row's key was stored once, and is not now. */
+    private boolean returns(Model before, Cells row) {
+        return before.copiesOf(row).isEmpty()
+                && earlier.stream()
+                        .anyMatch(other -> !other.after().copiesOf(row).isEmpty());
     }
 
     private boolean wasPromoted(String column) {

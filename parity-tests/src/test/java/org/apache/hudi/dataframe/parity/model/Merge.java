@@ -37,6 +37,10 @@ record Merge(
         }
     }
 
+    Merge withRows(List<Cells> source) {
+        return new Merge(source, onPartition, delete, update, assigned, inserts, reversedFields);
+    }
+
     boolean deletes(Cells source, Cells target) {
         return delete.filter(when -> when.holds(source, target)).isPresent();
     }

@@ -82,14 +82,27 @@ final class Model {
         return settings.ordered() && incoming.ordering() < earlier.ordering();
     }
 
-    /** The row of each record that counts in an upsert: the latest, and of those the last. */
-    List<Cells> latest(List<Cells> batch) {
+    /** What two versions of a record leave: the later one, under partial updates with the other's values for its nulls. */
+    Cells combined(Cells earlier, Cells incoming) {
+        boolean late = isLate(incoming, earlier);
+        Cells winner = late ? earlier : incoming;
+        Cells loser = late ? incoming : earlier;
+        return settings.has(Settings.Trait.PARTIAL_UPDATES) && !winner.isDeleteMarker() && !loser.isDeleteMarker()
+                ? winner.filledFrom(loser)
+                : winner;
+    }
+
+    /** The one row of each record that counts in an upsert. */
+    private List<Cells> latest(List<Cells> batch) {
         List<Cells> latest = new ArrayList<>();
         for (Cells row : batch) {
-            if (latest.stream().noneMatch(other -> sameRecord(row, other) && isLate(row, other))) {
-                latest.removeIf(other -> sameRecord(row, other));
-                latest.add(row);
-            }
+            Cells counting = latest.stream()
+                    .filter(other -> sameRecord(row, other))
+                    .findFirst()
+                    .map(other -> combined(other, row))
+                    .orElse(row);
+            latest.removeIf(other -> sameRecord(row, other));
+            latest.add(counting);
         }
         return latest;
     }
@@ -122,7 +135,10 @@ final class Model {
             } else if (row.isDeleteMarker()) {
                 delete(copy -> sameRecord(copy, row) && !isLate(row, copy));
             } else {
-                update(copy -> sameRecord(copy, row) && !isLate(row, copy), copy -> row);
+                update(
+                        copy -> sameRecord(copy, row)
+                                && (!isLate(row, copy) || !combined(copy, row).equals(copy)),
+                        copy -> combined(copy, row));
             }
         }
     }
@@ -144,9 +160,9 @@ final class Model {
         stored.replaceAll(copy -> where.test(copy.row()) ? new Stored(change.apply(copy.row()), step) : copy);
     }
 
-    /** The source has each key once. An update with a lower ordering value is ignored; a delete never is. */
+    /** The source is first reduced as in an upsert. An update with a lower ordering value is ignored; a delete never is. */
     void merge(Merge merge) {
-        for (Cells source : merge.rows()) {
+        for (Cells source : latest(merge.rows())) {
             Predicate<Cells> matches = target -> Objects.equals(target.key(), source.key())
                     && (!merge.onPartition() || samePartition(target, source));
             if (rows().stream().noneMatch(matches)) {

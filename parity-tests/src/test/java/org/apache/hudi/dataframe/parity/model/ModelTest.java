@@ -41,6 +41,7 @@ class ModelTest {
             PropertyExecutionResult result = property.execute();
             if (result.status() == PropertyExecutionResult.Status.SUCCESSFUL) {
                 run.requireNoFailure();
+                run.requireCoverage();
             }
             return result;
         }

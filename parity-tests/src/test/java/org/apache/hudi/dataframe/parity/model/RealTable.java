@@ -29,6 +29,7 @@ final class RealTable implements AutoCloseable {
     private final Path home = SharedSpark.folder(name);
     private final Map<Actor, SparkSession> sessions = new EnumMap<>(Actor.class);
     private final List<String> stepStarts = new ArrayList<>();
+    private Tuning inSession = Tuning.NONE;
     private @Nullable Schema inCatalog;
 
     RealTable(Settings settings) {
@@ -74,7 +75,9 @@ final class RealTable implements AutoCloseable {
     }
 
     /** Begins the next step, on a table that the model describes. */
-    Client begin(Actor actor, Model before) {
+    Client begin(Actor actor, Model before, Tuning tuning) {
+        sessions.values().forEach(session -> inSession.options().keySet().forEach(session.conf()::unset));
+        inSession = tuning;
         if (actor == Actor.SECOND_SESSION) {
             register(before.schema());
             // The first session now remembers these files, unless it knows older ones, which may have been cleaned.
@@ -83,13 +86,14 @@ final class RealTable implements AutoCloseable {
         stepStarts.add(HoodieInstantTimeGenerator.getCurrentInstantTimeStr());
         SparkSession session = session(actor);
         before.settings().writerOptions().forEach(session.conf()::set);
+        tuning.options().forEach(session.conf()::set);
         if (actor != Actor.LEGACY) {
             session.conf().unset(KnownFaults.CALENDAR_IN_READ);
         } else if (inCatalog != null) {
             // Legacy's statements act on the files that their session remembers.
             session.catalog().refreshTable(name);
         }
-        return new Client(this, actor, session, before.settings(), before.schema());
+        return new Client(this, actor, session, before.settings(), before.schema(), tuning);
     }
 
     /** Makes the catalog show these columns. A write to the path does not tell it of new ones. */

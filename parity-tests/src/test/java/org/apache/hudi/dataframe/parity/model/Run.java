@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.hudi.common.model.WriteOperationType;
 
 /**
  * Which histories a property replays, and what it does about a failure.
@@ -22,6 +25,7 @@ final class Run {
     private final List<Long> seeds;
     private final int shrinkingReplays = Integer.getInteger("model.shrink", 20);
     private final List<Long> failed = new ArrayList<>();
+    private final Set<WriteOperationType> nativeOperations = EnumSet.noneOf(WriteOperationType.class);
     private int replaysSinceFailure;
 
     Run(String defaultSeeds) {
@@ -47,8 +51,9 @@ final class Run {
         }
         long start = System.nanoTime();
         try {
-            Judge.replay(history);
-            report(history, start, "agrees");
+            Set<WriteOperationType> operations = Judge.replay(history);
+            nativeOperations.addAll(operations);
+            report(history, start, "agrees, with native " + operations);
         } catch (AssertionError failure) {
             failed.add(history.seed());
             report(
@@ -65,6 +70,15 @@ final class Run {
 
     void requireNoFailure() {
         assertThat(failed).as("the seeds that failed").isEmpty();
+    }
+
+    /** A service that finds nothing to do commits nothing, so only a run shows what its seeds cover. */
+    void requireCoverage() {
+        if (System.getProperty("model.seeds") == null) {
+            assertThat(nativeOperations)
+                    .as("the native operations of the default seeds")
+                    .contains(WriteOperationType.COMPACT, WriteOperationType.CLUSTER, WriteOperationType.BULK_INSERT);
+        }
     }
 
     private static void report(History history, long start, String outcome) {

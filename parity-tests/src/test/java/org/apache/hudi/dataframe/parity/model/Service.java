@@ -1,16 +1,56 @@
 package org.apache.hudi.dataframe.parity.model;
 
-/** Hudi's table services, called as SQL procedures. They change no row. */
-enum Service implements Step {
-    COMPACTION(
-            "run_compaction(op => 'run', table => '$table', options => 'hoodie.compact.inline.max.delta.commits=1')"),
-    CLUSTERING("run_clustering(table => '$table', order => 'ts')"),
-    CLEANING("run_clean(table => '$table', clean_policy => 'KEEP_LATEST_FILE_VERSIONS', file_versions_retained => 1)");
+import java.util.List;
+import org.apache.hudi.dataframe.parity.harness.Options;
 
-    private final String procedure;
+/**
+ * A compaction or a clustering, called as a SQL procedure. It changes no row.
+ *
+ * @param plannedByTheOtherWriter whether the flag is the other way round while the plan is made
+ */
+record Service(Kind kind, boolean plannedByTheOtherWriter) implements Step {
+    private static final String SORT = "hoodie.clustering.plan.strategy.sort.columns";
 
-    Service(String procedure) {
-        this.procedure = procedure;
+    enum Kind {
+        COMPACTION,
+        UNSORTED_CLUSTERING,
+        LINEAR_CLUSTERING,
+        ZORDER_CLUSTERING,
+        HILBERT_CLUSTERING;
+
+        static Kind clustering(Dice dice) {
+            return dice.oneIn(2)
+                    ? UNSORTED_CLUSTERING
+                    : dice.pick(List.of(LINEAR_CLUSTERING, ZORDER_CLUSTERING, HILBERT_CLUSTERING));
+        }
+
+        boolean suits(Settings settings) {
+            return this == COMPACTION ? settings.mergeOnRead() : settings.index() != Settings.Index.BUCKET;
+        }
+
+        /** The options with which a write sets it off. */
+        String inline() {
+            return this == COMPACTION
+                    ? Options.compactEvery(1)
+                    : Options.clusterEvery(1, sortColumns())
+                            + (sorts() ? "hoodie.layout.optimize.strategy=" + curve() : SORT);
+        }
+
+        private String arguments() {
+            return sorts() ? ", order => '" + sortColumns() + "', order_strategy => '" + curve() + "'" : "";
+        }
+
+        private boolean sorts() {
+            return this != COMPACTION && this != UNSORTED_CLUSTERING;
+        }
+
+        private String sortColumns() {
+            return this == LINEAR_CLUSTERING ? Schema.ORDERING : Schema.ORDERING + "," + Schema.KEY;
+        }
+
+        private String curve() {
+            return name().replace("_CLUSTERING", "");
+        }
     }
 
     @Override
@@ -18,11 +58,25 @@ enum Service implements Step {
 
     @Override
     public void run(Client client) {
-        client.sql("CALL " + procedure);
+        if (plannedByTheOtherWriter) {
+            call(client, "schedule", "," + Options.WRITE + "dataframe.path.enable=" + (client.actor() == Actor.LEGACY));
+            call(client, "execute", "");
+        } else {
+            call(client, "scheduleandexecute", "");
+        }
+    }
+
+    private void call(Client client, String operation, String moreOptions) {
+        client.sql("CALL %s(op => '%s', table => '$table'%s, options => 'hoodie.compact.inline.max.delta.commits=1%s')"
+                .formatted(
+                        kind == Kind.COMPACTION ? "run_compaction" : "run_clustering",
+                        operation,
+                        kind.arguments(),
+                        moreOptions));
     }
 
     @Override
-    public boolean isHandedOver() {
-        return true;
+    public String toString() {
+        return "CALL " + kind + (plannedByTheOtherWriter ? ", planned by the other writer" : "");
     }
 }

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.parity.model;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,8 @@ record Settings(
         Ordering ordering,
         Type key,
         List<String> partitions,
-        Set<Trait> traits) {
+        Set<Trait> traits,
+        Capture capture) {
 
     private static final String HIVE_STYLE_OPTION = Options.WRITE + "hive_style_partitioning";
     private static final String URL_ENCODING_OPTION = Options.WRITE + "partitionpath.urlencode";
@@ -40,7 +42,17 @@ record Settings(
         DELETE_MARKERS,
         CACHED_DATAFRAME,
         ANSI,
-        PACIFIC_TIME
+        PACIFIC_TIME,
+        /** A null in an upsert leaves the column as it is. */
+        PARTIAL_UPDATES
+    }
+
+    /** Hudi's logging modes for change capture. */
+    enum Capture {
+        OFF,
+        OP_KEY_ONLY,
+        DATA_BEFORE,
+        DATA_BEFORE_AFTER
     }
 
     enum Index {
@@ -68,6 +80,13 @@ record Settings(
         }
     }
 
+    Settings {
+        // A partial update falls back if its row can move.
+        traits = traits.stream()
+                .filter(trait -> trait != Trait.PARTIAL_UPDATES || !index.isGlobal())
+                .collect(toSet());
+    }
+
     boolean has(Trait trait) {
         return traits.contains(trait);
     }
@@ -80,8 +99,13 @@ record Settings(
         return ordering != Ordering.BY_COMMIT;
     }
 
+    /** Hudi's change query needs this table's changes in its logs, so no write may put a base file in a log's place. */
+    boolean isBoundToLogs() {
+        return mergeOnRead && (capture == Capture.OP_KEY_ONLY || capture == Capture.DATA_BEFORE);
+    }
+
     Settings atVersion(int newVersion) {
-        return new Settings(mergeOnRead, index, newVersion, ordering, key, partitions, traits);
+        return new Settings(mergeOnRead, index, newVersion, ordering, key, partitions, traits, capture);
     }
 
     /** The options that every writer of the table has to repeat. */
@@ -98,17 +122,27 @@ record Settings(
                 Options.key(Schema.KEY),
                 partitioned() ? Options.partition(Schema.PARTITION) : "",
                 ordered() ? Options.ordering(Schema.ORDERING) : "",
+                commonOptions());
+    }
+
+    /** Those that {@code df.write} and {@code CREATE TABLE} spell alike. */
+    private String commonOptions() {
+        return String.join(
+                ";",
                 HIVE_STYLE_OPTION + "=" + has(Trait.HIVE_STYLE),
-                URL_ENCODING_OPTION + "=" + has(Trait.URL_ENCODED));
+                URL_ENCODING_OPTION + "=" + has(Trait.URL_ENCODED),
+                has(Trait.PARTIAL_UPDATES) ? Options.PARTIAL_UPDATES : "",
+                capture == Capture.OFF
+                        ? ""
+                        : "hoodie.table.cdc.enabled=true;hoodie.table.cdc.supplemental.logging.mode=" + capture);
     }
 
     /** The same, as the clauses of {@code CREATE TABLE}. */
     String tableClauses() {
-        Map<String, String> properties = writerOptions();
+        Map<String, String> properties = Options.apply(writerOptions(), commonOptions());
         properties.put("type", mergeOnRead ? "mor" : "cow");
         properties.put("primaryKey", Schema.KEY);
-        properties.put(HIVE_STYLE_OPTION, String.valueOf(has(Trait.HIVE_STYLE)));
-        properties.put(URL_ENCODING_OPTION, String.valueOf(has(Trait.URL_ENCODED)));
+
         if (ordered()) {
             properties.put("orderingFields", Schema.ORDERING);
         }
@@ -120,8 +154,15 @@ record Settings(
 
     @Override
     public String toString() {
-        return "%s %s v%d %s %s key, partitions %s, %s"
+        return "%s %s v%d %s %s key, partitions %s, %s, capture %s"
                 .formatted(
-                        mergeOnRead ? "MOR" : "COW", index, version, ordering, key, partitions, new TreeSet<>(traits));
+                        mergeOnRead ? "MOR" : "COW",
+                        index,
+                        version,
+                        ordering,
+                        key,
+                        partitions,
+                        new TreeSet<>(traits),
+                        capture);
     }
 }

@@ -15,6 +15,10 @@ interface Step {
         return List.of();
     }
 
+    default boolean isBulkInsert() {
+        return false;
+    }
+
     /** Whether Hudi's own code does the work, even with the flag on. */
     default boolean isHandedOver() {
         return false;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of steps, how often each is chosen, and how one is made. A new step needs an entry here. */
@@ -43,16 +44,10 @@ enum StepKind {
     }
 
     static Step creation(Dice dice, int size) {
-        Settings settings = dice.model().settings();
         Create.Way way =
                 dice.pick(List.of(Create.Way.DATAFRAME, Create.Way.CREATE_AND_INSERT, Create.Way.CREATE_AS_SELECT));
-        // The manual leaves the loading of these two kinds of tables to Hudi's bulk insert.
-        boolean bulk = settings.has(Settings.Trait.DELETE_MARKERS) || settings.index() == Settings.Index.BUCKET;
         List<Cells> rows = oneForEachKey(dice.rows(dice.model().schema(), size));
-        if (way == Create.Way.DATAFRAME && !bulk && rows.size() % 2 == 0) {
-            return new Create(Create.Way.GROUPED_LOAD, rows);
-        }
-        return new Create(way == Create.Way.CREATE_AS_SELECT && bulk ? Create.Way.DATAFRAME : way, rows);
+        return new Create(way == Create.Way.DATAFRAME && rows.size() % 2 == 0 ? Create.Way.GROUPED_LOAD : way, rows);
     }
 
     /** Empty if the table, or the dice, allow no such step. */
@@ -73,7 +68,7 @@ enum StepKind {
                     case SQL_INSERT -> sqlInsert(dice, rows);
                     case UPDATE -> update(dice);
                     case DELETE -> new Delete(dice.condition(model.rows()));
-                    case MERGE -> merge(dice, oneForEachKey(rows));
+                    case MERGE -> withSupersededRows(dice.aside(), merge(dice, oneForEachKey(rows)));
                     case STREAM -> stream(dice, rows);
                     case PROMOTE -> promote(dice, size);
                     case ADD_COLUMN -> addColumn(dice, size);
@@ -104,7 +99,10 @@ enum StepKind {
                 Write.Operation.INSERT_DROPPING_KNOWN_KEYS,
                 Write.Operation.INSERT_REFUSING_KNOWN_KEYS,
                 Write.Operation.BULK_INSERT));
-        return new Write(operation, operation == Write.Operation.INSERT ? rows : oneForEachKey(rows));
+        if (operation == Write.Operation.INSERT) {
+            return new Write(dice.aside().oneIn(3) ? Write.Operation.BULK_INSERT : operation, rows);
+        }
+        return new Write(operation, oneForEachKey(rows));
     }
 
     private static @Nullable Step replaceRows(Dice dice, List<Cells> rows) {
@@ -159,7 +157,7 @@ enum StepKind {
         return new Update(List.copyOf(assignments.values()), where);
     }
 
-    private static @Nullable Step merge(Dice dice, List<Cells> rows) {
+    private static Merge merge(Dice dice, List<Cells> rows) {
         Model model = dice.model();
         // Under a global index the key alone matches, and a null equals nothing in SQL.
         boolean onPartition = model.settings().partitioned()
@@ -190,6 +188,20 @@ enum StepKind {
         return new Merge(rows, onPartition, delete, update, assigned, inserts, reversedFields);
     }
 
+    /** Without an ordering field, the last source row of a key counts, unless the statement only inserts. */
+    private static Merge withSupersededRows(Dice dice, Merge merge) {
+        if (dice.model().settings().ordered()
+                || (merge.update().isEmpty() && merge.delete().isEmpty())
+                || dice.oneIn(3)) {
+            return merge;
+        }
+        Stream<Cells> superseded = dice.rows(dice.model().schema(), 3).stream().map(row -> {
+            Cells last = dice.pick(merge.rows());
+            return row.with(Schema.KEY, last.key()).with(Schema.PARTITION, last.partition());
+        });
+        return merge.withRows(Stream.concat(superseded, merge.rows().stream()).toList());
+    }
+
     private static Merge.When when(Dice dice, List<Cells> source) {
         return dice.oneIn(2)
                 ? new Merge.When(dice.condition(source), Condition.ALWAYS)
@@ -216,20 +228,21 @@ enum StepKind {
     }
 
     private static Step evolve(Dice dice, String column, Type type, int size) {
-        return new Evolve(column, type, dice.rows(dice.model().schema().with(column, type), size));
+        Write.Operation operation = dice.aside().oneIn(5) ? Write.Operation.BULK_INSERT : Write.Operation.UPSERT;
+        return new Evolve(
+                column,
+                type,
+                new Write(operation, dice.rows(dice.model().schema().with(column, type), size)));
     }
 
     private static @Nullable Step service(Dice dice) {
-        Settings settings = dice.model().settings();
-        Service service =
-                dice.pick(List.of(Service.COMPACTION, Service.COMPACTION, Service.CLUSTERING, Service.CLEANING));
-        boolean exists =
-                switch (service) {
-                    case COMPACTION -> settings.mergeOnRead();
-                    case CLUSTERING -> settings.index() != Settings.Index.BUCKET;
-                    case CLEANING -> dice.model().step() > 1;
-                };
-        return exists ? service : null;
+        int choice = dice.below(4);
+        if (choice == 3) {
+            return dice.model().step() > 1 ? new Clean() : null;
+        }
+        Dice aside = dice.aside();
+        Service.Kind kind = choice < 2 ? Service.Kind.COMPACTION : Service.Kind.clustering(aside);
+        return kind.suits(dice.model().settings()) ? new Service(kind, aside.oneIn(2)) : null;
     }
 
     private static List<Cells> oneForEachKey(List<Cells> rows) {

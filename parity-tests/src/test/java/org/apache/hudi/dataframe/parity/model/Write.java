@@ -67,8 +67,13 @@ record Write(Operation operation, @Override List<Cells> rows) implements Step {
     }
 
     @Override
+    public boolean isBulkInsert() {
+        return operation == Operation.BULK_INSERT;
+    }
+
+    @Override
     public boolean isHandedOver() {
-        return operation == Operation.BULK_INSERT || operation == Operation.DELETE_PARTITION;
+        return operation == Operation.DELETE_PARTITION;
     }
 
     @Override
