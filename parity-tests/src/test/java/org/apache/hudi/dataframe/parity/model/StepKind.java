@@ -228,7 +228,10 @@ enum StepKind {
     }
 
     private static Step evolve(Dice dice, String column, Type type, int size) {
-        Write.Operation operation = dice.aside().oneIn(5) ? Write.Operation.BULK_INSERT : Write.Operation.UPSERT;
+        // The rows meet stored keys, which a bulk insert must not under a global index.
+        boolean bulk =
+                !dice.model().settings().index().isGlobal() && dice.aside().oneIn(5);
+        Write.Operation operation = bulk ? Write.Operation.BULK_INSERT : Write.Operation.UPSERT;
         return new Evolve(
                 column,
                 type,
