@@ -72,17 +72,27 @@ class MergePropertiesTest {
         RandomMerge merge = new RandomMerge(seed, directory);
         for (int round = 0; round < 3; round++) {
             merge.next();
-            Map<String, List<FileAudit.Entry>> actual = FileAudit.audit(merge.file());
-            Map<String, List<FileAudit.Entry>> expected = FileAudit.entries(merge.reference());
-            assertThat(actual.keySet()).containsExactlyElementsOf(expected.keySet());
-            expected.forEach((column, entries) ->
-                    assertThat(actual.get(column)).as(column).isEqualTo(entries));
+            audit(merge);
         }
     }
 
     @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
+    void joinedFilesHoldAllTheirRowsAndCanBeMergedAgain(@ForAll("manySeeds") long seed) throws IOException {
+        RandomMerge merge = new RandomMerge(seed, directory);
+        merge.join();
+        audit(merge);
+        merge.next();
+        audit(merge);
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
+    void aScanGivesTheRowsThatAnyWriterStored(@ForAll("manySeeds") long seed) throws IOException {
+        new RandomMerge(seed, directory).scan();
+    }
+
+    @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
     void duckDbReadsTheSameRowsUnderFilters(@ForAll("someSeeds") long seed) throws IOException, SQLException {
-        RandomMerge merge = twoMerges(seed);
+        RandomMerge merge = twoMergesAndPerhapsAJoin(seed);
         Path reference = merge.reference();
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
             assertThat(readWithDuckDb(duckDb, merge.file(), "true")).hasSameSizeAs(merge.rows());
@@ -96,7 +106,7 @@ class MergePropertiesTest {
 
     @Property(generation = GenerationMode.EXHAUSTIVE, shrinking = ShrinkingMode.OFF)
     void bothSparkReadersReadTheSameRowsUnderFilters(@ForAll("fewSeeds") long seed) throws IOException {
-        RandomMerge merge = twoMerges(seed);
+        RandomMerge merge = twoMergesAndPerhapsAJoin(seed);
         Path reference = merge.reference();
         SparkSession spark = TestSpark.session().newSession();
         spark.conf().set("spark.sql.codegen.wholeStage", false);
@@ -111,10 +121,21 @@ class MergePropertiesTest {
         }
     }
 
-    private RandomMerge twoMerges(long seed) throws IOException {
+    private static void audit(RandomMerge merge) throws IOException {
+        Map<String, List<FileAudit.Entry>> actual = FileAudit.audit(merge.file());
+        Map<String, List<FileAudit.Entry>> expected = FileAudit.entries(merge.reference());
+        assertThat(actual.keySet()).containsExactlyElementsOf(expected.keySet());
+        expected.forEach(
+                (column, entries) -> assertThat(actual.get(column)).as(column).isEqualTo(entries));
+    }
+
+    private RandomMerge twoMergesAndPerhapsAJoin(long seed) throws IOException {
         RandomMerge merge = new RandomMerge(seed, directory);
         merge.next();
         merge.next();
+        if (seed % 2 == 1) {
+            merge.join();
+        }
         return merge;
     }
 

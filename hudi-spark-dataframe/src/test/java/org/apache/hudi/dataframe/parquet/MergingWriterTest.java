@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -59,6 +60,37 @@ class MergingWriterTest {
             assertThat(writer.pagesCopied()).isEqualTo(29);
         }
         assertHolds(TYPE, rows);
+    }
+
+    @Test
+    void convertsAPromotedColumnAndCopiesTheOthers() throws IOException {
+        StructType promoted = StructType.fromDDL("id string not null, city string, note string");
+        List<Map<String, Object>> rows = base(1000, SETTINGS);
+
+        try (MergingWriter writer = merge(promoted, SETTINGS)) {
+            writer.finish(Map.of());
+
+            assertThat(writer.pagesEncoded()).isEqualTo(10);
+            assertThat(writer.pagesCopied()).isEqualTo(20);
+        }
+        rows.forEach(row -> row.put("id", row.get("id").toString()));
+        assertHolds(promoted, rows);
+    }
+
+    @Test
+    void joinsFilesWithoutEncodingAFullPage() throws IOException {
+        List<Map<String, Object>> rows = base(1000, SETTINGS);
+
+        try (MergingWriter writer = merge(TYPE, SETTINGS)) {
+            BaseFile again = TestFiles.open(base());
+            writer.join(again, TestFiles.match(again, TYPE, false), Map.of());
+            writer.endJoin();
+            writer.finish(Map.of());
+
+            assertThat(writer.pagesEncoded()).isZero();
+            assertThat(writer.pagesCopied()).isEqualTo(60);
+        }
+        assertHolds(TYPE, Stream.concat(rows.stream(), rows.stream()).toList());
     }
 
     @ParameterizedTest
@@ -295,7 +327,7 @@ class MergingWriterTest {
     @Test
     @Tag("wide")
     void mergesAThousandColumns() throws IOException {
-        RandomData data = new RandomData(new Random(3), true, false);
+        RandomData data = new RandomData(new Random(3), false);
         StructType type = data.struct(1000, 0);
         List<Map<String, Object>> rows = new ArrayList<>(
                 IntStream.range(0, 500).mapToObj(i -> data.row(type)).toList());

@@ -41,16 +41,16 @@ final class RandomData {
             List.of(Double.NaN, 0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
 
     private final Random random;
-    private final boolean smallDecimals;
+
     private final boolean nullElements;
     private final Map<String, Spread> spreads = new HashMap<>();
     private int names;
 
     private record Spread(int distinct, double nulls, int flavour) {}
 
-    RandomData(Random random, boolean smallDecimals, boolean nullElements) {
+    RandomData(Random random, boolean nullElements) {
         this.random = random;
-        this.smallDecimals = smallDecimals;
+
         this.nullElements = nullElements;
     }
 
@@ -72,7 +72,7 @@ final class RandomData {
             case 0 -> struct(1 + random.nextInt(3), depth - 1);
             case 1 -> DataTypes.createArrayType(type(depth - 1), random.nextBoolean());
             case 2 -> DataTypes.createMapType(DataTypes.StringType, type(depth - 1), random.nextBoolean());
-            default -> LEAVES.get(random.nextInt(LEAVES.size() - (smallDecimals ? 0 : 2)));
+            default -> LEAVES.get(random.nextInt(LEAVES.size()));
         };
     }
 

@@ -1,13 +1,19 @@
 package org.apache.hudi.dataframe.parquet;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -15,7 +21,7 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** A random base file and random changes to it, made both by pages and to a plain list of its rows. */
+/** A random base file and random changes to it, made both by pages and to a plain list of its rows. It fails if a stored row that it reads on the way is not the list's. */
 final class RandomMerge {
     private enum Writer {
         AVRO,
@@ -24,13 +30,16 @@ final class RandomMerge {
         PAGES
     }
 
+    private record Part(Path file, List<Map<String, Object>> rows) {}
+
     private final Random random;
     private final Path directory;
     private final RandomData data;
+    private final boolean nullElements;
     private boolean threeLevelLists;
     private FileSettings settings;
     private StructType payload;
-    private List<Map<String, Object>> rows = new ArrayList<>();
+    private List<Map<String, Object>> rows;
     private int version;
     private long nextId;
 
@@ -40,16 +49,21 @@ final class RandomMerge {
         Writer writer = Writer.values()[random.nextInt(Writer.values().length)];
         boolean bySpark = writer == Writer.SPARK || writer == Writer.SPARK_LEGACY_FORMAT;
         this.threeLevelLists = bySpark || random.nextBoolean();
-        this.data = new RandomData(random, writer != Writer.SPARK, threeLevelLists);
+        this.nullElements = threeLevelLists;
+        this.data = new RandomData(random, nullElements);
         this.settings = randomSettings();
         this.payload = data.struct(1 + random.nextInt(6), 3);
-        for (int count = data.oneOf(0, 1, 30, 300, 300, 1500); count > 0; count--) {
-            rows.add(newRow(nextId++));
-        }
+        this.rows = newRows(data.oneOf(0, 1, 30, 300, 300, 1500));
+        write(file(), writer, threeLevelLists, settings, rows);
+    }
+
+    private void write(
+            Path file, Writer writer, boolean threeLevels, FileSettings with, List<Map<String, Object>> content)
+            throws IOException {
         switch (writer) {
-            case AVRO -> TestFiles.writeWithAvro(file(), type(), threeLevelLists, settings, random.nextBoolean(), rows);
-            case PAGES -> TestFiles.writeByPages(file(), type(), threeLevelLists, settings, rows);
-            default -> TestFiles.writeWithSpark(file(), type(), writer == Writer.SPARK_LEGACY_FORMAT, settings, rows);
+            case AVRO -> TestFiles.writeWithAvro(file, type(), threeLevels, with, random.nextBoolean(), content);
+            case PAGES -> TestFiles.writeByPages(file, type(), threeLevels, with, content);
+            default -> TestFiles.writeWithSpark(file, type(), writer == Writer.SPARK_LEGACY_FORMAT, with, content);
         }
     }
 
@@ -80,14 +94,7 @@ final class RandomMerge {
 
     void next() throws IOException {
         Path base = file();
-        version++;
-        if (random.nextInt(4) == 0) {
-            payload = data.evolve(payload);
-            threeLevelLists |= random.nextBoolean();
-        }
-        if (random.nextInt(4) == 0) {
-            settings = randomSettings();
-        }
+        nextVersion();
         try (MergingWriter writer =
                 TestFiles.merge(base, file(), type(), threeLevelLists, settings, Map.of("version", "v" + version))) {
             change(writer);
@@ -95,8 +102,79 @@ final class RandomMerge {
         }
     }
 
+    /** Joins the file and some others of its schema, as any writer leaves them, with appended rows between. */
+    void join() throws IOException {
+        List<Part> parts = new ArrayList<>(List.of(new Part(file(), rows)));
+        for (int count = data.oneOf(1, 2, 6); count > 0; count--) {
+            Part part = new Part(
+                    directory.resolve(version + "-" + count + ".parquet"), newRows(data.oneOf(0, 1, 3, 30, 300)));
+            write(
+                    part.file(),
+                    data.oneOf(Writer.values()),
+                    nullElements || random.nextBoolean(),
+                    random.nextBoolean() ? settings : randomSettings(),
+                    part.rows());
+            parts.add(part);
+        }
+        Collections.shuffle(parts, random);
+        nextVersion();
+        threeLevelLists = true;
+        rows = new ArrayList<>();
+        try (MergingWriter writer = MergingWriter.create(
+                TestFiles.schema(type(), threeLevelLists), type(), settings, Files.newOutputStream(file()))) {
+            for (Part part : parts) {
+                append(writer, data.oneOf(0, 0, 0, 1, 150), row -> row, rows);
+                BaseFile stored = TestFiles.open(part.file());
+                writer.join(stored, TestFiles.match(stored, type(), threeLevelLists), Map.of());
+                writer.endJoin();
+                rows.addAll(inCurrentTypes(part.rows()));
+                if (random.nextBoolean()) {
+                    estimate(writer);
+                }
+            }
+            append(writer, data.oneOf(0, 0, 20), row -> row, rows);
+            writer.finish(Map.of());
+        }
+    }
+
+    /** Reads the file as its next version would hold it: every row in turn, and then some out of order. */
+    void scan() throws IOException {
+        BaseFile stored = TestFiles.open(file());
+        nextVersion();
+        try (RowScan scan = new RowScan(stored, TestFiles.match(stored, type(), threeLevelLists), type(), settings)) {
+            for (int i = 0; i < rows.size() + Math.min(rows.size(), 10); i++) {
+                int position = i < rows.size() ? i : random.nextInt(rows.size());
+                requireRow(scan, position, rows.get(position));
+            }
+        }
+    }
+
+    private void nextVersion() {
+        version++;
+        if (random.nextInt(4) == 0) {
+            payload = RandomPromotions.of(payload, random);
+            rows = inCurrentTypes(rows);
+        }
+        if (random.nextInt(4) == 0) {
+            payload = data.evolve(payload);
+            threeLevelLists |= random.nextBoolean();
+        }
+        if (random.nextInt(4) == 0) {
+            settings = randomSettings();
+        }
+    }
+
+    private List<Map<String, Object>> inCurrentTypes(List<Map<String, Object>> older) {
+        StructType type = type();
+        return older.stream().map(row -> RandomPromotions.row(type, row)).toList();
+    }
+
     private void change(MergingWriter writer) throws IOException {
         StructType type = type();
+        double reads = data.oneOf(0.0, 0.0, 0.02, 0.5, 1.0);
+        Set<String> unread = random.nextBoolean() ? Set.of() : Set.of(data.oneOf(type.fieldNames()));
+        // Merely asking for stored rows changes how the merge decodes its pages.
+        StoredRows stored = reads == 0 ? null : writer.storedRows(type, column -> !unread.contains(column));
         UnaryOperator<InternalRow> form = random.nextInt(8) == 0 ? UnsafeProjection.create(type)::apply : row -> row;
         double updates = data.oneOf(0.0, 0.005, 0.08, 0.5, 1.0);
         double deletes = data.oneOf(0.0, 0.0, 0.0, 0.005, 0.1, 0.6, 1.0);
@@ -107,6 +185,11 @@ final class RandomMerge {
         for (int position = 0; position < rows.size(); position++) {
             Map<String, Object> row = new HashMap<>(rows.get(position));
             row.put("version", "v" + version);
+            if (random.nextDouble() < reads) {
+                Map<String, Object> read = new HashMap<>(row);
+                read.keySet().removeAll(unread);
+                requireRow(stored, position, read);
+            }
             boolean inRange = position >= from && position < to;
             if (inRange && random.nextDouble() < deletes) {
                 writer.delete(position);
@@ -121,20 +204,41 @@ final class RandomMerge {
             merged.add(row);
             sometimesEstimate(writer);
         }
-        for (int count = data.oneOf(0, 0, 1, 20, 400, 1200); count > 0; count--) {
-            Map<String, Object> row = newRow(nextId++);
+        append(writer, data.oneOf(0, 0, 1, 20, 400, 1200), form, merged);
+        rows = merged;
+    }
+
+    private void append(
+            MergingWriter writer, int count, UnaryOperator<InternalRow> form, List<Map<String, Object>> written)
+            throws IOException {
+        StructType type = type();
+        for (Map<String, Object> row : newRows(count)) {
             writer.append(form.apply(TestFiles.row(type, row)));
-            merged.add(row);
+            written.add(row);
             sometimesEstimate(writer);
         }
-        rows = merged;
+    }
+
+    private void requireRow(StoredRows stored, int position, Map<String, Object> expected) throws IOException {
+        StructType type = type();
+        assertThat(TestFiles.comparable(type, stored.at(position)))
+                .as("row %d", position)
+                .isEqualTo(TestFiles.comparable(type, TestFiles.row(type, expected)));
     }
 
     /** Estimates cut batches short and encode pages on trial, neither of which may show in the file. */
     private void sometimesEstimate(MergingWriter writer) throws IOException {
-        if (random.nextInt(300) == 0 && writer.estimatedBytes() <= 0) {
-            throw new AssertionError("A file is never empty");
+        if (random.nextInt(300) == 0) {
+            estimate(writer);
         }
+    }
+
+    private static void estimate(MergingWriter writer) throws IOException {
+        assertThat(writer.estimatedBytes()).isPositive();
+    }
+
+    private List<Map<String, Object>> newRows(int count) {
+        return Stream.generate(() -> newRow(nextId++)).limit(count).toList();
     }
 
     private Map<String, Object> newRow(long id) {

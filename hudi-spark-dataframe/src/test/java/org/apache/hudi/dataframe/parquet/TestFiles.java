@@ -11,12 +11,15 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.avro.Conversions;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hudi.dataframe.parquet.gzip.GzipEffort;
+import org.apache.hudi.dataframe.rows.schema.StoredConversions;
 import org.apache.hudi.dataframe.shim.Schemas;
 import org.apache.hudi.parquet.io.OutputStreamBackedOutputFile;
 import org.apache.parquet.avro.AvroWriteSupport;
@@ -33,11 +36,14 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
 import org.apache.spark.sql.catalyst.util.ArrayBasedMapData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.catalyst.util.GenericArrayData;
+import org.apache.spark.sql.catalyst.util.MapData;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetWriteSupport;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.ByteType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.MapType;
@@ -78,9 +84,16 @@ final class TestFiles {
             Map<String, String> constants)
             throws IOException {
         BaseFile stored = open(base);
-        SchemaMatch match =
-                SchemaMatch.of(stored.schema(), schema(type, threeLevelLists)).orElseThrow();
-        return MergingWriter.merge(stored, match, constants, type, settings, Files.newOutputStream(target));
+        return MergingWriter.merge(
+                stored, match(stored, type, threeLevelLists), constants, type, settings, Files.newOutputStream(target));
+    }
+
+    static SchemaMatch match(BaseFile stored, StructType type, boolean threeLevelLists) {
+        return SchemaMatch.of(
+                        stored.schema(),
+                        schema(type, threeLevelLists),
+                        (column, from, to) -> Optional.of(StoredConversions.exact(column, from, to)))
+                .orElseThrow();
     }
 
     static void writeByPages(
@@ -133,6 +146,31 @@ final class TestFiles {
 
     static InternalRow row(StructType type, Map<String, Object> row) {
         return (InternalRow) catalyst(type, row);
+    }
+
+    /** A Catalyst value in a form that has {@code equals}. */
+    static Object comparable(DataType type, Object value) {
+        if (value instanceof InternalRow row && type instanceof StructType struct) {
+            return IntStream.range(0, struct.size())
+                    .mapToObj(i -> comparable(
+                            struct.apply(i).dataType(),
+                            row.get(i, struct.apply(i).dataType())))
+                    .toList();
+        }
+        if (value instanceof ArrayData elements && type instanceof ArrayType array) {
+            return Arrays.stream(elements.toObjectArray(array.elementType()))
+                    .map(element -> comparable(array.elementType(), element))
+                    .toList();
+        }
+        if (value instanceof MapData entries && type instanceof MapType map) {
+            return List.of(
+                    comparable(DataTypes.createArrayType(map.keyType()), entries.keyArray()),
+                    comparable(DataTypes.createArrayType(map.valueType()), entries.valueArray()));
+        }
+        if (value instanceof Decimal decimal) {
+            return List.of(decimal.toJavaBigDecimal(), decimal.precision());
+        }
+        return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
     }
 
     private static Object catalyst(DataType type, Object value) {
