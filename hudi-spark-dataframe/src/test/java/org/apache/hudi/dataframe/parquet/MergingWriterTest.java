@@ -78,7 +78,7 @@ class MergingWriterTest {
     }
 
     @Test
-    void joinsFilesWithoutEncodingAFullPage() throws IOException {
+    void joinsFilesByCopyingAllButThePagesOfASecondDictionary() throws IOException {
         List<Map<String, Object>> rows = base(1000, SETTINGS);
 
         try (MergingWriter writer = merge(TYPE, SETTINGS)) {
@@ -87,8 +87,8 @@ class MergingWriterTest {
             writer.endJoin();
             writer.finish(Map.of());
 
-            assertThat(writer.pagesEncoded()).isZero();
-            assertThat(writer.pagesCopied()).isEqualTo(60);
+            assertThat(writer.pagesEncoded()).isEqualTo(10);
+            assertThat(writer.pagesCopied()).isEqualTo(50);
         }
         assertHolds(TYPE, Stream.concat(rows.stream(), rows.stream()).toList());
     }

@@ -99,6 +99,10 @@ record KnownFaults(List<History.Event> earlier) {
                         .anyMatch(event -> event.step().rows().stream().anyMatch(row -> isLate(event.before(), row)))) {
             return false;
         }
+        // For the same reason it returns a partial update with its nulls.
+        if (model.settings().mergeOnRead() && model.settings().has(Settings.Trait.PARTIAL_UPDATES)) {
+            return false;
+        }
         // It also needs the files of its commits, which cleaning deletes.
         return earlier.stream().skip(step).noneMatch(event -> event.step() instanceof Clean);
     }
@@ -120,6 +124,7 @@ record KnownFaults(List<History.Event> earlier) {
         // change.
         return !settings.mergeOnRead()
                 || (settings.index() != Settings.Index.BUCKET
+                        && settings.version() > 6
                         && last.step().rows().stream().noneMatch(row -> isLate(before, row)));
     }
 
@@ -144,7 +149,7 @@ record KnownFaults(List<History.Event> earlier) {
                 || (settings.has(Settings.Trait.PARTIAL_UPDATES) && foldsInNoSetWay(event))
                 || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
-                        && event.step().rows().stream().anyMatch(row -> followsANewerMarker(event.before(), row)))
+                        && event.step().rows().stream().anyMatch(row -> dependsOnALoggedMarker(event.before(), row)))
                 || (event.step() instanceof OverwriteFromItself overwrite
                         && !overwrite.kept().terms().stream().allMatch(this::allows));
     }
@@ -168,12 +173,19 @@ record KnownFaults(List<History.Event> earlier) {
         });
     }
 
-    /** A delete marker in a log beats later rows with a lower ordering value, but only until it is compacted. */
-    private boolean followsANewerMarker(Model model, Cells row) {
+    /**
+     * A delete marker in a log beats later rows with a lower ordering value, but only until it is compacted. Until then,
+     * too, a partial update that beats the marker is filled in from the deleted row.
+     */
+    private boolean dependsOnALoggedMarker(Model model, Cells row) {
+        boolean fills = model.settings().has(Settings.Trait.PARTIAL_UPDATES)
+                && model.settings().ordered()
+                && model.copiesOf(row).isEmpty();
         return earlier.stream()
                 .flatMap(event -> event.step().rows().stream())
-                .anyMatch(marker ->
-                        marker.isDeleteMarker() && model.sameRecord(marker, row) && model.isLate(row, marker));
+                .anyMatch(marker -> marker.isDeleteMarker()
+                        && model.sameRecord(marker, row)
+                        && (fills || model.isLate(row, marker)));
     }
 
     private boolean legacyIsWrong(History.Event event) {
