@@ -30,7 +30,6 @@ import org.apache.hudi.dataframe.rows.RowIterator;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Schemas;
-import org.apache.hudi.table.BulkInsertPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -47,6 +46,11 @@ import org.jspecify.annotations.Nullable;
 final class Clustering {
     /** The slices of one partition that become about so many files. */
     record Group(String partition, List<FileSlice> slices, int files) {}
+
+    /** Gives the rows in so many partitions. */
+    interface Order {
+        Dataset<Row> sort(Dataset<Row> rows, int files);
+    }
 
     private final SparkSession session;
     private final JavaSparkContext spark;
@@ -73,7 +77,7 @@ final class Clustering {
     }
 
     /** Planning a sort may run its first stages, so several groups are planned at once. */
-    JavaRDD<WriteStatus> sort(List<Group> groups, BulkInsertPartitioner<Dataset<Row>> order, int atOnce) {
+    JavaRDD<WriteStatus> sort(List<Group> groups, Order order, int atOnce) {
         ExecutorService threads = Executors.newFixedThreadPool(atOnce);
         try {
             List<CompletableFuture<RDD<WriteStatus>>> sorted = groups.stream()
@@ -88,7 +92,7 @@ final class Clustering {
         }
     }
 
-    private JavaRDD<WriteStatus> sort(Group group, BulkInsertPartitioner<Dataset<Row>> order) {
+    private JavaRDD<WriteStatus> sort(Group group, Order order) {
         // The rows of one file are sorted by one task anyway, which then needs no sample and no shuffle.
         boolean alone = group.files() == 1;
         RDD<InternalRow> stored = spark.parallelize(
@@ -101,7 +105,7 @@ final class Clustering {
                 Schemas.sparkRow(tasks.service().slices().format().schema()));
         return tasks.writing(
                 group.partition(),
-                order.repartitionRecords(alone ? rows.coalesce(1) : rows, group.files())
+                order.sort(alone ? rows.coalesce(1) : rows, group.files())
                         .queryExecution()
                         .toRdd());
     }

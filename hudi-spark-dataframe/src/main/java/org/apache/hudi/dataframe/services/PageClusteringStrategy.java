@@ -22,9 +22,13 @@ import org.apache.hudi.dataframe.plan.Handles;
 import org.apache.hudi.dataframe.plan.ServicePlan;
 import org.apache.hudi.dataframe.planning.ServicePlans;
 import org.apache.hudi.dataframe.shim.ClusteringStrategyBase;
+import org.apache.hudi.execution.bulkinsert.RowSpatialCurveSortPartitioner;
+import org.apache.hudi.table.BulkInsertPartitioner;
 import org.apache.hudi.table.HoodieTable;
 import org.apache.hudi.table.action.HoodieWriteMetadata;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs a clustering on the page engine. Hudi makes it by name, which no stored plan holds. */
@@ -70,11 +74,17 @@ public final class PageClusteringStrategy<T> extends ClusteringStrategyBase<T> {
         JavaRDD<WriteStatus> files = ServicePlans.sorts(getWriteConfig(), planned)
                 ? clustering.sort(
                         groups,
-                        sorter(planned, plan.format().schema()),
+                        order(sorter(planned, plan.format().schema())),
                         getWriteConfig().getClusteringMaxParallelism())
                 : clustering.join(groups);
         return new Result(
                 new ServiceWork.ByPages(clustering::counts, plan.format().schemaHistory()), HoodieJavaRDD.of(files));
+    }
+
+    private Clustering.Order order(BulkInsertPartitioner<Dataset<Row>> sorter) {
+        return sorter instanceof RowSpatialCurveSortPartitioner
+                ? new CurveOrder(sorter, getWriteConfig().getClusteringSortColumns())
+                : sorter::repartitionRecords;
     }
 
     private Stream<Clustering.Group> byPartition(HoodieClusteringGroup group) {
