@@ -40,7 +40,9 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
     }
 
     private Set<UTF8String> unorderedDeletes() {
-        return job.effect().deletes() || job.rules().orderingFields().isEmpty()
+        return job.effect().deletes()
+                        || (job.rules().orderingFields().isEmpty()
+                                && !job.rules().fillsNulls())
                 ? Set.of()
                 : files.keys()
                         .slices()
@@ -77,13 +79,17 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                     counts.increment(Count.LATE_IN_FILE);
                     continue;
                 }
-            } else if (now == null) {
-                if (inBase != null && deleted.contains(key) && order.isBelow(value, inBase.ordering)) {
+            } else if (now == null && inBase != null && deleted.contains(key)) {
+                if (job.rules().fillsNulls() && data != null && data.anyNull()) {
+                    obstacle = Refusal.DELETED_ROW_RETURNS.message("key " + key
+                            + " was deleted, and Hudi would fill the new row's nulls in from the deleted row."
+                            + " Compact the table first");
+                } else if (order.isBelow(value, inBase.ordering)) {
                     obstacle = Refusal.DELETED_ROW_RETURNS.message(
                             "key " + key + " was deleted, and Hudi would bring back the deleted row, whose ordering"
                                     + " value is higher. Compact the table first");
                 }
-            } else if (job.effect().isExact() && order.isBelow(value, now.ordering)) {
+            } else if (now != null && job.effect().isExact() && order.isBelow(value, now.ordering)) {
                 obstacle = Refusal.LOWERED_ORDERING_VALUE.message("the statement lowers the ordering value of key "
                         + key + ", which Hudi would ignore." + " Delete the row, and insert it again");
             }

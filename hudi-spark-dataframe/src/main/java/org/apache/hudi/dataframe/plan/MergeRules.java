@@ -63,6 +63,11 @@ public record MergeRules(
         return mode != Mode.WHOLE_ROWS;
     }
 
+    /** Whether a null in a new version is filled in from an older one. */
+    public boolean fillsNulls() {
+        return (mode == Mode.PARTIAL_UPDATES || mode == Mode.PARTIAL_PAYLOAD) && unavailableValue == null;
+    }
+
     /** Whether versions can wait in logs, to be merged by a reader. */
     public boolean logs() {
         return tableType == HoodieTableType.MERGE_ON_READ;

@@ -172,8 +172,10 @@ public record Resolve(
                             row.get(BatchColumn.ORDERING.index(), orderingType),
                             delete,
                             row.get(storedOrdering, orderingType));
-            // A log would lose a late row to the deleted one, and Hudi's merge would change one copy of a key.
-            boolean doubtful = (late && deleted && !delete) || laterCopy || isDoubtfulDelete(row);
+            // A log would lose a late row to the deleted one or fill a row in from it, and Hudi's merge would change
+            // one copy of a key.
+            boolean doubtful =
+                    ((late || rules.fillsNulls()) && deleted && !delete) || laterCopy || isDoubtfulDelete(row);
             if (late && (moves || (!laterCopy && dropsLate(action)))) {
                 return drop(Count.LATE);
             }

@@ -164,6 +164,15 @@ class StoredRowsTest {
                 .expect("id,v", "1,again", "2,kept");
     }
 
+    @Variants({MOR + ORDERED, MOR + ONE_BUCKET, MOR + ORDERED + VERSION_6})
+    void aPartialUpdateTakesNothingFromADeletedRow(String variant) {
+        new UserTable(PARTIAL_UPDATES, variant)
+                .write(rows("(1,'a',5,'deleted'), (2,'a',5,'kept')"))
+                .write(rows("(1,'a',0,'')"), DELETE)
+                .write(rows("(1,'a',6,null), (2,'a',6,null)"))
+                .expect("id,ts,v", "1,6,null", "2,6,kept");
+    }
+
     @Test
     void aDeletedRowThatChangeCaptureWouldBringBackIsRefused() {
         UserTable table = new UserTable(ORDERED, CAPTURE_IN_LOGS + "DATA_BEFORE")
