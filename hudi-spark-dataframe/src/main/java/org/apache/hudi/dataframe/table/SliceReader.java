@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
+import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.util.collection.ClosableIterator;
@@ -55,7 +56,8 @@ public record SliceReader(
 
     ClosableIterator<InternalRow> read(FileSlice slice, Schema wanted) {
         Schema table = only(Schemas.withMetaColumns(stored), format.schema());
-        Schema read = only(table, wanted);
+        // Under a payload class Hudi reads every column anyway, and throws on a log's new key if it is asked for fewer.
+        Schema read = slice.hasLogFiles() && rules.mode() == RecordMergeMode.CUSTOM ? table : only(table, wanted);
         UnsafeProjection converted = WriterSchemaProjection.ofStoredRows(read, wanted);
         return new CloseableMappingIterator<>(hudi.rows(slice, table, read, rules, lastCommit), converted::apply);
     }

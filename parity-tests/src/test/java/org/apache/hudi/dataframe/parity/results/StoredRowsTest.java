@@ -173,6 +173,16 @@ class StoredRowsTest {
                 .expect("id,ts,v", "1,6,null", "2,6,kept");
     }
 
+    @Wide
+    @Test
+    void aDuplicatePolicySeesAKeyThatAPayloadClassHasOnlyInALog() {
+        new UserTable(MOR, ORDERED, ONE_BUCKET, PARTIAL_UPDATES, VERSION_8)
+                .write(rows("(1,'a',5,'stored')"))
+                .write(rows("(2,'a',5,'logged')"))
+                .write(rows("(2,'a',6,'dropped'), (3,'a',6,'new')"), INSERT, "hoodie.datasource.insert.dup.policy=drop")
+                .expect("id,v", "1,stored", "2,logged", "3,new");
+    }
+
     @Test
     void aDeletedRowThatChangeCaptureWouldBringBackIsRefused() {
         UserTable table = new UserTable(ORDERED, CAPTURE_IN_LOGS + "DATA_BEFORE")
