@@ -19,7 +19,7 @@ record KnownFaults(List<History.Event> earlier) {
     /** Hudi's files do not say which calendar they use, so Spark scans their old dates only with this CORRECTED. */
     static final String CALENDAR_IN_READ = "spark.sql.parquet.datetimeRebaseModeInRead";
 
-    /** Hudi's bulk insert and clustering write old dates only with this CORRECTED. The native writer is not told. */
+    /** Hudi's bulk insert and services write old dates only with this CORRECTED. A native step is told only for an upgrade, which Hudi begins with a compaction. */
     static final String CALENDAR_IN_WRITE = "spark.sql.parquet.datetimeRebaseModeInWrite";
 
     private static final int LONGEST_TEXT_WITH_STATISTICS = 2000;
@@ -36,11 +36,27 @@ record KnownFaults(List<History.Event> earlier) {
                 && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
 
+    /**
+     * In bulk, Hudi overwrites a whole table by creating it anew. It then stores SQL's key generator in place of the
+     * table's, so that {@code df.write} gives a stored row another key.
+     */
+    static boolean allowsInBulk(Insert insert) {
+        return insert.form() != Insert.Form.OVERWRITE_TABLE;
+    }
+
     /** Whether a query may filter by this term now. Statements of the native writer may use any. */
     boolean allows(Condition.Term term) {
         // Hudi's reader takes LIKE 'x%' for = 'x' when it skips files by the bounds of Hudi's own writer.
         if (term.operator() == Condition.Operator.STARTS_WITH
                 && !earlier.stream().allMatch(History.Event::isNative)) {
+            return false;
+        }
+        // Hudi's writer records a log's own bounds, although a partial update has some of its values in another file.
+        if (latest().settings().mergeOnRead()
+                && latest().settings().has(Settings.Trait.PARTIAL_UPDATES)
+                && earlier.stream()
+                        .anyMatch(event ->
+                                !event.isNative() && !event.step().rows().isEmpty())) {
             return false;
         }
         // From table version 9 it throws ClassCastException on the bounds of a binary column.
@@ -120,8 +136,8 @@ record KnownFaults(List<History.Event> earlier) {
                 || holdsAKeyTwice(last.after())) {
             return false;
         }
-        // It works out a log's changes itself. For that it needs a base file, and it takes every logged delete for a
-        // change.
+        // It works out a log's changes itself. For that it needs a base file and a commit in Avro, which version 6
+        // lacks. And it takes every logged delete for a change.
         return !settings.mergeOnRead()
                 || (settings.index() != Settings.Index.BUCKET
                         && settings.version() > 6
@@ -227,6 +243,14 @@ record KnownFaults(List<History.Event> earlier) {
                         || (settings.mergeOnRead() && step.rows().stream().anyMatch(row -> returns(before, row))))) {
             return true;
         }
+        // Its curves take rows through Java's calendar, which lacks ten days of this year.
+        if (step instanceof Service service
+                && service.kind().followsACurve()
+                && before.rows().stream()
+                        .flatMap(row -> row.values().values().stream())
+                        .anyMatch(value -> value instanceof LocalDate day && day.getYear() == CALENDAR_REFORM)) {
+            return true;
+        }
         // It changes one copy of a key that is stored twice.
         if (holdsAKeyTwice(before)) {
             return true;
@@ -252,10 +276,12 @@ record KnownFaults(List<History.Event> earlier) {
                                 < merge.rows().size())) {
             return true;
         }
-        // It throws on the policies for known keys under a global index, and misses the keys in a bucket's log.
+        // It throws on the policies for known keys under a global or record index, and misses the keys in a bucket's
+        // log.
         if (step instanceof Write write
                 && write.operation().name().endsWith("KNOWN_KEYS")
                 && (settings.index().isGlobal()
+                        || settings.index().isRecordIndex()
                         || (settings.mergeOnRead() && settings.index() == Settings.Index.BUCKET))) {
             return true;
         }

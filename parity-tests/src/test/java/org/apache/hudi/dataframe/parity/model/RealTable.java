@@ -89,6 +89,7 @@ final class RealTable implements AutoCloseable {
         tuning.options().forEach(session.conf()::set);
         if (actor != Actor.LEGACY) {
             session.conf().unset(KnownFaults.CALENDAR_IN_READ);
+            session.conf().unset(KnownFaults.CALENDAR_IN_WRITE);
         } else if (inCatalog != null) {
             // Legacy's statements act on the files that their session remembers.
             session.catalog().refreshTable(name);

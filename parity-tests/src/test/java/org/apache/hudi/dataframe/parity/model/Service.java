@@ -28,6 +28,10 @@ record Service(Kind kind, boolean plannedByTheOtherWriter) implements Step {
             return this == COMPACTION ? settings.mergeOnRead() : settings.index() != Settings.Index.BUCKET;
         }
 
+        boolean followsACurve() {
+            return this == ZORDER_CLUSTERING || this == HILBERT_CLUSTERING;
+        }
+
         /** The options with which a write sets it off. */
         String inline() {
             return this == COMPACTION
@@ -45,7 +49,7 @@ record Service(Kind kind, boolean plannedByTheOtherWriter) implements Step {
         }
 
         private String sortColumns() {
-            return this == LINEAR_CLUSTERING ? Schema.ORDERING : Schema.ORDERING + "," + Schema.KEY;
+            return followsACurve() ? Schema.ORDERING + "," + Schema.KEY : Schema.ORDERING;
         }
 
         private String curve() {

@@ -14,6 +14,8 @@ record Upgrade(@Override List<Cells> rows) implements Step {
 
     @Override
     public void run(Client client) {
+        client.spark().conf().set(KnownFaults.CALENDAR_IN_READ, "CORRECTED");
+        client.spark().conf().set(KnownFaults.CALENDAR_IN_WRITE, "CORRECTED");
         client.writer(client.frame(rows))
                 .option("hoodie.write.table.version", NEWEST)
                 .save();
