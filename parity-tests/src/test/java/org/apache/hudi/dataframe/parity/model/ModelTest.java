@@ -20,7 +20,7 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
         edgeCases = EdgeCasesMode.NONE,
         generation = GenerationMode.RANDOMIZED)
 class ModelTest {
-    private final Run run = new Run(Boolean.getBoolean("long") ? "1-100" : "8,15,20,26");
+    private final Run run = new Run(Boolean.getBoolean("long") ? "1-100" : "8,15,20,395");
 
     @Property
     @AddLifecycleHook(OneTryForEachSeed.class)

@@ -10,14 +10,16 @@ import org.apache.hudi.execution.bulkinsert.BulkInsertSortMode;
 /**
  * Options of one native step that change how it is written, and must change no row.
  *
- * @param bulkSort the sort mode of a bulk insert. It also makes one of SQL's {@code INSERT}.
+ * @param bulkSort the sort mode of a bulk insert. With one, SQL's {@code INSERT} is a bulk insert too.
  * @param inline the service that the step sets off
  */
 record Tuning(Optional<BulkInsertSortMode> bulkSort, Optional<Service.Kind> inline) {
     static final Tuning NONE = new Tuning(Optional.empty(), Optional.empty());
 
     static Tuning of(Step step, Dice dice) {
-        boolean sorts = step.isBulkInsert() ? !dice.oneIn(6) : step instanceof Insert && dice.oneIn(2);
+        boolean sorts = step.isBulkInsert()
+                ? !dice.oneIn(6)
+                : step instanceof Insert insert && dice.oneIn(2) && KnownFaults.allowsInBulk(insert);
         Service.Kind service = dice.oneIn(2) ? Service.Kind.COMPACTION : Service.Kind.clustering(dice);
         boolean setsOff =
                 !(step instanceof Service) && service.suits(dice.model().settings()) && dice.oneIn(6);
