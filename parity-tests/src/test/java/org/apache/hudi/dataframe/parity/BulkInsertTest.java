@@ -1,5 +1,7 @@
 package org.apache.hudi.dataframe.parity;
 
+import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
+
 import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.BLOOM;
 import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
@@ -88,7 +90,7 @@ class BulkInsertTest {
 
     /** The partition column's type, its value, and the options. */
     @Variants({
-        "timestamp|'2020-01-06 04:12:12'|" + TIME_TYPE + "EPOCHMILLISECONDS;" + LOGICAL_TIMESTAMPS,
+        
         "long|1578283932|" + TIME_TYPE + "UNIX_TIMESTAMP;" + TIME_BASED + "timezone=GMT+8:00;" + HIVE_STYLE,
         "long|null|" + TIME_TYPE + "EPOCHMILLISECONDS",
         "date|'2020-01-06'|" + TIME_TYPE + "SCALAR;" + TIME_BASED + "timestamp.scalar.time.unit=days",
@@ -101,9 +103,17 @@ class BulkInsertTest {
                 .expectCount(1);
     }
 
+    /** Hudi's vectorized reader fails on such a table, whoever has written it, so the commit is asked. */
     @Wide
-    @Variants({
-        WRITE + "recordkey.field=s.at,s.n;" + WRITE + "partitionpath.field=s.day",
+    @Variants(always = 2, value = {"", LEGACY})
+    void formatsALogicalTimestampPartition(String writer) {
+        UserTable table = new UserTable(UserTable.LEAN, BULK_INSERT, keyGenerator("TimestampBased"), HOURS, TIME_TYPE + "EPOCHMILLISECONDS", LOGICAL_TIMESTAMPS, writer)
+                .write(rows("id int, p timestamp", "(1,'2020-01-06 04:12:12')"));
+
+        assertThat(table.lastCommit().getPartitionToWriteStats()).containsOnlyKeys("2020-01-06-04");
+    }
+
+    @Wide @Variants({ WRITE + "recordkey.field=s.at,s.n;" + WRITE + "partitionpath.field=s.day",
         WRITE + "keygenerator.class=org.apache.hudi.keygen.CustomKeyGenerator;" + WRITE + "recordkey.field=id,s.at;"
                 + WRITE + "partitionpath.field=p:SIMPLE,ts:TIMESTAMP;" + TIME_TYPE + "EPOCHMILLISECONDS;" + TIME_BASED
                 + "output.dateformat=yyyyMMdd;" + HIVE_STYLE,
