@@ -129,11 +129,12 @@ class FileSizeTest {
         SparkSession session = TestSpark.session();
         TestTable table = table(session, "metadata");
         Configuration hadoop = session.sparkContext().hadoopConfiguration();
-        hadoop.setBoolean(ParquetOutputFormat.BLOOM_FILTER_ENABLED, true);
+        String bloomFilter = ParquetOutputFormat.BLOOM_FILTER_ENABLED + "#v";
+        hadoop.setBoolean(bloomFilter, true);
         try {
             table.write(rows(session, 0, 10, 1, 1).selectExpr("*", "array(1, null) list"));
         } finally {
-            hadoop.unset(ParquetOutputFormat.BLOOM_FILTER_ENABLED);
+            hadoop.unset(bloomFilter);
         }
 
         assertThat(table.read().selectExpr("string(list)").collectAsList())

@@ -1,7 +1,5 @@
 package org.apache.hudi.dataframe.parity;
 
-import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
-
 import static org.apache.hudi.dataframe.parity.harness.Batch.rows;
 import static org.apache.hudi.dataframe.parity.harness.Options.BLOOM;
 import static org.apache.hudi.dataframe.parity.harness.Options.BUCKET;
@@ -30,6 +28,7 @@ import static org.apache.hudi.dataframe.parity.harness.Options.keyGenerator;
 import static org.apache.hudi.dataframe.parity.harness.Options.partition;
 import static org.apache.hudi.dataframe.parity.harness.Parity.bareTable;
 import static org.apache.hudi.dataframe.parity.harness.Parity.table;
+import static org.apache.hudi.dataframe.parity.results.UserTable.LEGACY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.hudi.common.model.WriteOperationType;
@@ -37,6 +36,7 @@ import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.parity.results.Summary;
+import org.apache.hudi.dataframe.parity.results.UserTable;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.hudi.exception.HoodieNotSupportedException;
@@ -90,7 +90,6 @@ class BulkInsertTest {
 
     /** The partition column's type, its value, and the options. */
     @Variants({
-        
         "long|1578283932|" + TIME_TYPE + "UNIX_TIMESTAMP;" + TIME_BASED + "timezone=GMT+8:00;" + HIVE_STYLE,
         "long|null|" + TIME_TYPE + "EPOCHMILLISECONDS",
         "date|'2020-01-06'|" + TIME_TYPE + "SCALAR;" + TIME_BASED + "timestamp.scalar.time.unit=days",
@@ -105,15 +104,26 @@ class BulkInsertTest {
 
     /** Hudi's vectorized reader fails on such a table, whoever has written it, so the commit is asked. */
     @Wide
-    @Variants(always = 2, value = {"", LEGACY})
+    @Variants(
+            always = 2,
+            value = {"", LEGACY})
     void formatsALogicalTimestampPartition(String writer) {
-        UserTable table = new UserTable(UserTable.LEAN, BULK_INSERT, keyGenerator("TimestampBased"), HOURS, TIME_TYPE + "EPOCHMILLISECONDS", LOGICAL_TIMESTAMPS, writer)
+        UserTable table = new UserTable(
+                        UserTable.LEAN,
+                        BULK_INSERT,
+                        keyGenerator("TimestampBased"),
+                        HOURS,
+                        TIME_TYPE + "EPOCHMILLISECONDS",
+                        LOGICAL_TIMESTAMPS,
+                        writer)
                 .write(rows("id int, p timestamp", "(1,'2020-01-06 04:12:12')"));
 
         assertThat(table.lastCommit().getPartitionToWriteStats()).containsOnlyKeys("2020-01-06-04");
     }
 
-    @Wide @Variants({ WRITE + "recordkey.field=s.at,s.n;" + WRITE + "partitionpath.field=s.day",
+    @Wide
+    @Variants({
+        WRITE + "recordkey.field=s.at,s.n;" + WRITE + "partitionpath.field=s.day",
         WRITE + "keygenerator.class=org.apache.hudi.keygen.CustomKeyGenerator;" + WRITE + "recordkey.field=id,s.at;"
                 + WRITE + "partitionpath.field=p:SIMPLE,ts:TIMESTAMP;" + TIME_TYPE + "EPOCHMILLISECONDS;" + TIME_BASED
                 + "output.dateformat=yyyyMMdd;" + HIVE_STYLE,

@@ -190,10 +190,10 @@ class PageMergeHandleTest {
     }
 
     @Test
-    void aChangedTypeIsLeftToHudiWithNothingCreated() throws IOException {
+    void aTypeThatOnlyHudiConvertsIsLeftToItWithNothingCreated() throws IOException {
         HandleTable before = new HandleTable(directory.resolve("before"), Map.of());
         WriteStatus base = before.createByPages(rows(3));
-        StructType changed = StructType.fromDDL("id string not null, ts double not null, city string");
+        StructType changed = StructType.fromDDL("id string not null, ts string not null, city string");
         HandleTable after = new HandleTable(directory.resolve("after"), changed, Map.of(), Map.of());
         Files.createDirectories(after.file(base).getParent());
         Files.copy(before.file(base), after.file(base));

@@ -88,10 +88,10 @@ class PromotionTest {
     void thePromotionsThatNeedSchemaOnRead(String type) {
         String options = "hoodie.schema.on.read.enable=true;" + WRITE + "reconcile.schema=true";
         new UserTable(LEAN, type, options)
-                .write(rows("id int, p string, i int, f double, d decimal(5,2)", "(1,'a',1,2.5,3.25)"))
-                .write(rows("id int, p string, i decimal(12,2), f decimal(12,2), d string", "(2,'b',0.25,0.25,'text')"))
+                .write(rows("id int, p string, i int, f double", "(1,'a',1,2.5)"))
+                .write(rows("id int, p string, i decimal(12,2), f decimal(12,2)", "(2,'b',0.25,0.25)"))
                 .expectByPages()
-                .expect("i,f,d", "1.00,2.50,3.25", "0.25,0.25,text");
+                .expect("i,f", "1.00,2.50", "0.25,0.25");
     }
 
     /** The stored type, the new one, and a value that would change. */

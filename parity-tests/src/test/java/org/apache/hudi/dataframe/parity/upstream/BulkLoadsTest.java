@@ -96,7 +96,8 @@ class BulkLoadsTest {
         assertThat(table.state().files().byPartition()).containsOnlyKeys("p=chennai", "p=sao_paulo");
         Dataset<Row> raw = RawFiles.read(table);
         assertThat(raw.columns()).doesNotContain("p");
-        assertThat(new Rows(raw.schema(), raw.collectAsList()).counts("_step,_key,_path,_file")).isEqualTo(",,,=3");
+        assertThat(new Rows(raw.schema(), raw.collectAsList()).counts("_step,_key,_path,_file"))
+                .isEqualTo("null,null,null,null=3");
     }
 
     @Wide
