@@ -82,6 +82,10 @@ public final class Schemas {
         return AvroInternalSchemaConverter.convert(schema);
     }
 
+    public static Schema withoutIds(InternalSchema schema, String name) {
+        return AvroInternalSchemaConverter.convert(schema, name);
+    }
+
     public static Schema projection(Schema schema, List<String> columns) {
         return HoodieAvroUtils.generateProjectionSchema(schema, columns);
     }

@@ -89,6 +89,10 @@ public final class Schemas {
         return InternalSchemaConverter.convert(hudi(schema));
     }
 
+    public static Schema withoutIds(InternalSchema schema, String name) {
+        return InternalSchemaConverter.convert(schema, name).toAvroSchema();
+    }
+
     public static Schema projection(Schema schema, List<String> columns) {
         return HoodieSchemaUtils.generateProjectionSchema(hudi(schema), columns).toAvroSchema();
     }

@@ -136,7 +136,7 @@ record MetadataRecords(HoodieTable<?, ?, ?, ?> table, String instant, HoodieComm
                     .addAll(own);
         }
         if (PARTITION_STATS.isMetadataPartitionAvailable(table.getMetaClient())) {
-            PartitionRanges ranges = new PartitionRanges(table, commit);
+            PartitionRanges ranges = new PartitionRanges(table, instant, commit);
             List<Pair<String, String>> kept = keptFiles();
             if (!kept.isEmpty() && !ranges.columns().isEmpty()) {
                 HudiLine.metadata(table)

@@ -9,6 +9,7 @@ import org.apache.spark.SparkContext;
 public class ServiceClient<T> extends WriteClientBase<T> {
     public ServiceClient(SparkContext spark, HoodieWriteConfig config) {
         super(new DriverEngine(spark), config);
+        // The inherited one holds nothing yet, and closing it would take the timeline server out of the config.
         this.tableServiceClient = new ServiceCommits<T>((DriverEngine) context, config, getTimelineServer());
     }
 

@@ -130,17 +130,15 @@ final class ServiceCommits<T> extends SparkRDDTableServiceClient<T> {
             if (commit.getOperationType() == WriteOperationType.CLUSTER) {
                 requireAllRows(counts.get(Count.INPUT), files);
             }
-            // Readers take the ids of a file's columns from its commit, and else from before the service was planned.
-            if (pages.history() != null && commit.getOperationType() == WriteOperationType.CLUSTER) {
+            // Readers take the ids of a file's columns from its commit.
+            if (pages.history() != null) {
                 commit.addMetadata(SerDeHelper.LATEST_SCHEMA, pages.history());
             }
         } else {
             hudisHandle = Optional.of(((ServiceWork.ByHudi) service.work()).reason());
-            counts.add(
-                    commit.getOperationType() == WriteOperationType.CLUSTER
-                            ? Count.FILES_CREATED
-                            : Count.FILES_MERGED_BY_HUDI,
-                    files.size());
+            boolean clusters = commit.getOperationType() == WriteOperationType.CLUSTER;
+            counts.add(clusters ? Count.FILES_CREATED : Count.FILES_MERGED_BY_HUDI, files.size());
+            files.forEach(file -> counts.add(Count.INPUT, clusters ? file.getNumWrites() : file.getTotalLogRecords()));
         }
         commit.addMetadata(
                 WriteSummary.KEY, new WriteSummary(counts::get, files, hudisHandle, service.phases()).toJson());

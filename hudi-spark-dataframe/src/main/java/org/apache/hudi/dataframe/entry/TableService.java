@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.entry;
 
 import java.util.List;
+import java.util.Optional;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.util.ClusteringUtils;
@@ -19,6 +20,14 @@ public enum TableService {
                 ? CompactionUtils.getPendingCompactionInstantTimes(table)
                 : ClusteringUtils.getPendingClusteringInstantTimes(table);
         return pending.stream().map(HoodieInstant::requestedTime).sorted().toList();
+    }
+
+    /** Empty if there is nothing to do. */
+    public Optional<String> schedule(ServiceClient<?> client) {
+        return (this == COMPACTION
+                        ? client.scheduleCompaction(Option.empty())
+                        : client.scheduleClustering(Option.empty()))
+                .toJavaOptional();
     }
 
     /** Runs and commits one of them. */

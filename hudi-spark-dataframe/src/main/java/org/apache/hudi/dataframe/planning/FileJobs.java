@@ -98,7 +98,6 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         Optional<Reason> repeatedKeys = effect() == Effect.APPEND ? Optional.empty() : repeatedKeys();
         Optional<Reason> merges = obstacle.or(() -> repeatedKeys).or(this::oldMergeHandle);
         // By pages, the last of a key's versions in the batch would win whole.
-
         Optional<Reason> lastResort = obstacle.or(
                         () -> repeatedKeys.filter(reason -> rules.folds() && !settings.deletes()))
                 .or(() -> changeCapture(format));

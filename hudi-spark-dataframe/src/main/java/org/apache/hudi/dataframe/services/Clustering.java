@@ -17,7 +17,6 @@ import org.apache.hudi.client.WriteStatus;
 import org.apache.hudi.common.fs.FSUtils;
 import org.apache.hudi.common.model.FileSlice;
 import org.apache.hudi.common.model.HoodieFileGroupId;
-import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.FutureUtils;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.common.util.collection.Pair;
@@ -67,13 +66,31 @@ final class Clustering {
     }
 
     /** Without a sort, no row leaves the task that reads its file. */
-    JavaRDD<WriteStatus> join(List<Group> groups) {
+    JavaRDD<WriteStatus> join(List<Group> groups, Map<HoodieFileGroupId, Long> fileBytes) {
         List<Pair<String, List<FileSlice>>> runs = groups.stream()
-                .flatMap(group -> CollectionUtils.batchesAsStream(
-                        group.slices(), (group.slices().size() - 1) / group.files() + 1))
-                .map(slices -> Pair.<String, List<FileSlice>>of(FSUtils.createNewFileIdPfx(), new ArrayList<>(slices)))
+                .flatMap(group -> runs(group, fileBytes).stream())
+                .map(slices -> Pair.of(FSUtils.createNewFileIdPfx(), slices))
                 .toList();
         return spark.parallelize(runs, Math.max(1, runs.size())).flatMap(tasks::join);
+    }
+
+    /** Each slice goes into the first file that has room for it, so that only the last file is small. */
+    private List<List<FileSlice>> runs(Group group, Map<HoodieFileGroupId, Long> fileBytes) {
+        List<List<FileSlice>> runs = new ArrayList<>();
+        long[] filled = new long[group.slices().size()];
+        for (FileSlice slice : group.slices()) {
+            long bytes = fileBytes.getOrDefault(slice.getFileGroupId(), 0L);
+            int run = 0;
+            while (run < runs.size() && filled[run] + bytes > tasks.targetBytes()) {
+                run++;
+            }
+            if (run == runs.size()) {
+                runs.add(new ArrayList<>());
+            }
+            runs.get(run).add(slice);
+            filled[run] += bytes;
+        }
+        return runs;
     }
 
     /** Planning a sort may run its first stages, so several groups are planned at once. */

@@ -34,8 +34,8 @@ public final class Compaction {
     /** Hudi has made the instant inflight, and has described its own tasks without running them. This replaces them. */
     public static ServiceWork takeOver(
             HoodieTable<?, ?, ?, ?> table, String instant, HoodieWriteMetadata<HoodieData<WriteStatus>> begun) {
-        ServicePlan plan =
-                ServicePlans.compaction(table, begun.getCommitMetadata().get());
+        ServicePlan plan = ServicePlans.compaction(
+                table, instant, begun.getCommitMetadata().get());
         if (plan.handle() instanceof Handles.Hudi hudi) {
             return new ServiceWork.ByHudi(hudi.reason());
         }

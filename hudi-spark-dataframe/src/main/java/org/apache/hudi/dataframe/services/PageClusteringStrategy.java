@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.services;
 
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -14,6 +15,7 @@ import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.engine.HoodieEngineContext;
 import org.apache.hudi.common.model.ClusteringOperation;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieFileGroupId;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.files.ServiceContext;
@@ -22,6 +24,7 @@ import org.apache.hudi.dataframe.plan.Handles;
 import org.apache.hudi.dataframe.plan.ServicePlan;
 import org.apache.hudi.dataframe.planning.ServicePlans;
 import org.apache.hudi.dataframe.shim.ClusteringStrategyBase;
+import org.apache.hudi.dataframe.table.TableSnapshot;
 import org.apache.hudi.execution.bulkinsert.RowSpatialCurveSortPartitioner;
 import org.apache.hudi.table.BulkInsertPartitioner;
 import org.apache.hudi.table.HoodieTable;
@@ -58,7 +61,7 @@ public final class PageClusteringStrategy<T> extends ClusteringStrategyBase<T> {
             Schema schema,
             String instant,
             Supplier<HoodieWriteMetadata<HoodieData<WriteStatus>>> byHudi) {
-        ServicePlan plan = ServicePlans.clustering(getHoodieTable(), schema);
+        ServicePlan plan = ServicePlans.clustering(getHoodieTable(), instant, schema);
         if (plan.handle() instanceof Handles.Hudi hudi) {
             return new Result(
                     new ServiceWork.ByHudi(hudi.reason()), byHudi.get().getWriteStatuses());
@@ -76,7 +79,7 @@ public final class PageClusteringStrategy<T> extends ClusteringStrategyBase<T> {
                         groups,
                         order(sorter(planned, plan.format().schema())),
                         getWriteConfig().getClusteringMaxParallelism())
-                : clustering.join(groups);
+                : clustering.join(groups, fileBytes(groups));
         return new Result(
                 new ServiceWork.ByPages(clustering::counts, plan.format().schemaHistory()), HoodieJavaRDD.of(files));
     }
@@ -85,6 +88,19 @@ public final class PageClusteringStrategy<T> extends ClusteringStrategyBase<T> {
         return sorter instanceof RowSpatialCurveSortPartitioner
                 ? new CurveOrder(sorter, getWriteConfig().getClusteringSortColumns())
                 : sorter::repartitionRecords;
+    }
+
+    /** A plan does not say how large each of its slices is. */
+    private Map<HoodieFileGroupId, Long> fileBytes(List<Clustering.Group> groups) {
+        try (TableSnapshot table = new TableSnapshot(getHoodieTable())) {
+            return table
+                    .latest(groups.stream()
+                            .map(Clustering.Group::partition)
+                            .distinct()
+                            .toList())
+                    .stream()
+                    .collect(Collectors.toMap(FileSlice::getFileGroupId, FileSlice::getTotalFileSize));
+        }
     }
 
     private Stream<Clustering.Group> byPartition(HoodieClusteringGroup group) {

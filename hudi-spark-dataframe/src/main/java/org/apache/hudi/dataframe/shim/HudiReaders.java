@@ -96,7 +96,8 @@ public record HudiReaders(
                         BoundCall.READER_HISTORY, SerDeHelper.fromJson(schemaHistory),
                         BoundCall.READER_OPTIONS, options)
                 .forEach((setter, value) -> setter.on(builder, value));
-        BoundCall.READER_BY_POSITION.on(builder, true);
+        BoundCall.READER_BY_POSITION.on(
+                builder, options.getBoolean(HoodieReaderConfig.MERGE_USE_RECORD_POSITIONS.key(), true));
         BoundCall.READER_BUFFER.on(builder, buffers);
         return BoundCall.READER_BUILD.on(builder);
     }

@@ -3,11 +3,13 @@ package org.apache.hudi.dataframe.shim;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.FileFormatUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
@@ -24,9 +26,11 @@ public final class PartitionRanges {
 
     private final Map<String, ?> columns;
     private final HoodieIndexVersion version;
+    private final boolean replaces;
 
-    public PartitionRanges(HoodieTable<?, ?, ?, ?> table, HoodieCommitMetadata commit) {
+    public PartitionRanges(HoodieTable<?, ?, ?, ?> table, String instant, HoodieCommitMetadata commit) {
         HoodieWriteConfig config = table.getConfig();
+        this.replaces = !hasEarlierWriter(table.getMetaClient(), instant);
 
         this.columns = HoodieTableMetadataUtil.getColumnsToIndex(
                 commit,
@@ -34,6 +38,17 @@ public final class PartitionRanges {
                 config.getMetadataConfig(),
                 Option.of(config.getRecordMerger().getRecordType()));
         this.version = versionOf(MetadataPartitionType.PARTITION_STATS, table.getMetaClient());
+    }
+
+    /** The index applies its records by instant, so ours would replace those of a write that began earlier and ends later. */
+    private static boolean hasEarlierWriter(HoodieTableMetaClient table, String instant) {
+        Set<String> addNoValues = Set.of(HoodieTimeline.COMPACTION_ACTION, HoodieTimeline.CLUSTERING_ACTION);
+        return table.getActiveTimeline()
+                .getWriteTimeline()
+                .filterInflightsAndRequested()
+                .findInstantsBefore(instant)
+                .getInstantsAsStream()
+                .anyMatch(write -> !addNoValues.contains(write.getAction()));
     }
 
     public List<String> columns() {
@@ -46,7 +61,7 @@ public final class PartitionRanges {
                 == versionOf(MetadataPartitionType.COLUMN_STATS, table);
     }
 
-    /** The ranges must be those of all the partition's files, since the records replace what the index holds. */
+    /** The ranges must be those of all the partition's files, since the records usually replace what the index holds. */
     public Stream<HoodieRecord> records(String partition, List<HoodieColumnRangeMetadata<Comparable>> ranges) {
         List<HoodieColumnRangeMetadata<Comparable>> joined = new ArrayList<>();
         ranges.stream()
@@ -56,7 +71,7 @@ public final class PartitionRanges {
                 .forEach((column, files) -> joined.add(
                         FileFormatUtils.getColumnRangeInPartition(partition, column, files, (Map) columns, version)));
         return HoodieMetadataPayload.createPartitionStatsRecords(
-                partition, joined, /* isDeleted= */ false, /* isTightBound= */ true, Option.empty());
+                partition, joined, /* isDeleted= */ false, /* isTightBound= */ replaces, Option.empty());
     }
 
     private static HoodieIndexVersion versionOf(MetadataPartitionType index, HoodieTableMetaClient table) {

@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.hudi.command.procedures.BaseProcedure;
 import org.apache.spark.sql.hudi.command.procedures.HoodieProcedureUtils;
 import org.apache.spark.sql.hudi.command.procedures.ProcedureArgs;
-import org.apache.spark.unsafe.types.UTF8String;
 
 /** A {@code CALL} of one of Hudi's procedures, with its arguments. */
 public record ProcedureCall(BaseProcedure procedure, ProcedureArgs arguments) {
@@ -63,17 +62,6 @@ public record ProcedureCall(BaseProcedure procedure, ProcedureArgs arguments) {
 
     public List<Row> run() {
         return Scala.list(procedure.call(arguments));
-    }
-
-    /** The same call, with another value for one argument. */
-    public ProcedureCall with(String name, String value) {
-        Map<String, Object> named = new HashMap<>();
-        Arrays.stream(procedure.parameters())
-                .forEach(
-                        parameter -> argument(parameter.name()).ifPresent(given -> named.put(parameter.name(), given)));
-        named.put(name, value);
-        named.replaceAll((parameter, given) -> given instanceof String text ? UTF8String.fromString(text) : given);
-        return new ProcedureCall(procedure, HoodieProcedureUtils.buildProcedureArgs(Scala.map(named)));
     }
 
     /** What Hudi's procedure would give its client: the table's and the session's settings, under these options. */

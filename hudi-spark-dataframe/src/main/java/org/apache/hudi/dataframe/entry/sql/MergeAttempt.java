@@ -52,7 +52,6 @@ final class MergeAttempt {
         if (table.catalog().orderingFields().isEmpty()
                 || merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
             // Hudi combines only by an ordering field here, and so may store a new key twice.
-
             options.put(HoodieWriteConfig.COMBINE_BEFORE_UPSERT.key(), "true");
         }
     }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.avro.Schema;
 import org.apache.hudi.HoodieCLIUtils;
 import org.apache.hudi.avro.model.HoodieClusteringGroup;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -20,8 +21,12 @@ import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.OptionSources;
 import org.apache.hudi.dataframe.planning.ServicePlans;
 import org.apache.hudi.dataframe.planning.WriteTarget;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.ProcedureCall;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.hudi.dataframe.shim.Schemas;
+import org.apache.hudi.exception.HoodieClusteringException;
+import org.apache.hudi.table.action.cluster.ClusteringPlanPartitionFilterMode;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
@@ -31,7 +36,7 @@ import org.apache.spark.sql.hudi.command.procedures.BaseProcedure;
 import org.apache.spark.sql.hudi.command.procedures.RunClusteringProcedure;
 import org.apache.spark.sql.hudi.command.procedures.RunCompactionProcedure;
 
-/** {@code CALL run_compaction} and {@code run_clustering}. Hudi's procedure makes the plan, which then runs by pages. */
+/** {@code CALL run_compaction} and {@code run_clustering}. Hudi's client makes the plan, which then runs by pages. */
 record ServiceCall(SparkSession spark, TableService service, ProcedureCall call, OptionSources sources) {
     /** Empty for another procedure, and where the flag is off. */
     static Optional<ServiceCall> of(SparkSession spark, CallProcedureHoodieCommand command) {
@@ -69,18 +74,25 @@ record ServiceCall(SparkSession spark, TableService service, ProcedureCall call,
         if (otherBuild.isPresent() || table.isEmpty()) {
             return call.run();
         }
-        List<String> pending = service.pending(table.get());
-        ProcedureCall.Selection selection = select(pending);
+        ProcedureCall.Selection selection = select(service.pending(table.get()));
         if (!selection.executes()) {
             return call.run();
         }
-        List<String> instants =
-                selection.schedules() ? schedule(table.get(), pending, selection) : selection.instants();
-        if (!instants.isEmpty()) {
-            try (ServiceClient<?> client = new ServiceClient<>(
-                    spark.sparkContext(), ServicePlans.forCall(spark, call.config(spark, options()), sources))) {
-                instants.forEach(instant -> service.run(client, instant));
-            }
+        Optional<String> partitions = call.text("predicate")
+                .map(predicate -> ((RunClusteringProcedure) call.procedure()).prunePartition(table.get(), predicate))
+                .or(() -> call.text("selected_partitions"));
+        if (partitions.filter(String::isEmpty).isPresent()) {
+            return List.of();
+        }
+        call.text("order").ifPresent(columns -> requireColumns(table.get(), columns));
+        List<String> instants;
+        try (ServiceClient<?> client = new ServiceClient<>(
+                spark.sparkContext(), ServicePlans.forCall(spark, call.config(spark, options(partitions)), sources))) {
+            // As in Hudi, what was pending runs only if nothing new is planned.
+            instants = (selection.schedules() ? service.schedule(client) : Optional.<String>empty())
+                    .map(List::of)
+                    .orElse(selection.instants());
+            instants.forEach(instant -> service.run(client, instant));
         }
         table.get().reloadActiveTimeline();
         return instants.stream()
@@ -99,25 +111,30 @@ record ServiceCall(SparkSession spark, TableService service, ProcedureCall call,
                 : call.select(pending, call.text("instants"), operation);
     }
 
-    /** As in Hudi, what was pending runs only if nothing new is planned, and the call has not chosen no partition at all. */
-    private List<String> schedule(
-            HoodieTableMetaClient table, List<String> pending, ProcedureCall.Selection selection) {
-        call.with("op", "schedule").run();
-        table.reloadActiveTimeline();
-        List<String> planned = service.pending(table).stream()
-                .filter(instant -> !pending.contains(instant))
-                .toList();
-        boolean noPartition = planned.isEmpty()
-                && call.text("predicate")
-                        .map(predicate -> ((RunClusteringProcedure) call.procedure()).prunePartition(table, predicate))
-                        .or(() -> call.text("selected_partitions"))
-                        .filter(String::isEmpty)
-                        .isPresent();
-        return planned.isEmpty() && !noPartition ? selection.instants() : planned;
+    /** A plan that names a column which the table lacks would stay pending. */
+    private static void requireColumns(HoodieTableMetaClient table, String order) {
+        Schema schema = Schemas.latest(table)
+                .orElseThrow(() -> new HoodieClusteringException(
+                        Refusal.BAD_OPTION.message("Cannot order a table without columns by " + order)));
+        for (String column : order.split(",", -1)) {
+            if (schema.getFields().stream().noneMatch(field -> field.name().equalsIgnoreCase(column))) {
+                throw new HoodieClusteringException(
+                        Refusal.BAD_OPTION.message("Cannot order by '" + column + "': the table has no such column"));
+            }
+        }
     }
 
-    private Map<String, String> options() {
+    private Map<String, String> options(Optional<String> partitions) {
         Map<String, String> options = new HashMap<>();
+        if (partitions.isPresent()) {
+            options.put(
+                    HoodieClusteringConfig.PLAN_PARTITION_FILTER_MODE_NAME.key(),
+                    ClusteringPlanPartitionFilterMode.SELECTED_PARTITIONS.name());
+            options.put(HoodieClusteringConfig.PARTITION_SELECTED.key(), partitions.get());
+        } else {
+            call.text("partition_regex_pattern")
+                    .ifPresent(pattern -> options.put(HoodieClusteringConfig.PARTITION_REGEX_PATTERN.key(), pattern));
+        }
         call.text("order")
                 .ifPresent(columns -> options.put(HoodieClusteringConfig.PLAN_STRATEGY_SORT_COLUMNS.key(), columns));
         call.text("order_strategy")

@@ -69,6 +69,30 @@ class MetadataCommitTest {
         table.expectWhere("amount = 999", "id", "2").expectWhere(next, "text", "next");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"write", "clustering"})
+    void aWriteThatBeganBeforeAnotherCommitAndEndsAfterItCounts(String other) {
+        UserTable table = new UserTable(Options.NO_PADDING, Options.OPTIMISTIC, Options.WRITE + "operation=insert");
+        table.writer(rows(table, 0, 10, "id")).save();
+        table.writer(rows(table, 10, 20, "id")).save();
+        table.register();
+        Runnable commit = other.equals("write")
+                ? () -> table.writer(rows(table, 20, 30, "id")).save()
+                : () -> table.sql(
+                        "CALL run_clustering(table => '$table', options => 'hoodie.clean.failed.writes.policy=LAZY')");
+
+        try (Interloper interloper = new Interloper(table, commit)) {
+            table.writer(rows(table, 50, 51, interloper.before("999"))).save();
+        }
+
+        assertThat(table.metaClient()
+                        .getCommitsTimeline()
+                        .filterCompletedInstants()
+                        .countInstants())
+                .isEqualTo(4);
+        table.expectWhere("amount = 999", "id", "50");
+    }
+
     @Test
     void aSmallUpsertRunsOnlyTheJobsOfItsOwnStages() {
         UserTable table = new UserTable();
