@@ -32,6 +32,7 @@ record KnownFaults(List<History.Event> earlier) {
                 && !mayNeedCompaction(event)
                 && !mayNeedABaseFile(event)
                 && !fallsBack(event)
+                && !readerThrows(event)
                 && (earlier.isEmpty() || !strandsAFailedWrite(event.step()))
                 && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
@@ -352,6 +353,21 @@ record KnownFaults(List<History.Event> earlier) {
                         || (step instanceof Update update
                                 && (before.settings().has(Settings.Trait.PARTIAL_UPDATES) || assignsOrdering(update)))
                         || step.rows().stream().anyMatch(row -> returns(before, row)));
+    }
+
+    /** Under a payload class, a query of some columns throws on a key that only a log holds, as in a bucket. So does Hudi's compaction, if it captures changes. */
+    private static boolean readerThrows(History.Event event) {
+        Settings settings = event.before().settings();
+        Step step = event.step();
+        return settings.mergeOnRead()
+                && settings.index() == Settings.Index.BUCKET
+                && settings.has(Settings.Trait.PARTIAL_UPDATES)
+                && settings.version() < 9
+                && (step instanceof Update
+                        || step instanceof Delete
+                        || step instanceof OverwriteFromItself
+                        || (settings.capture() != Settings.Capture.OFF
+                                && (step instanceof Upgrade || event.actor() == Actor.LEGACY)));
     }
 
     private static boolean fallsBack(History.Event event) {
