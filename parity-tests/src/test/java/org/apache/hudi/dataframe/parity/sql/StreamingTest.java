@@ -86,7 +86,8 @@ class StreamingTest {
                     awaitServices();
                 })
                 .check(state ->
-                        assertThat(state.actions()).hasSize(3).last().asString().matches(".* (COMPACT|CLUSTER)"));
+                        assertThat(state.actions()).hasSize(3).last().asString().matches(".* (COMPACT|CLUSTER)"))
+                .expectFigure(options.contains(Options.MOR) ? "filesMergedByPage" : "filesCreated", 1);
     }
 
     @Test
