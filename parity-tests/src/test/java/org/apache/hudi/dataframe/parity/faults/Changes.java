@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
@@ -27,11 +28,19 @@ record Changes(int version, long seed, Source source, List<Integer> keyClasses) 
         /** Also has rows with keys from {@code uuid()} and partitions from {@code rand()}. */
         RANDOM,
         /** Gives other keys and values each time that it is evaluated. */
-        CHANGING
+        CHANGING,
+        /** Only keys that the table lacks, for a bulk insert. */
+        NEW_KEYS
     }
 
     private static final String COLUMNS = "id string, p string, ts int, v string, _hoodie_is_deleted boolean";
     private static final int RANDOM_ROWS = 10;
+    private static final List<String> SORT_MODES = List.of(
+            "NONE",
+            "GLOBAL_SORT",
+            "PARTITION_SORT",
+            "PARTITION_PATH_REPARTITION",
+            "PARTITION_PATH_REPARTITION_AND_SORT");
 
     static Changes fixed(int version, long seed, Integer... keyClasses) {
         return new Changes(version, seed, Source.FIXED, List.of(keyClasses));
@@ -58,6 +67,14 @@ record Changes(int version, long seed, Source source, List<Integer> keyClasses) 
                                 "" + version,
                                 "'" + randomValue() + "'",
                                 "false"));
+    }
+
+    /** Of the write that takes these changes. A bulk insert has the sort mode that its seed picks. */
+    String options() {
+        return source != Source.NEW_KEYS
+                ? ""
+                : Options.BULK_INSERT + "hoodie.bulkinsert.sort.mode="
+                        + SORT_MODES.get((int) (seed % SORT_MODES.size()));
     }
 
     /** The values by key that these changes must leave. Of an input that varies, it takes the one run that was seen. */
@@ -90,11 +107,11 @@ record Changes(int version, long seed, Source source, List<Integer> keyClasses) 
         return IntStream.range(0, version == 1 ? 60 : 75)
                 .filter(n -> version == 1 || random.nextBoolean())
                 .mapToObj(n -> RowFactory.create(
-                        keyClass + "-" + n,
+                        keyClass + (source == Source.NEW_KEYS ? "-new-" : "-") + n,
                         "p" + (n < 60 ? n % 3 : 0),
                         version,
                         valuePrefix(keyClass) + run,
-                        version > 1 && random.nextInt(10) == 0))
+                        version > 1 && source != Source.NEW_KEYS && random.nextInt(10) == 0))
                 .toList();
     }
 

@@ -22,7 +22,7 @@ public final class DriverMain extends SparkListener {
         SparkSession spark = SparkSession.builder().getOrCreate();
         spark.sparkContext().addSparkListener(new DriverMain());
         ObjectInputStream writes = new ObjectInputStream(System.in);
-        while (writes.readObject() instanceof Upsert write) {
+        while (writes.readObject() instanceof Work write) {
             String outcome = COMMITTED;
             try {
                 write.run(spark);

@@ -43,7 +43,7 @@ final class DriverProcess implements AutoCloseable {
     }
 
     /** Returns whether the driver reported a commit. */
-    boolean tryToRun(Upsert write, Consumer<EndedTask> observer) throws IOException {
+    boolean tryToRun(Work write, Consumer<EndedTask> observer) throws IOException {
         logStart = Files.readString(log).length();
         writes.writeObject(write);
         writes.flush();
@@ -58,7 +58,7 @@ final class DriverProcess implements AutoCloseable {
         return false;
     }
 
-    void run(Upsert write, Consumer<EndedTask> observer) throws IOException {
+    void run(Work write, Consumer<EndedTask> observer) throws IOException {
         if (!tryToRun(write, observer)) {
             throw new AssertionError("The write failed:\n" + log());
         }

@@ -1,10 +1,13 @@
 package org.apache.hudi.dataframe.parity.faults;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.plugin.DriverPlugin;
@@ -59,6 +62,13 @@ public final class Events implements SparkPlugin {
         } finally {
             listener = event -> {};
         }
+    }
+
+    /** The events of work that nothing disturbs. */
+    static List<Event> of(Work work) throws InterruptedException {
+        List<Event> events = new CopyOnWriteArrayList<>();
+        assertThat(listen(events::add, () -> work.run(FaultySpark.session()))).isEmpty();
+        return events;
     }
 
     static void fire(Kind kind, Object path) throws IOException {

@@ -30,8 +30,9 @@ enum Fault {
         return suits.test(event);
     }
 
-    boolean mayHitMarkers() {
-        return this == STORAGE_FAILS_ONCE || lasts();
+    /** A timeline server that cannot save a marker never answers, and the default is to wait five minutes. */
+    String options() {
+        return this == STORAGE_FAILS_ONCE || lasts() ? "hoodie.filesystem.view.remote.timeout.secs=2" : "";
     }
 
     boolean lasts() {

@@ -2,7 +2,7 @@ package org.apache.hudi.dataframe.parity.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +10,8 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.Wide;
@@ -31,20 +29,21 @@ class FaultsTest {
     private static final Writer WRITER = Writer.valueOf(System.getProperty("faults.writer", "NATIVE"));
     private static final int KINDS = Fault.values().length + Rival.values().length;
     private static final int DRAWS = 3;
-    private static final Map<Layout, List<Event>> SOUND_WRITES = new EnumMap<>(Layout.class);
+    private static final Map<String, List<Event>> SOUND_WRITES = new HashMap<>();
     private static final Map<String, Integer> OUTCOMES = new TreeMap<>();
 
     static IntStream seeds() {
-        String chosen = System.getProperty("faults.seeds");
-        return chosen != null
-                ? Stream.of(chosen.split(",", -1)).mapToInt(Integer::parseInt)
-                : IntStream.range(0, KINDS * (Boolean.getBoolean("long") ? 19 : 1));
+        return Seeds.chosenOr(KINDS * (Boolean.getBoolean("long") ? 19 : 1));
+    }
+
+    static IntStream bulkSeeds() {
+        return Seeds.chosenOr(Boolean.getBoolean("long") ? Fault.values().length * 5 : 1);
     }
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void theTableIsWholeAndTheNextWriteSucceeds(int seed) throws Exception {
-        Random random = new Random(seed * 0x9E3779B97F4A7C15L);
+        Random random = Seeds.random(seed);
         int kind = seed % KINDS;
         int round = seed / KINDS;
         Changes changes = new Changes(3, seed, List.of(Changes.Source.values()).get((round + kind) % 3), List.of(0, 1));
@@ -55,6 +54,16 @@ class FaultsTest {
                 ? suffer(List.of(Fault.values()).get(kind), layout, changes, random, DRAWS)
                 : race(List.of(Rival.values()).get(kind - Fault.values().length), layout, changes, random);
         table.expectRecovery(random.nextBoolean() ? Writer.NATIVE : Writer.LEGACY, seed);
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("bulkSeeds")
+    void soItIsAfterABulkInsert(int seed) throws Exception {
+        Random random = Seeds.random(seed);
+        Fault fault = List.of(Fault.values()).get(seed % Fault.values().length);
+        Layout layout = List.of(Layout.values()).get(seed == 0 ? 0 : random.nextInt(Layout.values().length));
+        suffer(fault, layout, new Changes(3, seed, Changes.Source.NEW_KEYS, List.of(0, 1)), random, DRAWS)
+                .expectRecovery(random.nextBoolean() ? Writer.NATIVE : Writer.LEGACY, seed);
     }
 
     /** The rival runs from start to end while the write is at its files. */
@@ -90,11 +99,8 @@ class FaultsTest {
             throws Exception {
         Subject table = Subject.of(layout, "");
         Upsert write = table.upsert(WRITER, changes);
-        if (fault.mayHitMarkers()) {
-            // A timeline server that cannot save a marker never answers, and the default is to wait five minutes.
-            write.options().put("hoodie.filesystem.view.remote.timeout.secs", "2");
-        }
-        Moment moment = Moment.among(soundWrite(layout), fault::suits, random);
+        Options.apply(write.options(), fault.options());
+        Moment moment = Moment.among(soundWrite(layout, changes), fault::suits, random);
         Optional<Throwable> failure = Events.listen(moment.striking(fault), () -> write.run(FaultySpark.session()));
 
         System.out.println(fault + " on " + layout + " at " + moment
@@ -129,7 +135,7 @@ class FaultsTest {
                 };
         Layout layout = unfit ? Layout.MERGE_ON_READ_INDEXED : chosen;
         Subject table = Subject.of(layout, Options.OPTIMISTIC);
-        Moment moment = Moment.among(soundWrite(layout), event -> !event.inStorage(), random);
+        Moment moment = Moment.among(soundWrite(layout, changes), event -> !event.inStorage(), random);
         // Enough for the rival to get anywhere, also to its commit, unless the write holds the lock.
         String outcome = new Race(rival, moment, random.nextInt(3000)).run(table, WRITER, changes);
         System.out.println(rival + " on " + layout + " at " + moment + ": " + outcome);
@@ -138,14 +144,12 @@ class FaultsTest {
     }
 
     /** The events of a write that nothing disturbs. */
-    private static List<Event> soundWrite(Layout layout) throws Exception {
-        if (!SOUND_WRITES.containsKey(layout)) {
-            Upsert write = Subject.of(layout, "").upsert(WRITER, Changes.fixed(3, 0, 0, 1));
-            List<Event> events = new CopyOnWriteArrayList<>();
-            assertThat(Events.listen(events::add, () -> write.run(FaultySpark.session())))
-                    .isEmpty();
-            SOUND_WRITES.put(layout, events);
+    private static List<Event> soundWrite(Layout layout, Changes like) throws Exception {
+        String key = layout + " " + like.options();
+        if (!SOUND_WRITES.containsKey(key)) {
+            Changes changes = like.source() == Changes.Source.NEW_KEYS ? like : Changes.fixed(3, 0, 0, 1);
+            SOUND_WRITES.put(key, Events.of(Subject.of(layout, "").upsert(WRITER, changes)));
         }
-        return SOUND_WRITES.get(layout);
+        return SOUND_WRITES.get(key);
     }
 }

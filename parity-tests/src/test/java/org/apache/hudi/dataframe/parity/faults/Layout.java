@@ -7,6 +7,7 @@ import static org.apache.hudi.dataframe.parity.harness.Options.GLOBAL_SIMPLE;
 import static org.apache.hudi.dataframe.parity.harness.Options.METADATA;
 import static org.apache.hudi.dataframe.parity.harness.Options.MOR;
 import static org.apache.hudi.dataframe.parity.harness.Options.ORDERED;
+import static org.apache.hudi.dataframe.parity.harness.Options.PARTIAL_UPDATES;
 import static org.apache.hudi.dataframe.parity.harness.Options.RECORD_INDEX;
 import static org.apache.hudi.dataframe.parity.harness.Options.TIMELINE_SERVER;
 import static org.apache.hudi.dataframe.parity.harness.Options.key;
@@ -19,9 +20,11 @@ enum Layout {
     MERGE_ON_READ(MOR + FILE_LISTING + TIMELINE_SERVER),
     COPY_ON_WRITE_INDEXED(COW + RECORD_INDEX + secondaryIndex("v") + "hoodie.embed.timeline.server=false;"),
     MERGE_ON_READ_INDEXED(MOR + RECORD_INDEX + "hoodie.embed.timeline.server=false;"),
-    /** Hudi's handles write its files. */
+
     CHANGE_CAPTURE(COW + FILE_LISTING + GLOBAL_SIMPLE + TIMELINE_SERVER + "hoodie.table.cdc.enabled=true;"),
-    BUCKETS(MOR + FILE_LISTING + BUCKET + TIMELINE_SERVER);
+    BUCKETS(MOR + FILE_LISTING + BUCKET + TIMELINE_SERVER),
+    MERGE_ON_READ_CAPTURED(MOR + FILE_LISTING + TIMELINE_SERVER + "hoodie.table.cdc.enabled=true;"),
+    PARTIAL_UPDATE(COW + FILE_LISTING + PARTIAL_UPDATES + TIMELINE_SERVER);
 
     private final String options;
 

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rehearsal.Writer;
@@ -26,6 +28,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Large writes on a heap of 2 GB and two cores, with Spark's and Hudi's defaults. */
 @Tag("long")
 class MemoryTest {
+    /** With {@link #NOISE}, 2.3 GB that do not compress. */
+    private static final int NOISY_ROWS = 230_000;
+
+    private static final String NOISE =
+            "concat(binary(md5(string(id))), aes_encrypt(repeat('x', 10000), md5(string(id)))) v";
+    private static final String IS_NOISE = "length(v) > 10000 and substring(v, 1, 32) = binary(md5(string(id)))";
+    private static final String QUICK_CODEC = "hoodie.parquet.compression.codec=snappy;";
+
     private static DriverProcess driver;
 
     @TempDir
@@ -95,6 +105,34 @@ class MemoryTest {
     }
 
     @Test
+    void aCompactionOfLogsLargerThanTheHeap() throws IOException {
+        String options = Options.MOR + Options.NO_PADDING + QUICK_CODEC + "hoodie.compact.inline=false;";
+        upsert(rows(NOISY_ROWS, 1, "0", "binary('') v"), options);
+        for (int part = 0; part < 4; part++) {
+            upsert(rows(NOISY_ROWS, 2, "0", NOISE) + " WHERE id % 4 = " + part, options);
+        }
+        assertThat(FileUtils.sizeOfDirectory(folder.resolve("0").toFile())).isGreaterThan(2L << 30);
+
+        assertThat(run(Service.COMPACTION, options))
+                .contains("\"filesMergedByPage\":1,", "\"rowsIn\":" + NOISY_ROWS + ",");
+        expect(NOISY_ROWS, IS_NOISE);
+    }
+
+    @Test
+    void clusteringsOfMoreThanTheHeap() throws IOException {
+        String options =
+                Options.BULK_INSERT + QUICK_CODEC + "hoodie.clustering.plan.strategy.max.bytes.per.group=4000000000;";
+        upsert(rows(NOISY_ROWS, 2, "0", NOISE), options);
+        assertThat(FileUtils.sizeOfDirectory(folder.resolve("0").toFile())).isGreaterThan(2L << 30);
+
+        String everyFile = "hoodie.clustering.plan.strategy.small.file.limit=4000000000";
+        for (Service service : List.of(Service.JOINING_CLUSTERING, Service.SORTING_CLUSTERING)) {
+            assertThat(run(service, options + everyFile)).contains("\"rowsIn\":" + NOISY_ROWS + ",");
+            expect(NOISY_ROWS, IS_NOISE);
+        }
+    }
+
+    @Test
     void keysThatCannotFitAreRefusedByName() throws IOException {
         String query = "SELECT repeat(md5(string(id)), 32) id, '0' p, 1 ts FROM range(350000)";
         upsert(query, Options.COW);
@@ -130,6 +168,12 @@ class MemoryTest {
 
     private void upsert(String query, String options) throws IOException {
         driver.run(request(query, options), task -> {});
+    }
+
+    /** Returns the summary of the service's commit. */
+    private String run(Service service, String options) throws IOException {
+        driver.run(service.run(Writer.NATIVE, request("", options).options()), task -> {});
+        return Writer.lastSummary(FaultySpark.session(), folder.toString()).orElseThrow();
     }
 
     private Upsert request(String query, String options) {

@@ -19,7 +19,8 @@ final class Moment {
     /** Any that a like write had, but for the last two, as writes differ a little. */
     static Moment among(List<Event> likeWrite, Predicate<Event> sort, Random random) {
         return new Moment(
-                sort, random.nextInt((int) likeWrite.stream().filter(sort).count() - 2));
+                sort,
+                random.nextInt(Math.max(1, (int) likeWrite.stream().filter(sort).count() - 2)));
     }
 
     /** True once. */

@@ -23,6 +23,13 @@ enum Rival {
                     .run(FaultySpark.session());
             return List.of(changes);
         }
+        if (this != CLEANING && seed % 2 == 0) {
+            // Even seeds take the native service, odd ones Hudi's.
+            Service service = this == COMPACTION ? Service.COMPACTION : Service.JOINING_CLUSTERING;
+            service.run(Writer.NATIVE, table.options("hoodie.clean.automatic=false"))
+                    .run(FaultySpark.session());
+            return List.of();
+        }
         try (SparkRDDWriteClient<?> client = table.client(
                 "hoodie.compact.inline.max.delta.commits=1;"
                         + "hoodie.clean.policy=KEEP_LATEST_FILE_VERSIONS;hoodie.clean.fileversions.retained=1;hoodie.clean.multiple.enabled=true;")) {

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.spi.ToolProvider;
@@ -27,7 +28,9 @@ final class SparkHome {
         Path jars = Files.createDirectory(root.resolve("jars"));
         Path hudi = origin(HoodieTableMetaClient.class);
         Path ours = origin(HoodieDataFrameExtension.class);
-        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+        // A class path may name a jar twice.
+        for (String entry : new LinkedHashSet<>(
+                List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)))) {
             Path jar = Path.of(entry);
             if (entry.endsWith(".jar") && !jar.equals(hudi) && !jar.equals(ours)) {
                 Files.createSymbolicLink(jars.resolve(jar.getFileName()), jar);

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.client.SparkRDDWriteClient;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
@@ -72,7 +73,7 @@ final class Subject {
     }
 
     Upsert upsert(Writer writer, Changes changes) {
-        Map<String, String> all = options("");
+        Map<String, String> all = options(changes.options());
         all.putAll(writer.options());
         return new Upsert(changes, all);
     }
@@ -140,6 +141,16 @@ final class Subject {
         }
     }
 
+    Map<String, String> options(String more) {
+        return Options.apply(new HashMap<>(Map.of("path", folder.toString())), layout.options(), options, more);
+    }
+
+    WriteOperationType lastOperation() throws IOException {
+        HoodieTimeline commits = metaClient().getCommitsTimeline().filterCompletedInstants();
+        return TimelineUtils.getCommitMetadata(commits.lastInstant().get(), commits)
+                .getOperationType();
+    }
+
     String path() {
         return folder.toString();
     }
@@ -180,10 +191,6 @@ final class Subject {
         Map<String, String> values = new TreeMap<>();
         snapshot.rows().forEach(row -> values.put(row.getAs("id"), row.getAs("v")));
         return values;
-    }
-
-    private Map<String, String> options(String more) {
-        return Options.apply(new HashMap<>(Map.of("path", folder.toString())), layout.options(), options, more);
     }
 
     private HoodieTableMetaClient metaClient() {

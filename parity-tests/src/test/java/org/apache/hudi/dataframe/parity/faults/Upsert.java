@@ -8,7 +8,7 @@ import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 
 /** A write that can be sent to a driver in another process. */
-record Upsert(Input input, Map<String, String> options) implements Serializable {
+record Upsert(Input input, Map<String, String> options) implements Work {
     interface Input extends Serializable {
         Dataset<Row> rows(SparkSession spark);
     }
@@ -20,7 +20,8 @@ record Upsert(Input input, Map<String, String> options) implements Serializable 
         }
     }
 
-    void run(SparkSession spark) {
+    @Override
+    public void run(SparkSession spark) {
         input.rows(spark)
                 .write()
                 .format("hudi")
