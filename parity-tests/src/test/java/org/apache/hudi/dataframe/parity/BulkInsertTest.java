@@ -233,6 +233,7 @@ class BulkInsertTest {
                 .sql("INSERT OVERWRITE $table VALUES (5,null,'c d'), (5,null,'c d')")
                 .expect("id", "2", "4", "5", "5")
                 .with("hoodie.datasource.overwrite.mode=static")
+                .withoutLegacy()
                 .sql("INSERT OVERWRITE $table VALUES (6,null,'e')")
                 .expect("id,p", "6,e");
     }

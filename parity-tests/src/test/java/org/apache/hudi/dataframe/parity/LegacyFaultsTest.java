@@ -26,6 +26,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.Difference.Kind;
+import org.apache.hudi.dataframe.parity.harness.Parity;
 import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Upstream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
@@ -150,6 +151,23 @@ class LegacyFaultsTest {
                 .whereLegacyLeaves("id,_path,v", "1,a,stored", "1,a,new")
                 .write(rows("(1,'b',6,'new')"))
                 .expect("id,_path,v", "1,a,new");
+    }
+
+    @Wide
+    @Test
+    void keepsTheKeyGeneratorOfATableThatIsOverwrittenInBulk() {
+        Parity.bareTable()
+                .sql("CREATE TABLE $table (id int, p string, ts long, v string) USING hudi LOCATION '$path'"
+                        + " TBLPROPERTIES (primaryKey='id', orderingFields='ts')")
+                .whereLegacyLeaves("_key,v", "1,old", "id:1,new")
+                .step(table -> {
+                    table.sql("INSERT INTO $table VALUES (0,'a',1,'gone')");
+                    table.sql("SET hoodie.spark.sql.insert.into.operation=bulk_insert");
+                    table.sql("INSERT OVERWRITE $table VALUES (1,'a',1,'old')");
+                    table.sql("RESET hoodie.spark.sql.insert.into.operation");
+                    table.write(rows("(1,'a',2,'new')"));
+                })
+                .expect("_key,v", "1,new");
     }
 
     @Test

@@ -5,11 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.hudi.DataSourceUtils;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.client.transaction.TransactionManager;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieClusteringConfig;
@@ -24,8 +28,11 @@ import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.hudi.dataframe.shim.HudiLine;
 import org.apache.hudi.exception.HoodieIOException;
 import org.apache.hudi.hive.HiveSyncConfigHolder;
+import org.apache.hudi.storage.HoodieStorage;
+import org.apache.hudi.storage.StoragePath;
 import org.apache.hudi.storage.hadoop.HoodieHadoopStorage;
 import org.apache.hudi.sync.common.HoodieSyncConfig;
+import org.apache.spark.sql.hudi.command.SqlKeyGenerator;
 
 /**
  * {@code SaveMode.Overwrite} of a table that exists. Hudi would first delete the folder. Here either writer makes the
@@ -94,6 +101,7 @@ public record Overwrite(WriteRequest request, String path, Folder table) {
                 swap.discard();
                 return outcome;
             }
+            keepKeyGenerator(swap.stagedPath());
             locked(folder -> {
                 resumeBegunSwaps();
                 swap.run();
@@ -109,6 +117,29 @@ public record Overwrite(WriteRequest request, String path, Folder table) {
         Announcement.make(
                 request.spark(), config(), parameters(), outcome, request.rows().schema());
         return outcome;
+    }
+
+    /**
+     * A statement would store SQL's wrapper in place of the table's key generator. A write to the path would then print
+     * other keys, and store every row a second time.
+     */
+    private void keepKeyGenerator(String stagedPath) {
+        if (!request.options().containsKey(SqlKeyGenerator.ORIGINAL_KEYGEN_CLASS_NAME())) {
+            return;
+        }
+        HoodieStorage storage = new HoodieHadoopStorage(table.storage());
+        Properties old = HoodieTableConfig.loadFromHoodieProps(storage, path).getProps();
+        Set<String> keys = Set.of(
+                HoodieTableConfig.KEY_GENERATOR_TYPE.key(),
+                HoodieTableConfig.KEY_GENERATOR_CLASS_NAME.key(),
+                HoodieTableConfig.PARTITION_FIELDS.key());
+        Properties kept = new Properties();
+        keys.stream().filter(old::containsKey).forEach(key -> kept.put(key, old.get(key)));
+        HoodieTableConfig.updateAndDeleteProps(
+                storage,
+                new StoragePath(stagedPath, HoodieTableMetaClient.METAFOLDER_NAME),
+                kept,
+                keys.stream().filter(key -> !old.containsKey(key)).collect(Collectors.toSet()));
     }
 
     private void recover() throws IOException {

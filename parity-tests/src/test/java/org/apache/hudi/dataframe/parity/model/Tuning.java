@@ -17,9 +17,7 @@ record Tuning(Optional<BulkInsertSortMode> bulkSort, Optional<Service.Kind> inli
     static final Tuning NONE = new Tuning(Optional.empty(), Optional.empty());
 
     static Tuning of(Step step, Dice dice) {
-        boolean sorts = step.isBulkInsert()
-                ? !dice.oneIn(6)
-                : step instanceof Insert insert && dice.oneIn(2) && KnownFaults.allowsInBulk(insert);
+        boolean sorts = step.isBulkInsert() ? !dice.oneIn(6) : step instanceof Insert && dice.oneIn(2);
         Service.Kind service = dice.oneIn(2) ? Service.Kind.COMPACTION : Service.Kind.clustering(dice);
         boolean setsOff =
                 !(step instanceof Service) && service.suits(dice.model().settings()) && dice.oneIn(6);
