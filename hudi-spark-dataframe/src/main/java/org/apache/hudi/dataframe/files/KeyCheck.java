@@ -29,7 +29,7 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
     Result run(Piece.Stored piece, Iterator<Change> changes) {
         boolean doubtful = piece.isDoubtful() || job.effect().isExact();
         // Only a bucket takes a deleted key again without a look-up, which would have raised the doubt.
-        Set<UTF8String> deleted = doubtful || job.bucketed() ? unorderedDeletes() : Set.of();
+        Set<UTF8String> deleted = doubtful || job.bucketed() ? unsafeDeletes() : Set.of();
         if (!doubtful && deleted.isEmpty()) {
             return new Result(changes, Optional.empty());
         }
@@ -39,14 +39,14 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                 : new Result(held.take(), Optional.empty());
     }
 
-    private Set<UTF8String> unorderedDeletes() {
-        return job.effect().deletes()
-                        || (job.rules().orderingFields().isEmpty()
-                                && !job.rules().fillsNulls())
+    /** The keys whose deleted row Hudi may bring back, or take values from. */
+    private Set<UTF8String> unsafeDeletes() {
+        boolean fills = job.rules().fillsNulls();
+        return job.effect().deletes() || (job.rules().orderingFields().isEmpty() && !fills)
                 ? Set.of()
                 : files.keys()
                         .slices()
-                        .loggedDeletes(slice, delete -> EventOrder.looksUnordered(delete.getOrderingValue()));
+                        .loggedDeletes(slice, delete -> fills || EventOrder.looksUnordered(delete.getOrderingValue()));
     }
 
     private Result compare(HeldChanges held, Set<UTF8String> deleted) {
@@ -59,6 +59,7 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                 : base;
         EventOrder order = files.order();
         Expression ordering = files.ordering();
+        LoggedMarkers markers = new LoggedMarkers(files, slice, key -> base.containsKey(key) && !live.containsKey(key));
         RowSorter kept = Change.sorter();
         String obstacle = null;
         for (Iterator<Change> changes = held.take(); changes.hasNext(); ) {
@@ -80,6 +81,10 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                     continue;
                 }
             } else if (now == null && inBase != null && deleted.contains(key)) {
+                if (job.rules().fillsNulls() && data != null && markers.keepOut(key, data)) {
+                    counts.increment(Count.LATE_IN_FILE);
+                    continue;
+                }
                 if (job.rules().fillsNulls() && data != null && data.anyNull()) {
                     obstacle = Refusal.DELETED_ROW_RETURNS.message("key " + key
                             + " was deleted, and Hudi would fill the new row's nulls in from the deleted row."

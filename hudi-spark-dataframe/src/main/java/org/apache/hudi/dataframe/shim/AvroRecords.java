@@ -7,6 +7,7 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.AvroConversionUtils;
 import org.apache.hudi.avro.HoodieAvroUtils;
+import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.HoodieAvroIndexedRecord;
 import org.apache.hudi.common.model.HoodieKey;
 import org.apache.hudi.common.model.HoodieRecord;
@@ -64,13 +65,29 @@ public final class AvroRecords {
 
     public HoodieRecord<?> toRecord(HoodieKey key, InternalRow data, boolean delete) {
         GenericRecord avro = toAvro.apply(data.copy());
-        boolean textTimestamps = config.isConsistentLogicalTimestampEnabled();
-        Comparable<?> ordering = OrderingValues.create(orderingFields, field ->
-                (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
+        Comparable<?> ordering = ordering(avro);
         return kind == Kind.BARE
                 ? new PlainRecord(key, avro, Schemas.avro(schema.get()), ordering, delete)
                 : HoodieRecordUtils.createHoodieRecord(
                         avro, ordering, key, payloadClass(), kind == Kind.PAYLOADS, delete);
+    }
+
+    /** Whether the row's ordering value is below that of a delete in a log. */
+    @SuppressWarnings("unchecked") // Both are of one class.
+    public boolean losesTo(InternalRow data, DeleteRecord delete) {
+        Comparable<?> value = ordering(toAvro.apply(data));
+        Comparable<?> logged = delete.getOrderingValue();
+        return value instanceof CharSequence
+                ? value.toString().compareTo(logged.toString()) < 0
+                : value != null
+                        && OrderingValues.isSameClass(value, logged)
+                        && ((Comparable<Object>) value).compareTo(logged) < 0;
+    }
+
+    private Comparable<?> ordering(GenericRecord avro) {
+        boolean textTimestamps = config.isConsistentLogicalTimestampEnabled();
+        return OrderingValues.create(orderingFields, field ->
+                (Comparable<?>) HoodieAvroUtils.getNestedFieldVal(avro, field, true, textTimestamps));
     }
 
     public InternalRow toRow(GenericRecord record) {

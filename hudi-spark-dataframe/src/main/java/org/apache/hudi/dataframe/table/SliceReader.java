@@ -4,11 +4,13 @@ import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.hudi.common.config.RecordMergeMode;
 import org.apache.hudi.common.model.DeleteRecord;
 import org.apache.hudi.common.model.FileSlice;
+import org.apache.hudi.common.model.HoodieLogFile;
 import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.common.util.collection.CloseableMappingIterator;
 import org.apache.hudi.dataframe.plan.FileJob;
@@ -65,13 +67,19 @@ public record SliceReader(
     /** The keys of some of the deletes in a slice's logs, whether or not they took effect. */
     public Set<UTF8String> loggedDeletes(FileSlice slice, Predicate<DeleteRecord> wanted) {
         Set<UTF8String> keys = new HashSet<>();
-        slice.getLogFiles()
-                .forEach(log -> hudi.forEachDelete(log, stored, delete -> {
-                    if (wanted.test(delete)) {
-                        keys.add(UTF8String.fromString(delete.getRecordKey()));
-                    }
-                }));
+        forEachDelete(slice, delete -> {
+            if (wanted.test(delete)) {
+                keys.add(UTF8String.fromString(delete.getRecordKey()));
+            }
+        });
         return keys;
+    }
+
+    /** Oldest first. */
+    public void forEachDelete(FileSlice slice, Consumer<DeleteRecord> action) {
+        slice.getLogFiles()
+                .sorted(HoodieLogFile.getLogFileComparator())
+                .forEach(log -> hudi.forEachDelete(log, stored, action));
     }
 
     private static Schema only(Schema schema, Schema names) {

@@ -37,14 +37,6 @@ record KnownFaults(List<History.Event> earlier) {
                 && (event.actor() != Actor.LEGACY || !legacyIsWrong(event));
     }
 
-    /**
-     * In bulk, Hudi overwrites a whole table by creating it anew. It then stores SQL's key generator in place of the
-     * table's, so that {@code df.write} gives a stored row another key.
-     */
-    static boolean allowsInBulk(Insert insert) {
-        return insert.form() != Insert.Form.OVERWRITE_TABLE;
-    }
-
     /** Whether a query may filter by this term now. Statements of the native writer may use any. */
     boolean allows(Condition.Term term) {
         // Hudi's reader takes LIKE 'x%' for = 'x' when it skips files by the bounds of Hudi's own writer.
@@ -166,7 +158,7 @@ record KnownFaults(List<History.Event> earlier) {
                 || (settings.has(Settings.Trait.PARTIAL_UPDATES) && foldsInNoSetWay(event))
                 || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
-                        && event.step().rows().stream().anyMatch(row -> dependsOnALoggedMarker(event.before(), row)))
+                        && event.step().rows().stream().anyMatch(row -> dependsOnALoggedMarker(event, row)))
                 || (event.step() instanceof OverwriteFromItself overwrite
                         && !overwrite.kept().terms().stream().allMatch(this::allows));
     }
@@ -192,14 +184,16 @@ record KnownFaults(List<History.Event> earlier) {
 
     /**
      * A delete marker in a log beats later rows with a lower ordering value, but only until it is compacted. Until then,
-     * too, a partial update that beats the marker is filled in from the deleted row.
+     * too, Hudi's writer lets a partial update that beats the marker be filled in from the deleted row.
      */
-    private boolean dependsOnALoggedMarker(Model model, Cells row) {
-        boolean fills = model.settings().has(Settings.Trait.PARTIAL_UPDATES)
+    private boolean dependsOnALoggedMarker(History.Event event, Cells row) {
+        Model model = event.before();
+        boolean fills = !event.isNative()
+                && model.settings().has(Settings.Trait.PARTIAL_UPDATES)
                 && model.settings().ordered()
                 && model.copiesOf(row).isEmpty();
         return earlier.stream()
-                .flatMap(event -> event.step().rows().stream())
+                .flatMap(other -> other.step().rows().stream())
                 .anyMatch(marker -> marker.isDeleteMarker()
                         && model.sameRecord(marker, row)
                         && (fills || model.isLate(row, marker)));

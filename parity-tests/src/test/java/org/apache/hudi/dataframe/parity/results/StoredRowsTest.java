@@ -173,6 +173,16 @@ class StoredRowsTest {
                 .expect("id,ts,v", "1,6,null", "2,6,kept");
     }
 
+    @Variants({MOR + ORDERED, MOR + ORDERED + ONE_BUCKET, MOR + ORDERED + VERSION_8})
+    void aPartialUpdateTakesNothingFromARowThatAMarkerDeleted(String variant) {
+        String columns = Batch.DEFAULT_COLUMNS + ", _hoodie_is_deleted boolean";
+        new UserTable(PARTIAL_UPDATES, variant)
+                .write(rows(columns, "(1,'a',5,'deleted',false), (2,'a',5,'deleted',false), (3,'a',5,'kept',false)"))
+                .write(rows(columns, "(1,'a',7,null,true), (2,'a',7,null,true)"))
+                .write(rows(columns, "(1,'a',8,null,false), (2,'a',6,null,false), (3,'a',6,null,false)"))
+                .expect("id,ts,v", "1,8,null", "3,6,kept");
+    }
+
     @Wide
     @Test
     void aDuplicatePolicySeesAKeyThatAPayloadClassHasOnlyInALog() {
