@@ -17,7 +17,8 @@ public final class StoredConversions {
 
     /** As a query reads a file that is older than its column's type. Empty where only Hudi's reader can tell. */
     public static Optional<Function<Object, Object>> asRead(String column, DataType from, DataType to) {
-        boolean widens = (from instanceof DecimalType stored && to instanceof DecimalType wider) ? stored.scale() == wider.scale() && stored.precision() <= wider.precision()
+        boolean widens = (from instanceof DecimalType stored && to instanceof DecimalType wider)
+                ? stored.scale() == wider.scale() && stored.precision() <= wider.precision()
                 : WIDENING.contains(from) && WIDENING.indexOf(from) < WIDENING.indexOf(to);
         return widens || from.equals(to) ? Optional.of(convert(from, place(column, to, false))) : Optional.empty();
     }
