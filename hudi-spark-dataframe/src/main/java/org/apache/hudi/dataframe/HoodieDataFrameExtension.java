@@ -6,6 +6,7 @@ import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.OtherReleaseCheck;
 import org.apache.hudi.dataframe.entry.sql.RedirectStatements;
 import org.apache.hudi.dataframe.entry.sql.RedirectStreams;
+import org.apache.hudi.dataframe.entry.sql.ReturnAffectedRows;
 import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -36,6 +37,9 @@ public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessi
             extensions.injectPostHocResolutionRule(spark -> new UnlessOtherRelease(spark, () -> new RedirectSaves()));
             extensions.injectPostHocResolutionRule(
                     spark -> new UnlessOtherRelease(spark, () -> new RedirectStreams(spark)));
+            // The last rule of the analysis, since the others expect a command at the root.
+            extensions.injectPostHocResolutionRule(
+                    spark -> new UnlessOtherRelease(spark, () -> new ReturnAffectedRows(spark)));
             // After analysis, so that Spark has checked a statement, and tools that read analyzed plans see Hudi's.
             extensions.injectPlanNormalizationRule(
                     spark -> new UnlessOtherRelease(spark, () -> new RedirectStatements(spark)));

@@ -26,6 +26,14 @@ public enum Count {
     SKIPPED_IN_FILE,
     /** An order-independent checksum of a stage's rows, which tells two runs of a task apart. */
     CHECKSUM,
+    /** Rows that a query finds only after the write. This and the next two are exact only under {@code FileJob.Census}. */
+    INSERTED,
+    /** Stored rows that were replaced. */
+    UPDATED,
+    /** Stored rows that a query no longer finds. */
+    DELETED,
+    /** Rows that an index has moved to another partition. Each is also counted as deleted and as inserted. */
+    MOVED,
     FILES_CREATED,
     FILES_MERGED_BY_PAGE,
     FILES_MERGED_BY_HUDI,

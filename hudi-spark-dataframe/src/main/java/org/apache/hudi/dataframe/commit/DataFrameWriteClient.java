@@ -23,6 +23,7 @@ import org.apache.hudi.common.util.CollectionUtils;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.data.HoodieJavaRDD;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
@@ -62,6 +63,7 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
     @SuppressWarnings("rawtypes") // As Hudi declares them.
     private transient List<HoodieRecord> indexEntries = List.of();
 
+    private transient AffectedRows affected = AffectedRows.UNKNOWN;
     private transient boolean committed;
     private transient boolean closed;
 
@@ -154,6 +156,7 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
             DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(write, pipeline, request.read());
             HoodieWriteMetadata<HoodieData<WriteStatus>> result = executor.execute();
             written = executor;
+            affected = AffectedRows.of(write.ledger());
             JavaRDD<WriteStatus> statuses =
                     postWrite(result.clone(HoodieJavaRDD.getJavaRDD(result.getWriteStatuses())), instant, table);
             return new HoodieWriteResult(statuses, result.getPartitionToReplaceFileIds());
@@ -292,6 +295,10 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
             failure.addSuppressed(new HoodieException("Cannot tell whether commit " + instant + " is complete", e));
             return false;
         }
+    }
+
+    AffectedRows affected() {
+        return affected;
     }
 
     boolean hasCommitted() {

@@ -26,7 +26,7 @@ public final class NativeCommit {
             WriteOutcome outcome =
                     LegacyWriter.write(request, write.plan().commit().options(), noRows, client);
             keptByStream = request.streaming().isPresent();
-            return outcome;
+            return outcome.with(client.affected());
         } catch (RuntimeException e) {
             throw client.hasCommitted() ? afterCommit(e) : e;
         } finally {

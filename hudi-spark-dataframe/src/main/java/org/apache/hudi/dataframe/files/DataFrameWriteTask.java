@@ -104,6 +104,7 @@ public record DataFrameWriteTask(
         }
         List<WriteStatus> created = hudi.create(piece, Change.counted(changes, counts));
         counts.add(Count.FILES_CREATED, created.size());
+        created.forEach(file -> counts.add(Count.INSERTED, file.getStat().getNumInserts()));
         written.addAll(created);
         // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
         for (int file = 1; file < created.size(); file++) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hudi.client.WriteStatus;
+import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
 import org.apache.hudi.dataframe.files.pages.Destination;
@@ -54,11 +55,21 @@ record FileGroupWriter(
         if (!complete.hasNext()) {
             return List.of();
         }
-        Iterator<Change> applied = Change.counted(complete, counts);
+        // Only the handle knows which of an insert's keys its small file holds.
+        boolean byStatistics =
+                !toLog() && !WriteOperationType.isChangingRecords(files.job().operation());
+        Iterator<Change> applied = Change.counted(
+                byStatistics ? complete : new RowCensus(files, piece.slice(), counts).take(complete), counts);
         List<WriteStatus> written = toLog()
                 ? hudi.appendToLog(destination.indexed(), piece.slice(), applied)
                 : hudi.merge(piece.slice(), applied);
         counts.add(toLog() ? Count.LOG_FILES : Count.FILES_MERGED_BY_HUDI, written.size());
+        if (byStatistics) {
+            for (WriteStatus file : written) {
+                counts.add(Count.INSERTED, file.getStat().getNumInserts());
+                counts.add(Count.UPDATED, file.getStat().getNumUpdateWrites());
+            }
+        }
         return written;
     }
 

@@ -72,6 +72,7 @@ final class PieceWriter implements AutoCloseable {
     private boolean replace(long position, Change change) {
         if (change.action() == Change.Action.MOVE_OUT) {
             file().moveOut(position, change.key());
+            counts.increment(Count.DELETED);
             return true;
         }
         HudiMerger.Result result = combine != null
@@ -79,8 +80,10 @@ final class PieceWriter implements AutoCloseable {
                 : change.isDelete() ? new HudiMerger.Deleted() : new HudiMerger.Combined(data(change));
         if (result instanceof HudiMerger.Combined combined) {
             file().update(position, change.key(), combined.data());
+            counts.increment(Count.UPDATED);
         } else if (result instanceof HudiMerger.Deleted) {
             file().delete(position, change.key());
+            counts.increment(Count.DELETED);
         }
         return !(result instanceof HudiMerger.Earlier);
     }
@@ -98,6 +101,7 @@ final class PieceWriter implements AutoCloseable {
             deletesOfNothing++;
         } else {
             target.append(change.key(), data(change));
+            counts.increment(Count.INSERTED);
             // Which file took which key: a second run of this task must agree, or the indexes would be wrong.
             counts.add(Count.CHECKSUM, filesCreated * (long) change.key().hashCode());
         }

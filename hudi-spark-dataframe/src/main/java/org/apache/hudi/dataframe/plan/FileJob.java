@@ -35,7 +35,8 @@ public record FileJob(
         Handles handles,
         @Nullable Promotion conversion,
         boolean indexesByBaseFiles,
-        @Nullable String unavailableValue)
+        @Nullable String unavailableValue,
+        Census census)
         implements Serializable {
 
     private static final long serialVersionUID = 1L;
@@ -73,6 +74,13 @@ public record FileJob(
         public boolean namesRows() {
             return isExact() || this == MERGE;
         }
+    }
+
+    /** Whether a task must learn what becomes of the changes that it leaves to Hudi, which can take a read of their file group. */
+    public enum Census {
+        NOT_TAKEN,
+        OF_DISTINCT_KEYS,
+        OF_REPEATED_KEYS
     }
 
     public StructType dataType() {

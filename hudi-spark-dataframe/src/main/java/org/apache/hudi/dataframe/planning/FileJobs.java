@@ -72,7 +72,15 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
                 new Indexes(settings, table).hasRecordIndex()
                         && !config.isMetadataStreamingWritesEnabled(
                                 table.config().getTableVersion()),
-                !settings.deletes() && (rules.usesPayload() || hasBinary) ? rules.unavailableValue() : null);
+                !settings.deletes() && (rules.usesPayload() || hasBinary) ? rules.unavailableValue() : null,
+                census());
+    }
+
+    private FileJob.Census census() {
+        if (!settings.request().isStatement()) {
+            return FileJob.Census.NOT_TAKEN;
+        }
+        return settings.deduplicates() ? FileJob.Census.OF_DISTINCT_KEYS : FileJob.Census.OF_REPEATED_KEYS;
     }
 
     private Effect effect() {

@@ -75,6 +75,11 @@ public record WriteRequest(
                 .equals(options.get(DataSourceWriteOptions.OPERATION().key()));
     }
 
+    /** Whether it comes from SQL, which returns the number of rows that it has changed. */
+    boolean isStatement() {
+        return catalogSchema.isPresent() || options.containsKey(DataSourceWriteOptions.SPARK_SQL_WRITES_PREPPED_KEY());
+    }
+
     public SparkSession spark() {
         return rows.sparkSession();
     }

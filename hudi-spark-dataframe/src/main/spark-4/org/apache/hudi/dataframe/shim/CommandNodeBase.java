@@ -23,7 +23,9 @@ abstract class CommandNodeBase extends LogicalPlan implements RunnableCommand {
     }
 
     @Override
-    public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> none) {
-        return this;
+    public LogicalPlan withNewChildrenInternal(IndexedSeq<LogicalPlan> children) {
+        return children.isEmpty() ? this : withChild(children.head());
     }
+
+    abstract LogicalPlan withChild(LogicalPlan child);
 }

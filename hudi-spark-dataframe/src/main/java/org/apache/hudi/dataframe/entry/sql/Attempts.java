@@ -1,7 +1,7 @@
 package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.hudi.dataframe.planning.Retries;
 import org.apache.hudi.exception.HoodieWriteConflictException;
 
@@ -10,12 +10,11 @@ final class Attempts {
     private Attempts() {}
 
     /** Each attempt gets the table's config and schema as they are then. */
-    static void run(SqlTable first, Consumer<SqlTable> attempt) {
+    static <T> T run(SqlTable first, Function<SqlTable, T> attempt) {
         SqlTable table = first;
         for (int retries = Retries.of(first.settings()); ; retries--) {
             try {
-                attempt.accept(table);
-                return;
+                return attempt.apply(table);
             } catch (HoodieWriteConflictException conflict) {
                 if (retries <= 0) {
                     throw conflict;

@@ -7,6 +7,7 @@ import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.entry.folder.NewTable;
@@ -64,17 +65,18 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
 
     /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
     @Override
-    public void run() {
+    public AffectedRows run() {
         if (writesNothing().isPresent()) {
             Datasets.write(table.spark(), legacy);
-            return;
+            return AffectedRows.NONE;
         }
         Map<String, String> settings = table.settings();
         HoodieCatalogTable catalog = table.catalog();
         Optional<NewTable> created = NewTable.at(table.spark(), catalog.tableLocation());
+        AffectedRows affected;
         try {
             catalog.initHoodieTable();
-            table.report(write(settings, created), Scala.javaMap(legacy.metrics()));
+            affected = table.report(write(settings, created), Scala.javaMap(legacy.metrics()));
             // Catalog sync may have made the entry.
             if (!inCatalog()) {
                 CreateHoodieTableCommand.createTableInCatalog(
@@ -91,6 +93,7 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
         // The session may remember a relation of this name, even one that an earlier saveAsTable has dropped.
         table.spark().sessionState().catalog().refreshTable(name());
         table.refresh();
+        return affected;
     }
 
     private WriteOutcome write(Map<String, String> settings, Optional<NewTable> created) {

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.plan.Matches;
 import org.apache.hudi.dataframe.planning.Decision;
@@ -64,14 +65,14 @@ final class MergeAttempt {
         return decision;
     }
 
-    void run() {
+    AffectedRows run() {
         Decision sketched = preview();
         try (HeldRows held = new HeldRows()) {
             Decision decision = sketched instanceof Decision.Native ? evaluate(sketched, held) : sketched;
             if (decision instanceof Decision.Native accepted) {
-                table.report(Writes.write(accepted), Scala.javaMap(legacy.metrics()));
+                AffectedRows affected = table.report(Writes.write(accepted), Scala.javaMap(legacy.metrics()));
                 table.refresh();
-                return;
+                return affected;
             }
             if (decision instanceof Decision.FallsBack fallback) {
                 Writes.admit(fallback, table.spark(), table.dataFrameOptions());
@@ -79,6 +80,7 @@ final class MergeAttempt {
             current.command().run(table.spark());
             Scala.javaMap(current.command().metrics())
                     .forEach((name, metric) -> legacy.metrics().apply(name).set(metric.value()));
+            return AffectedRows.UNKNOWN;
         }
     }
 

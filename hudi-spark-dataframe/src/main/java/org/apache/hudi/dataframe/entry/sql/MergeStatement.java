@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 
@@ -11,7 +12,7 @@ record MergeStatement(SqlTable table, MergeIntoHoodieTableCommand legacy) implem
     }
 
     @Override
-    public void run() {
-        Attempts.run(table, now -> new MergeAttempt(now, legacy).run());
+    public AffectedRows run() {
+        return Attempts.run(table, now -> new MergeAttempt(now, legacy).run());
     }
 }

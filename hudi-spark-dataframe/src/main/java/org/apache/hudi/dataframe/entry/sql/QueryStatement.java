@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.hudi.DataSourceWriteOptions;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.RowForm;
@@ -81,10 +82,13 @@ record QueryStatement(SqlTable table, DataWritingCommand legacy, Function<SqlTab
     }
 
     @Override
-    public void run() {
-        Attempts.run(table, now -> {
-            now.report(Writes.write(request.apply(now)), Scala.javaMap(legacy.metrics()));
+    public AffectedRows run() {
+        return Attempts.run(table, now -> {
+            AffectedRows affected = now.report(Writes.write(request.apply(now)), Scala.javaMap(legacy.metrics()));
             now.refresh();
+            return legacy instanceof InsertIntoHoodieTableCommand insert && insert.overwrite()
+                    ? affected.ofOverwrite()
+                    : affected;
         });
     }
 }

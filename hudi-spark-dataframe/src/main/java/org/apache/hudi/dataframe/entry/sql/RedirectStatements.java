@@ -3,8 +3,12 @@ package org.apache.hudi.dataframe.entry.sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.CommandNode;
+import org.apache.hudi.dataframe.shim.ResultCommand;
 import org.apache.hudi.dataframe.shim.Scala;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
@@ -12,16 +16,14 @@ import org.apache.spark.sql.catalyst.plans.logical.InsertIntoStatement;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
 import org.apache.spark.sql.execution.CommandExecutionMode;
-import org.apache.spark.sql.execution.command.DataWritingCommand;
 import org.apache.spark.sql.execution.command.ExplainCommand;
-import org.apache.spark.sql.execution.command.RunnableCommand;
-import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.hudi.command.CallProcedureHoodieCommand;
 import org.apache.spark.sql.hudi.command.CreateHoodieTableAsSelectCommand;
 import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.InsertIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
+import org.apache.spark.sql.types.StructType;
 
 /** Replaces Hudi's writing commands, an {@code EXPLAIN} of one, and its calls of table services, where the flag is on. */
 public final class RedirectStatements extends Rule<LogicalPlan> {
@@ -35,6 +37,7 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
     public LogicalPlan apply(LogicalPlan plan) {
         if (plan instanceof ExplainCommand explain) {
             return analyzed(explain.logicalPlan())
+                    .map(root -> root instanceof ResultCommand result ? result.command() : root)
                     .flatMap(this::statement)
                     .<LogicalPlan>map(statement -> new CommandNode(
                             explain, Scala.javaMap(explain.metrics()), () -> Explanation.of(spark, explain, statement)))
@@ -51,11 +54,10 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
     }
 
     private static LogicalPlan command(LogicalPlan legacy, Statement statement) {
-        Map<String, SQLMetric> metrics = Scala.javaMap(
-                legacy instanceof RunnableCommand leaf ? leaf.metrics() : ((DataWritingCommand) legacy).metrics());
-        return new CommandNode(legacy, metrics, () -> {
-            statement.run();
-            return List.of();
+        StructType columns = statement instanceof CreateStatement ? new StructType() : AffectedRows.COLUMNS;
+        return new CommandNode(legacy, Catalyst.attributes(columns), CommandNode.metricsOf(legacy), () -> {
+            Row affected = statement.run().toRow();
+            return columns.isEmpty() ? List.of() : List.of(affected);
         });
     }
 
@@ -73,7 +75,7 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
         }
     }
 
-    private Optional<Statement> statement(LogicalPlan plan) {
+    Optional<Statement> statement(LogicalPlan plan) {
         if (plan instanceof InsertIntoHoodieTableCommand insert
                 && insert.logicalRelation().catalogTable().isDefined()) {
             CatalogTable named = insert.logicalRelation().catalogTable().get();

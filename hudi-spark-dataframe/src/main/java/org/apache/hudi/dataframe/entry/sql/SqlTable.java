@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.common.table.HoodieTableConfig;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.planning.OptionSources;
@@ -99,7 +100,7 @@ record SqlTable(HoodieCatalogTable catalog) {
     }
 
     /** Fails the statement unless its write was committed, and shows the commit's counts in Spark's UI. */
-    void report(WriteOutcome outcome, Map<String, SQLMetric> metrics) {
+    AffectedRows report(WriteOutcome outcome, Map<String, SQLMetric> metrics) {
         if (!outcome.succeeded()) {
             throw new HoodieException("Failed to write to Hudi table " + catalog.catalogTableName());
         }
@@ -109,6 +110,7 @@ record SqlTable(HoodieCatalogTable catalog) {
         SparkContext context = spark().sparkContext();
         SQLMetrics.postDriverMetricUpdates(
                 context, context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), Scala.seq(metrics.values()));
+        return outcome.affected();
     }
 
     void refresh() {

@@ -183,6 +183,7 @@ public record Resolve(
                 lastMoved = number;
                 arriving = row;
                 counts.increment(Count.FANNED_OUT);
+                counts.increment(Count.MOVED);
             }
             // Versions of one key must reach their file in input order, which sorting by position would lose.
             long position = dedup == WritePlan.Dedup.NONE ? Change.NO_POSITION : row.getLong(storedPosition);

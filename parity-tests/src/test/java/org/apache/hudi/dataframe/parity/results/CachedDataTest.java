@@ -33,8 +33,8 @@ class CachedDataTest {
         QueryExecution planned = table.spark()
                 .sessionState()
                 .executePlan(table.spark().sessionState().sqlParser().parsePlan(delete), CommandExecutionMode.SKIP());
-        assertThat(planned.optimizedPlan().toJSON()).contains("CommandNode");
-        assertThat(planned.executedPlan().toJSON()).contains("CommandNode");
+        assertThat(planned.optimizedPlan().toJSON()).contains("ResultCommand");
+        assertThat(planned.executedPlan().toJSON()).contains("ResultCommand");
         assertThat(planned.executedPlan().sameResult(planned.executedPlan())).isTrue();
     }
 }
