@@ -19,14 +19,23 @@ import org.apache.spark.sql.SparkSession;
 /** Closes the ways by which a write to a copy could reach the user's table, catalog, locks or listeners. */
 final class Isolation {
     static final Map<String, String> OPTIONS = Map.of(
-            "hoodie.datasource.hive_sync.enable", "false",
-            "hoodie.datasource.meta.sync.enable", "false",
-            "hoodie.write.commit.callback.on", "false",
-            "hoodie.client.init.callback.classes", "",
-            "hoodie.metrics.on", "false",
-            "hoodie.write.lock.provider", InProcessLockProvider.class.getName(),
+            "hoodie.datasource.hive_sync.enable",
+            "false",
+            "hoodie.datasource.meta.sync.enable",
+            "false",
+            "hoodie.write.commit.callback.on",
+            "false",
+            "hoodie.client.init.callback.classes",
+            "",
+            "hoodie.metrics.on",
+            "false",
+            "hoodie.mirror.formats",
+            "",
+            "hoodie.write.lock.provider",
+            InProcessLockProvider.class.getName(),
             // They would look for files in partitions that were not copied.
-            "hoodie.table.services.enabled", "false");
+            "hoodie.table.services.enabled",
+            "false");
 
     /** Their plans name files by absolute path, and the next writer carries them out. */
     private static final Set<String> DELETING_ACTIONS = Set.of(CLEAN_ACTION, ROLLBACK_ACTION, RESTORE_ACTION);
