@@ -4,6 +4,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.entry.OtherRelease;
 import org.apache.hudi.dataframe.entry.OtherReleaseCheck;
+import org.apache.hudi.dataframe.entry.sql.AdmitUpdates;
 import org.apache.hudi.dataframe.entry.sql.RedirectStatements;
 import org.apache.hudi.dataframe.entry.sql.RedirectStreams;
 import org.apache.hudi.dataframe.entry.sql.ReturnAffectedRows;
@@ -34,6 +35,7 @@ public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessi
     /** A class of its own, so that the JVM loads none of the rules where another jar is needed. */
     private static final class Rules {
         static void inject(SparkSessionExtensions extensions) {
+            extensions.injectResolutionRule(spark -> new UnlessOtherRelease(spark, () -> new AdmitUpdates(spark)));
             extensions.injectPostHocResolutionRule(spark -> new UnlessOtherRelease(spark, () -> new RedirectSaves()));
             extensions.injectPostHocResolutionRule(
                     spark -> new UnlessOtherRelease(spark, () -> new RedirectStreams(spark)));

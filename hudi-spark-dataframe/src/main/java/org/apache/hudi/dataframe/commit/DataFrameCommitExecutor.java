@@ -26,6 +26,7 @@ import org.apache.hudi.common.util.CommitUtils;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.files.Piece;
+import org.apache.hudi.dataframe.plan.TableRead;
 import org.apache.hudi.dataframe.routing.HoodieRoutingShuffle;
 import org.apache.hudi.dataframe.routing.LaterCommits;
 import org.apache.hudi.dataframe.routing.RoutingPlan;
@@ -46,15 +47,14 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
     private final transient Function<WriteContext, WriteFiles> pipeline;
     private final transient TableSnapshot snapshot;
     private final transient Optional<HoodieTimeline> read;
+    private final transient Optional<MatchedRows> matched;
     private final transient Map<String, String> commitMetadata = new HashMap<>();
     private transient List<HoodieWriteStat> written = List.of();
     private transient boolean fitsDriver;
     private transient Set<String> rewrittenWithLogs = Set.of();
     private transient Set<HoodieFileGroupId> replacedWhileClustering = Set.of();
 
-    /** The timeline is the table's as a statement read it, if the rows come from there. */
-    DataFrameCommitExecutor(
-            WriteContext write, Function<WriteContext, WriteFiles> pipeline, Optional<HoodieTimeline> read) {
+    DataFrameCommitExecutor(WriteContext write, Function<WriteContext, WriteFiles> pipeline, TableRead read) {
         super(
                 write.table().get().table().getContext(),
                 write.table().get().table().getConfig(),
@@ -64,7 +64,10 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         this.write = write;
         this.snapshot = write.table().get();
         this.pipeline = pipeline;
-        this.read = read;
+        this.read = read.commits();
+        this.matched = read.matched()
+                .map(partitions ->
+                        new MatchedRows(read.commits().orElseGet(table::getCompletedCommitsTimeline), partitions));
     }
 
     @Override
@@ -169,6 +172,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         // Spark may have run tasks again since the files were written.
         write.ledger().requireBalanced(write.plan().table());
         LaterCompactions.requireNone(locked, instantTime, rewrittenWithLogs);
+        matched.ifPresent(rows -> rows.requireUnchanged(locked, written));
         commitMetadata.forEach(commit::addMetadata);
     }
 

@@ -59,7 +59,7 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                 : base;
         EventOrder order = files.order();
         Expression ordering = files.ordering();
-        LoggedMarkers markers = new LoggedMarkers(files, slice, key -> base.containsKey(key) && !live.containsKey(key));
+        LoggedMarkers markers = new LoggedMarkers(files, slice, key -> held.mayChange(key) && !live.containsKey(key));
         RowSorter kept = Change.sorter();
         String obstacle = null;
         for (Iterator<Change> changes = held.take(); changes.hasNext(); ) {
@@ -80,6 +80,10 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                     counts.increment(Count.LATE_IN_FILE);
                     continue;
                 }
+            } else if (now == null && job.effect().isExact() && data != null && markers.keepOut(key, data)) {
+                obstacle = Refusal.DELETED_ROW_RETURNS.message(
+                        "key " + key
+                                + " was deleted with a higher ordering value, so Hudi would ignore the new row. Compact the table first");
             } else if (now == null && inBase != null && deleted.contains(key)) {
                 if (job.rules().fillsNulls() && data != null && markers.keepOut(key, data)) {
                     counts.increment(Count.LATE_IN_FILE);

@@ -50,7 +50,7 @@ record RowCensus(FileContext files, FileSlice slice, Counts counts) {
     }
 
     private void countByVerdict(Change change) {
-        if (change.isNewKey()) {
+        if (change.isNewKey() || (files.job().effect().isExact() && change.sequenceNumber() == null)) {
             counts.add(Count.INSERTED, change.isDelete() ? 0 : 1);
         } else if (change.verdict() != Change.Verdict.LATE) {
             counts.increment(change.isDelete() ? Count.DELETED : Count.UPDATED);

@@ -53,11 +53,10 @@ public record FileJob(
 
         /** It replaces those whose ordering value is not higher. */
         UPSERT,
-        /** The same, but only the row of its sequence number if it has one. */
-        MERGE,
+
         /** It deletes them all. */
         DELETE,
-        /** It replaces the row of its sequence number, whatever their ordering values. */
+        /** It replaces or deletes the row of its sequence number, whatever their ordering values. Without one it is new. */
         UPDATE_ROW,
         /** It deletes the row of its sequence number. */
         DELETE_ROW;
@@ -66,13 +65,9 @@ public record FileJob(
             return this == DELETE || this == DELETE_ROW;
         }
 
-        /** Whether the changes are those of an {@code UPDATE} or {@code DELETE} statement. */
+        /** Whether a statement has chosen the stored rows. */
         public boolean isExact() {
             return this == UPDATE_ROW || this == DELETE_ROW;
-        }
-
-        public boolean namesRows() {
-            return isExact() || this == MERGE;
         }
     }
 

@@ -22,6 +22,9 @@ public record Input(
     /** True in the {@link Form#MERGED} rows that a delete clause gives. */
     public static final String DELETE_COLUMN = "_hoodie_merge_delete";
 
+    /** True in those of them whose key the same write brings in elsewhere. */
+    public static final String MOVES_OUT_COLUMN = "_hoodie_merge_moves_out";
+
     /** What becomes of a row that is marked as a delete. */
     public enum DeleteMarkers {
         DELETE,
@@ -33,7 +36,7 @@ public record Input(
         NEW,
         /** The rows were read from the table, and bring their key and file in their meta columns. */
         STORED,
-        /** A {@code MERGE INTO}'s mix of both. Those of a row's meta columns that are not null are used as they are. */
+        /** A statement's mix of both, with one row at most for each stored row or new key. Meta columns that are not null are used as they are. */
         MERGED
     }
 

@@ -90,9 +90,7 @@ record FileJobs(WriteSettings settings, TableState table, MergeRules rules) {
         if (!settings.changesRows()) {
             return settings.loadsInBulk() || settings.config().allowDuplicateInserts() ? Effect.APPEND : Effect.UPSERT;
         }
-        if (settings.form() == Input.Form.MERGED) {
-            return Effect.MERGE;
-        }
+
         return settings.replacesExactly() ? Effect.UPDATE_ROW : Effect.UPSERT;
     }
 

@@ -6,6 +6,7 @@ import java.util.Set;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.util.StringUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.Locator;
 import org.apache.hudi.dataframe.plan.Locator.KeyScan;
 import org.apache.hudi.dataframe.plan.Locator.RecordIndex.ReadsFiles;
@@ -29,7 +30,10 @@ record Indexes(WriteSettings settings, TableState table) {
     }
 
     Locator locator(MergeRules rules) {
-        if (settings.carriesFiles()) {
+        // A statement's new key needs a look-up only to go back to the file group whose log has deleted it.
+        boolean placedByStatement =
+                settings.form() == Input.Form.MERGED && !settings.bucketed() && (isGlobal() || !table.mergeOnRead());
+        if (settings.carriesFiles() || placedByStatement) {
             return new Locator.Carried();
         }
         boolean skipsKnownKeys = settings.knownKeys() != Matches.KnownKeys.KEEP;
@@ -88,6 +92,7 @@ record Indexes(WriteSettings settings, TableState table) {
             return LateRows.DROPPED_WITH_NULLS;
         }
         if (settings.operation() != WriteOperationType.UPSERT
+                || settings.form() == Input.Form.MERGED
                 || rules.orderingFields().isEmpty()
                 || !rules.ordersDeletes()) {
             return LateRows.NOT_WEIGHED;
@@ -105,6 +110,7 @@ record Indexes(WriteSettings settings, TableState table) {
     /** Whether a row whose partition changed moves there, instead of staying where its key is. */
     boolean movesRows() {
         if (settings.carriesFiles()
+                || settings.form() == Input.Form.MERGED
                 || !settings.changesRows()
                 || !table.config().isTablePartitioned()) {
             return false;

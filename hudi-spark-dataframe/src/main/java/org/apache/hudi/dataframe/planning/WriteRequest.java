@@ -3,7 +3,9 @@ package org.apache.hudi.dataframe.planning;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
@@ -11,6 +13,7 @@ import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.dataframe.plan.Input;
+import org.apache.hudi.dataframe.plan.TableRead;
 import org.apache.hudi.dataframe.shim.HudiInternals;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -23,7 +26,7 @@ import org.apache.spark.sql.SparkSession;
  * @param catalogSchema the schema of a catalog table that may have no commit yet
  * @param streaming set for a micro-batch of the streaming sink
  * @param sourceChanged whether something that the rows were planned from has since been evaluated to other rows
- * @param read the table's commits when a statement read from it what the rows were planned from
+ *
  */
 public record WriteRequest(
         SaveMode mode,
@@ -33,7 +36,7 @@ public record WriteRequest(
         Optional<StreamingWriteParams> streaming,
         RowForm form,
         BooleanSupplier sourceChanged,
-        Optional<HoodieTimeline> read) {
+        TableRead read) {
     public WriteRequest(
             SaveMode mode,
             Map<String, String> options,
@@ -41,7 +44,7 @@ public record WriteRequest(
             Optional<Schema> catalogSchema,
             Optional<StreamingWriteParams> streaming,
             RowForm form) {
-        this(mode, options, rows, catalogSchema, streaming, form, () -> false, Optional.empty());
+        this(mode, options, rows, catalogSchema, streaming, form, () -> false, TableRead.NONE);
     }
 
     public static WriteRequest of(SaveMode mode, Map<String, String> options, Dataset<Row> rows) {
@@ -60,8 +63,15 @@ public record WriteRequest(
     }
 
     public WriteRequest readFrom(HoodieTimeline commits) {
-        return new WriteRequest(
-                mode, options, rows, catalogSchema, streaming, form, sourceChanged, Optional.of(commits));
+        return after(new TableRead(Optional.of(commits), read.matched()));
+    }
+
+    public WriteRequest matchedIn(Predicate<Set<String>> partitions) {
+        return after(new TableRead(read.commits(), Optional.of(partitions)));
+    }
+
+    private WriteRequest after(TableRead reading) {
+        return new WriteRequest(mode, options, rows, catalogSchema, streaming, form, sourceChanged, reading);
     }
 
     public WriteRequest withOptions(Map<String, String> others) {
@@ -87,7 +97,7 @@ public record WriteRequest(
     /** The rows without the columns that only locate them or mark them. */
     public Dataset<Row> data() {
         Dataset<Row> data = rows.drop(HoodieRecord.HOODIE_META_COLUMNS.toArray(String[]::new));
-        return form == RowForm.MERGED ? data.drop(Input.DELETE_COLUMN) : data;
+        return form == RowForm.MERGED ? data.drop(Input.DELETE_COLUMN, Input.MOVES_OUT_COLUMN) : data;
     }
 
     public DataFrameOptions dataFrameOptions() {

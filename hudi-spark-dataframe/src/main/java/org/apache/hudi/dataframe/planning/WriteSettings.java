@@ -131,9 +131,9 @@ final class WriteSettings {
         return carriesFiles;
     }
 
-    /** Whether each row is that of an {@code UPDATE} or {@code DELETE} statement. */
+    /** Whether a statement has chosen the stored row that each row changes. */
     boolean replacesExactly() {
-        return !merged() && fromStatement();
+        return merged() || fromStatement();
     }
 
     private boolean merged() {
@@ -154,7 +154,7 @@ final class WriteSettings {
 
     /** Whether the batch is first reduced to one row for each key. */
     boolean deduplicates() {
-        if (carriesFiles) {
+        if (carriesFiles || merged()) {
             return false;
         }
         if (deletes()) {

@@ -2,12 +2,10 @@ package org.apache.hudi.dataframe.routing;
 
 import java.io.IOException;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hudi.client.transaction.ConcurrentOperation;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
-import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.reasons.Refusal;
@@ -59,7 +57,7 @@ public final class LaterCommits {
         boolean revivesAnywhere = revives
                 && plan.scope() == WritePlan.Scope.TABLE
                 && changes.partitions().values().stream().anyMatch(partition -> partition.newKeys.rows > 0);
-        return fileGroups(commit, table).stream().anyMatch(group -> {
+        return operation(commit, table).getMutatedPartitionAndFileIds().stream().anyMatch(group -> {
             Workload.Partition partition = changes.partitions().get(UTF8String.fromString(group.getLeft()));
             String file = plan.files().bucketed()
                     ? BucketIdentifier.bucketIdStr(BucketIdentifier.bucketIdFromFileId(group.getRight()))
@@ -72,15 +70,15 @@ public final class LaterCommits {
         });
     }
 
-    private static Set<Pair<String, String>> fileGroups(HoodieInstant commit, HoodieTableMetaClient table) {
+    public static ConcurrentOperation operation(HoodieInstant commit, HoodieTableMetaClient table) {
         try {
-            return new ConcurrentOperation(commit, table).getMutatedPartitionAndFileIds();
+            return new ConcurrentOperation(commit, table);
         } catch (IOException e) {
             throw new HoodieIOException("Cannot read commit " + commit.requestedTime(), e);
         }
     }
 
-    private static HoodieWriteConflictException conflict(HoodieInstant commit, String what) {
+    public static HoodieWriteConflictException conflict(HoodieInstant commit, String what) {
         return new HoodieWriteConflictException(Refusal.TABLE_CHANGED.message("Commit " + commit.requestedTime() + " "
                 + what + " since the statement read the table. Nothing was written: run the statement again."));
     }

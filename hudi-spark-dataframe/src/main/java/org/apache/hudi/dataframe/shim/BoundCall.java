@@ -25,8 +25,6 @@ public enum BoundCall {
 
     MERGE_INTO_SESSION(() -> mergeInto(1, "sparkSession_$eq")),
     MERGE_INTO_OPTIONS(() -> mergeInto(1, "buildMergeIntoConfig")),
-    MERGE_INTO_KEYS(() -> mergeInto(0, "recordKeyAttributeToConditionExpression")),
-    MERGE_INTO_ORDERING(() -> mergeInto(0, "orderingFieldsAssociatedExpressions")),
 
     // Hudi 1.2.1 has another class of builder, takes a merge's records inside a context, and a save's options from the
     // session.

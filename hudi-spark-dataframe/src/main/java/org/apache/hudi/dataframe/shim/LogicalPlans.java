@@ -19,9 +19,11 @@ import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.apache.spark.sql.catalyst.expressions.TransformKeys;
 import org.apache.spark.sql.catalyst.expressions.TransformValues;
 import org.apache.spark.sql.catalyst.expressions.objects.AssertNotNull;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
@@ -97,5 +99,15 @@ public final class LogicalPlans {
 
     public static MergeIntoTable withTables(MergeIntoTable merge, LogicalPlan target, LogicalPlan source) {
         return CaseClasses.copy(merge, Map.of("targetTable", target, "sourceTable", source));
+    }
+
+    public static UpdateTable withAssignments(UpdateTable update, List<Assignment> assignments) {
+        return CaseClasses.copy(update, Map.of("assignments", Scala.seq(assignments)));
+    }
+
+    /** Some value of the type that is not null. */
+    public static Expression zero(DataType type) {
+        // Its name is a keyword of Java.
+        return Methods.invoke(Methods.find(Literal.class, 1, "default"), null, type);
     }
 }

@@ -84,9 +84,7 @@ public final class StoredKeyReader implements Serializable {
     /** Also reads what tells the copies of a key apart, if changes name them. */
     public static StoredKeyReader forFiles(FileJob job, TableSnapshot snapshot) {
         return new StoredKeyReader(
-                job,
-                snapshot,
-                job.effect().namesRows() ? List.of(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD) : List.of());
+                job, snapshot, job.effect().isExact() ? List.of(HoodieRecord.COMMIT_SEQNO_METADATA_FIELD) : List.of());
     }
 
     public static DataType orderingType(FileJob job) {

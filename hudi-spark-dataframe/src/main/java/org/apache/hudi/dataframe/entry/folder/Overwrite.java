@@ -21,6 +21,7 @@ import org.apache.hudi.config.HoodieWriteCommitCallbackConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.commit.Announcement;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.plan.TableRead;
 import org.apache.hudi.dataframe.planning.Retries;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.planning.WriteTarget;
@@ -194,7 +195,7 @@ public record Overwrite(WriteRequest request, String path, Folder table) {
                 streaming,
                 request.form(),
                 request.sourceChanged(),
-                Optional.empty());
+                TableRead.NONE);
     }
 
     private Map<String, String> parameters() {

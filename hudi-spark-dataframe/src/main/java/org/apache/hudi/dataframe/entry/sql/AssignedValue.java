@@ -7,7 +7,6 @@ import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
@@ -19,13 +18,13 @@ import org.apache.spark.sql.types.MapType;
 import org.apache.spark.sql.types.StructType;
 
 /** Gives an assigned value its column's type. Struct fields go by name at every depth, where a cast goes by position. */
-record AssignedValue(SQLConf conf, Attribute column) {
+record AssignedValue(SQLConf conf, String column, DataType columnType) {
     /** The result may allow nulls where the column does not; {@link Retyping} refuses them. */
     Expression of(Expression assigned) {
-        Expression value = arranged(LogicalPlans.asWritten(assigned), column.dataType());
-        return DataType.equalsIgnoreNullability(value.dataType(), column.dataType())
+        Expression value = arranged(LogicalPlans.asWritten(assigned), columnType);
+        return DataType.equalsIgnoreNullability(value.dataType(), columnType)
                 ? value
-                : LogicalPlans.strictCast(value, column.dataType().asNullable(), conf.sessionLocalTimeZone());
+                : LogicalPlans.strictCast(value, columnType.asNullable(), conf.sessionLocalTimeZone());
     }
 
     /** The same instance if every field is in its place. */
@@ -90,7 +89,7 @@ record AssignedValue(SQLConf conf, Attribute column) {
         }
         throw new HoodieException(Refusal.STRUCT_FIELDS.message(
                 "Cannot assign the fields " + List.of(given.fieldNames()) + " to the fields "
-                        + List.of(wanted.fieldNames()) + " of column " + column.name()
+                        + List.of(wanted.fieldNames()) + " of column " + column
                         + ". Give each field by its name, as named_struct does. Nothing was written."));
     }
 }

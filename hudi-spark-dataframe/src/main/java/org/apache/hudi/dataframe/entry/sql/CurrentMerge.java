@@ -1,7 +1,6 @@
 package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -11,27 +10,32 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
+import org.apache.spark.sql.internal.SQLConf;
 import scala.Function1;
 
-/** Hudi's {@code MERGE INTO} command over the table as it is now, with values of their columns' types. */
-record CurrentMerge(CurrentTable table, MergeIntoHoodieTableCommand command, boolean sourceReadsTable) {
+/** A {@code MERGE INTO} over the table as it is now. */
+record CurrentMerge(CurrentTable table, MergeIntoTable plan) {
     static CurrentMerge of(SqlTable named, MergeIntoTable analyzed) {
         CurrentTable table = new CurrentTable(named, analyzed.targetTable());
-        LogicalPlan source = table.rebind(analyzed.sourceTable());
-        boolean sourceReadsTable = table.isRead();
         List<Attribute> columns = Scala.list(analyzed.targetTable().output());
         LogicalPlan target = table.inPlaceOf(columns);
-        UnaryOperator<Expression> rebind = expression -> table.rebind(expression, columns, target);
-        Function1<Expression, Expression> partOfClause = part -> {
-            if (!(part instanceof Assignment assignment)) {
-                return rebind.apply(part);
-            }
-            Attribute column = table.assigned((Attribute) assignment.key(), target);
-            return new Assignment(column, new AssignedValue(named.conf(), column).of(rebind.apply(assignment.value())));
-        };
-        LogicalPlan plan = LogicalPlans.withTables(analyzed, target, source)
-                .mapExpressions(
-                        part -> part instanceof MergeAction ? part.mapChildren(partOfClause) : rebind.apply(part));
-        return new CurrentMerge(table, new MergeIntoHoodieTableCommand((MergeIntoTable) plan), sourceReadsTable);
+        Function1<Expression, Expression> partOfClause = part -> part instanceof Assignment assignment
+                ? table.rebind(assignment, columns, target)
+                : table.rebind(part, columns, target);
+        LogicalPlan plan = LogicalPlans.withTables(analyzed, target, table.rebind(analyzed.sourceTable()))
+                .mapExpressions(part ->
+                        part instanceof MergeAction ? part.mapChildren(partOfClause) : partOfClause.apply(part));
+        return new CurrentMerge(table, (MergeIntoTable) plan);
+    }
+
+    /** For the legacy writer, which would assign the fields of structs by position. */
+    MergeIntoHoodieTableCommand command(SQLConf conf) {
+        Function1<Expression, Expression> typed = part -> part instanceof Assignment assignment
+                        && assignment.key() instanceof Attribute column
+                ? new Assignment(
+                        column, new AssignedValue(conf, column.name(), column.dataType()).of(assignment.value()))
+                : part;
+        return new MergeIntoHoodieTableCommand((MergeIntoTable)
+                plan.mapExpressions(part -> part instanceof MergeAction ? part.mapChildren(typed) : part));
     }
 }

@@ -23,6 +23,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
@@ -41,6 +42,7 @@ final class CurrentTable {
     private final SqlTable table;
     private final Map<String, String> sessionState;
     private @Nullable SnapshotScan scan;
+    private boolean queried;
 
     /** @param target the statement's own reference to the table */
     CurrentTable(SqlTable table, LogicalPlan target) {
@@ -62,9 +64,14 @@ final class CurrentTable {
         return request.withOptions(options).readFrom(scan.commits());
     }
 
-    /** Whether any plan reads the table yet. */
-    boolean isRead() {
-        return scan != null;
+    /** The same for a statement that has matched rows: any other change to what it has read is a conflict too. */
+    WriteRequest guard(WriteRequest request, TargetScans scans) {
+        return guard(request).matchedIn(partitions -> queried || scans.coverAny(partitions));
+    }
+
+    /** Whether a query that was rebound so far names the table. */
+    boolean isQueried() {
+        return queried;
     }
 
     /** Every column that the table has, under the identity of its namesake among these if the types agree. */
@@ -96,14 +103,18 @@ final class CurrentTable {
         return rebound instanceof SubqueryExpression query ? query.withNewPlan(rebind(query.plan())) : rebound;
     }
 
-    /** The column of {@code now} that an assignment names, whatever its type has become. */
-    Attribute assigned(Attribute old, LogicalPlan now) {
-        return table.find(now, old.name()).orElseThrow(() -> new HoodieException(outdated(old)));
+    /** The same for an assignment, which may name a whole column whatever its type has become. */
+    Assignment rebind(Assignment assignment, List<Attribute> analyzed, LogicalPlan now) {
+        Expression place = assignment.key() instanceof Attribute old
+                ? table.find(now, old.name()).orElseThrow(() -> new HoodieException(outdated(old)))
+                : rebind(assignment.key(), analyzed, now);
+        return new Assignment(place, rebind(Assignments.unnamed(assignment.value()), analyzed, now));
     }
 
     /** The query, reading the table anew wherever it names it, unless it asks for another state there. */
     LogicalPlan rebind(LogicalPlan query) {
         if (query instanceof LogicalRelation leaf && readsTable(leaf)) {
+            queried = true;
             LogicalPlan now = newPlan();
             List<NamedExpression> columns = Scala.list(query.output()).stream()
                     .map(old -> LogicalPlans.as(old, valueOf(old, now)))

@@ -1,12 +1,12 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.config.HoodieIndexConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.entry.Writes;
@@ -25,7 +25,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 
 /** Plans a {@code MERGE INTO} against its table as it is now, and runs that plan once. */
@@ -35,23 +34,27 @@ final class MergeAttempt {
     private final CurrentMerge current;
     private final Map<String, String> options;
     private final Merge merge;
+    private final TargetScans scans;
     private final Optional<MergeAsUpsert> upsert;
+
+    /** @param affected present if the writer would count the rows otherwise than SQL */
+    private record Evaluated(Decision decision, Optional<AffectedRows> affected) {}
 
     MergeAttempt(SqlTable table, MergeIntoHoodieTableCommand legacy) {
         this.table = table;
         this.legacy = legacy;
         MergeIntoTable analyzed = SelfMerge.repaired(legacy.mergeInto());
-        MergeLimits.requireSupportedSyntax(analyzed);
+        MergeLimits.requireDistinctColumns(analyzed);
         this.current = CurrentMerge.of(table, analyzed);
-        MergeIntoTable plan = current.command().mergeInto();
-        LegacyMerge hudi = new LegacyMerge(current.command(), table.spark());
-        this.options = Attempts.optionsOfOne(withoutPayload(hudi.validatedOptions(table.catalog()), table, plan));
-        Dataset<Row> noRows = Datasets.of(table.spark(), LogicalPlans.noRows(Merge.columns(plan)));
-        this.merge = Merge.of(plan, hudi, table, Planner.draft(request(noRows, RowForm.PLAIN)));
-        MergeLimits.requireKeyInCondition(merge);
+        MergeIntoTable plan = current.plan();
+        this.options = Attempts.optionsOfOne(nativeOptions(table, plan));
+        Dataset<Row> noRows = Datasets.of(table.spark(), LogicalPlans.noRows(Target.columns(plan.targetTable())));
+        this.merge =
+                Merge.of(plan, new Target(table, plan.targetTable(), Planner.draft(request(noRows, RowForm.PLAIN))));
+        this.scans = new TargetScans(merge.target());
         this.upsert = MergeAsUpsert.of(merge);
         if (table.catalog().orderingFields().isEmpty()
-                || merge.write().matches().newPartition() == Matches.NewPartition.MOVES) {
+                || merge.target().write().matches().newPartition() == Matches.NewPartition.MOVES) {
             // Hudi combines only by an ordering field here, and so may store a new key twice.
             options.put(HoodieWriteConfig.COMBINE_BEFORE_UPSERT.key(), "true");
         }
@@ -61,6 +64,7 @@ final class MergeAttempt {
         Decision decision = sketch();
         if (decision instanceof Decision.FallsBack fallback) {
             MergeLimits.requireLegacyCanRun(merge, fallback.reasons());
+            LegacyMerge.validate(current.command(table.conf()), table.catalog());
         }
         return decision;
     }
@@ -68,17 +72,19 @@ final class MergeAttempt {
     AffectedRows run() {
         Decision sketched = preview();
         try (HeldRows held = new HeldRows()) {
-            Decision decision = sketched instanceof Decision.Native ? evaluate(sketched, held) : sketched;
-            if (decision instanceof Decision.Native accepted) {
-                AffectedRows affected = table.report(Writes.write(accepted), Scala.javaMap(legacy.metrics()));
+            Evaluated evaluated =
+                    sketched instanceof Decision.Native ? evaluate(held) : new Evaluated(sketched, Optional.empty());
+            if (evaluated.decision() instanceof Decision.Native accepted) {
+                AffectedRows written = table.report(Writes.write(accepted), Scala.javaMap(legacy.metrics()));
                 table.refresh();
-                return affected;
+                return evaluated.affected().orElse(written);
             }
-            if (decision instanceof Decision.FallsBack fallback) {
+            if (evaluated.decision() instanceof Decision.FallsBack fallback) {
                 Writes.admit(fallback, table.spark(), table.dataFrameOptions());
             }
-            current.command().run(table.spark());
-            Scala.javaMap(current.command().metrics())
+            MergeIntoHoodieTableCommand command = current.command(table.conf());
+            command.run(table.spark());
+            Scala.javaMap(command.metrics())
                     .forEach((name, metric) -> legacy.metrics().apply(name).set(metric.value()));
             return AffectedRows.UNKNOWN;
         }
@@ -86,57 +92,60 @@ final class MergeAttempt {
 
     private Decision sketch() {
         List<Reason> reasons =
-                Fallbacks.ofMerge(table.config(), merge.write().input().keySettings());
+                Fallbacks.ofMerge(table.config(), merge.target().write().input().keySettings());
         if (!reasons.isEmpty()) {
             return new Decision.FallsBack(reasons);
         }
-
         if (upsert.isPresent()) {
             return Writes.decide(request(upsert.get(), merge.source()));
         }
         reasons = Fallbacks.ofJoin(table.config());
         return reasons.isEmpty()
-                ? Writes.decide(request(new MergeJoin(merge).sketch(), RowForm.MERGED))
+                ? Writes.decide(request(new MergeJoin(merge, new TargetScans(merge.target())).sketch(), RowForm.MERGED))
                 : new Decision.FallsBack(reasons);
     }
 
-    private Decision evaluate(Decision sketched, HeldRows held) {
+    private Evaluated evaluate(HeldRows held) {
+        if (upsert.isEmpty()) {
+            return join(merge.source(), held);
+        }
         Dataset<Row> source = merge.source();
-
-        if (upsert.isPresent()) {
-            if (upsert.get().indexFindsEveryMatch()) {
-                return sketched;
-            }
+        if (!upsert.get().indexFindsEveryMatch()) {
             source = held.hold(held.watch(source));
-            Dataset<Row> missed = upsert.get().missed(source);
-            if (!Fallbacks.ofJoin(table.config()).isEmpty()) {
-                MergeConflicts.requireNone(missed.toDF("message"), functions.col("message"));
-            } else if (!missed.isEmpty()) {
+            Optional<String> missed = upsert.get().missed(source, scans);
+            if (missed.isPresent()) {
+                MergeLimits.requireJoin(missed.get(), Fallbacks.ofJoin(table.config()));
                 return join(source, held);
             }
-            return Writes.decide(request(upsert.get(), source).refusedIf(held::sawChange));
         }
-        return join(source, held);
+        return new Evaluated(Writes.decide(request(upsert.get(), source).refusedIf(held::sawChange)), Optional.empty());
     }
 
-    private Decision join(Dataset<Row> source, HeldRows held) {
-        WriteRequest request = request(new MergeJoin(merge).run(source, held), RowForm.MERGED);
-        return Writes.decide(current.table().guard(request).refusedIf(held::sawChange));
+    private Evaluated join(Dataset<Row> source, HeldRows held) {
+        Arrivals.Settled settled = new MergeJoin(merge, scans).run(source, held);
+        WriteRequest request = current.table().guard(request(settled.rows(), RowForm.MERGED), scans);
+        return new Evaluated(Writes.decide(request.refusedIf(held::sawChange)), settled.affected());
     }
 
-    /** An upsert matches at its own start, so only a source that reads the table can be out of date. */
+    /** The index matches when the write starts, so only what a query has read before can be out of date by then. */
     private WriteRequest request(MergeAsUpsert upsert, Dataset<Row> source) {
         WriteRequest request = request(upsert.rows(source), upsert.form());
-        return current.sourceReadsTable() ? current.table().guard(request) : request;
+        if (current.table().isQueried() || !upsert.indexFindsEveryMatch()) {
+            request = current.table().guard(request, scans);
+        }
+        boolean everywhere = merge.target().globalIndex()
+                || !upsert.indexFindsEveryMatch()
+                || current.table().isQueried();
+        return request.matchedIn(partitions -> everywhere);
     }
 
     private WriteRequest request(Dataset<Row> rows, RowForm form) {
         return table.request(SaveMode.Append, options, rows, form);
     }
 
-    /** The clauses are applied before the write, so rows merge by the table's own rules. */
-    private static Map<String, String> withoutPayload(Map<String, String> legacy, SqlTable table, MergeIntoTable plan) {
-        Map<String, String> options = new HashMap<>(legacy);
+    /** Hudi's, without its payload: the clauses are applied before the write, so rows merge by the table's own rules. */
+    private static Map<String, String> nativeOptions(SqlTable table, MergeIntoTable plan) {
+        Map<String, String> options = LegacyMerge.options(new MergeIntoHoodieTableCommand(plan), table.catalog());
         Stream.of(
                         HoodieWriteConfig.WRITE_PAYLOAD_CLASS_NAME,
                         HoodieWriteConfig.RECORD_MERGE_IMPL_CLASSES,
@@ -145,7 +154,10 @@ final class MergeAttempt {
                         DataSourceWriteOptions.INSERT_DUP_POLICY())
                 .forEach(option -> options.remove(option.key()));
         options.put(DataSourceWriteOptions.INSERT_DROP_DUPS().key(), "false");
+        // Otherwise a row would stay in a partition whose value it no longer has, where a filter misses it.
+        options.putIfAbsent(HoodieIndexConfig.RECORD_INDEX_UPDATE_PARTITION_PATH_ENABLE.key(), "true");
         boolean inserts = plan.matchedActions().isEmpty()
+                && plan.notMatchedBySourceActions().isEmpty()
                 && table.catalog().orderingFields().isEmpty();
         WriteOperationType operation = inserts ? WriteOperationType.INSERT : WriteOperationType.UPSERT;
         options.put(DataSourceWriteOptions.OPERATION().key(), operation.value());

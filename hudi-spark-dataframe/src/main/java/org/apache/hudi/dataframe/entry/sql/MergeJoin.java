@@ -1,134 +1,207 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import static org.apache.hudi.dataframe.entry.sql.SourceKeys.KEY;
-import static org.apache.hudi.dataframe.entry.sql.SourceKeys.PATH;
+import static org.apache.hudi.dataframe.entry.sql.TargetScans.KEY;
+import static org.apache.hudi.dataframe.entry.sql.TargetScans.PATH;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.hudi.dataframe.entry.sql.MergeClause.When;
+import org.apache.hudi.dataframe.reasons.Refusal;
+import org.apache.hudi.dataframe.rows.schema.Columns;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.Datasets;
+import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.Or;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.functions;
 
-/**
- * Joins the source of a {@code MERGE INTO} with the stored rows that it matches. A table with a key is matched by
- * record key, within the partitions that {@code ON} names.
- */
-record MergeJoin(Merge merge, MergeProjection projection, Column storedKey, Column storedPath) {
-    private static final String POSITION = "_hoodie_merge_position";
-    private static final String VERSION = "_hoodie_merge_version";
+/** Joins the source of a {@code MERGE INTO} with its target, and gives the {@link Effects} of its clauses. */
+record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans scans) {
+    private static final String MATCHES = "_hoodie_merge_matches";
+    private static final String SOURCE_ORDERING = "_hoodie_merge_source_ordering";
+    private static final String STORED_ORDERING = "_hoodie_merge_stored_ordering";
 
-    MergeJoin(Merge merge) {
-        this(merge, new MergeProjection(merge), merge.storedKey(), merge.storedPath());
+    MergeJoin(Merge merge, TargetScans scans) {
+        this(merge, merge.target(), new MergeSource(merge), scans);
     }
 
     /** The rows to write, planned without running a job. */
     Dataset<Row> sketch() {
-        return MergeProjection.unchecked(
-                merge.hasKey() ? join(keyedSource(merge.source()), merge.target()) : joinByCondition(merge.source()));
+        return Effects.asTheyAre(effects(source.sketch(merge.source()), () -> scans.where(Terms.all(targetTerms()))));
     }
 
-    /**
-     * The rows to write. Evaluates the source, once, and narrows the target by it. If a retry evaluates it
-     * to other rows, {@code held} says so: their stored rows may have been left out.
-     */
-    Dataset<Row> run(Dataset<Row> input, HeldRows held) {
-        if (!merge.hasKey()) {
-            return projection.checked(joinByCondition(input), held);
+    /** The rows to write. Evaluates the source, once, and narrows the target by it. */
+    Arrivals.Settled run(Dataset<Row> input, HeldRows held) {
+        Dataset<Row> rows = source.evaluated(input, held);
+        TargetScans.Search search = new TargetScans.Search(rows, source.partition(), merge.matchesByPartition());
+        Expression stored = Terms.all(targetTerms());
+        Dataset<Row> effects = effects(
+                rows,
+                () -> merge.matchesByKey() ? scans.withKeys(search, stored) : scans.matching(search, stored, match()));
+        Arrivals.Doubt doubt = doubt();
+        return doubt == Arrivals.Doubt.NONE && merge.clauses().stream().noneMatch(merge::mayMove)
+                ? new Arrivals.Settled(Effects.asTheyAre(effects), Optional.empty())
+                : new Arrivals(target, scans, held).settle(effects, doubt);
+    }
+
+    private Arrivals.Doubt doubt() {
+        if (!target.hasKey() || merge.clauses(When.NOT_MATCHED).isEmpty()) {
+            return Arrivals.Doubt.NONE;
         }
-        Dataset<Row> source = Datasets.planned(keyedSource(held.watch(input)));
-        Dataset<Row> stored = candidates(source).select(projection.storedColumns());
-        return projection.checked(join(source, projection.readsStoredValues() ? stored : stored.distinct()), held);
-    }
-
-    private Dataset<Row> joinByCondition(Dataset<Row> source) {
-        return projection.apply(
-                source.withColumn(POSITION, functions.monotonically_increasing_id())
-                        .join(merge.target(), Catalyst.column(merge.plan().mergeCondition()), "left_outer"),
-                accepted -> latestForEachStoredRow(accepted, Stream.of(storedKey)));
-    }
-
-    /** Shuffled by key. With an ordering field, only the row of each key and partition that Hudi would keep. */
-    private Dataset<Row> keyedSource(Dataset<Row> source) {
-        Optional<Column> path = merge.globalIndex() ? Optional.empty() : merge.sourcePath();
-        Dataset<Row> keyed = source.select(
-                col("*"),
-                merge.sourceKey().as(KEY),
-                path.orElse(lit("")).as(PATH),
-                functions.monotonically_increasing_id().as(POSITION));
-        // The window alone would not shuffle a source of one partition, and each query would then evaluate it again.
-        Dataset<Row> shuffled = keyed.repartition(joinKeys().toArray(Column[]::new));
-        Stream<Column> partOfPath = path.isPresent() || merge.globalIndex()
-                ? Stream.empty()
-                : merge.partitionColumns().stream()
-                        .flatMap(column -> merge.sourceValue(column).stream())
-                        .map(Catalyst::column);
-        return merge.ordering().isEmpty()
-                ? shuffled
-                : latest(shuffled, Stream.concat(Stream.of(col(KEY), col(PATH)), partOfPath));
-    }
-
-    private Stream<Column> joinKeys() {
-        return merge.matchesPartition() ? Stream.of(col(KEY), col(PATH)) : Stream.of(col(KEY));
-    }
-
-    private Dataset<Row> candidates(Dataset<Row> source) {
-        boolean byValue = merge.matchesPartition() && PartitionPruning.supports(merge);
-        List<Attribute> partitionColumns = byValue ? merge.partitionColumns() : List.of();
-        Stream<Column> values = partitionColumns.stream()
-                .map(column -> merge.sourceValue(column).orElseThrow())
-                .map(Catalyst::column);
-        Column[] groups = Stream.concat(Stream.of(col(PATH)), values).toArray(Column[]::new);
-        List<Row> partitions = source.groupBy(groups).count().collectAsList();
-        Dataset<Row> stored = merge.target();
-        if (merge.matchesPartition()) {
-            stored = stored.where(storedPath.isin(distinct(partitions, 0).toArray()));
+        if (!merge.insertsUnknownKeys()) {
+            return Arrivals.Doubt.STORED_KEYS;
         }
-        for (int i = 0; i < partitionColumns.size(); i++) {
-            stored = stored.where(PartitionPruning.filter(partitionColumns.get(i), distinct(partitions, i + 1)));
+        boolean deletesElsewhere = target.indexesKeysAlone()
+                && !target.globalIndex()
+                && merge.clauses().stream().anyMatch(clause -> clause.kind() == MergeClause.Kind.DELETE);
+        return merge.insertsLatest() && !deletesElsewhere ? Arrivals.Doubt.NONE : Arrivals.Doubt.OWN_KEYS;
+    }
+
+    private Dataset<Row> effects(Dataset<Row> rows, Supplier<Dataset<Row>> candidates) {
+        List<Dataset<Row>> parts = new ArrayList<>();
+        if (!merge.clauses(When.MATCHED, When.NOT_MATCHED).isEmpty()) {
+            parts.add(ofSourceRows(rows.join(
+                    candidates.get(), match(), merge.clauses(When.NOT_MATCHED).isEmpty() ? "inner" : "left_outer")));
         }
-        return SourceKeys.narrow(stored, storedKey, source, partitions);
-    }
-
-    private static List<Object> distinct(List<Row> rows, int field) {
-        return rows.stream().map(row -> row.get(field)).distinct().toList();
-    }
-
-    private Dataset<Row> join(Dataset<Row> source, Dataset<Row> stored) {
-        Column condition = col(KEY).equalTo(storedKey);
-        if (merge.matchesPartition()) {
-            condition = condition.and(col(PATH).equalTo(storedPath));
-        } else if (!merge.globalIndex()) {
-            condition = merge.partitionTerms().stream().map(Catalyst::column).reduce(condition, Column::and);
+        if (!merge.clauses(When.NOT_MATCHED_BY_SOURCE).isEmpty()) {
+            parts.add(ofUnmatchedStoredRows(rows));
         }
-        boolean oneForEachStoredRow = !merge.ordering().isEmpty() && (merge.matchesPartition() || merge.globalIndex());
-        return projection.apply(
-                source.join(stored, condition, "left_outer"),
-                accepted -> oneForEachStoredRow ? accepted : latestForEachStoredRow(accepted, joinKeys()));
+        return parts.stream()
+                .map(part -> Effects.only(target, part))
+                .reduce(Dataset::union)
+                .orElseThrow();
     }
 
-    /** Every row that meets no stored row is inserted. Of those that a clause takes for one stored row, one wins. */
-    private Dataset<Row> latestForEachStoredRow(Dataset<Row> accepted, Stream<Column> key) {
-        Column unmatched = functions.when(storedKey.isNull(), col(POSITION));
-        return latest(accepted, Stream.concat(key, Stream.of(storedPath, projection.sequenceNumber(), unmatched)));
+    private Dataset<Row> ofUnmatchedStoredRows(Dataset<Row> rows) {
+        List<MergeClause> clauses = merge.clauses(When.NOT_MATCHED_BY_SOURCE);
+        List<Attribute> columns = Scala.list(target.plan().output());
+        Expression anyHolds = clauses.stream()
+                .map(clause -> clause.condition().orElse(Literal.TrueLiteral()))
+                .map(condition -> Terms.all(Terms.of(condition).stream()
+                        .filter(term -> Terms.followsFrom(columns, term))
+                        .toList()))
+                .reduce(Or::new)
+                .orElseThrow();
+        Dataset<Row> unmatched =
+                scans.where(anyHolds).join(rows, match().and(Catalyst.column(Terms.all(targetTerms()))), "left_anti");
+        return new MergeProjection(merge, clauses).apply(unmatched, List.of());
     }
 
-    /** The row of each group with the highest ordering value, and of equals the last. */
-    private Dataset<Row> latest(Dataset<Row> rows, Stream<Column> group) {
-        Stream<Column> ordering = merge.ordering().stream().map(pair -> Catalyst.column(pair.value()));
-        Stream<Column> latestFirst =
-                Stream.concat(ordering, Stream.of(col(POSITION))).map(Column::desc);
-        WindowSpec versions =
-                Window.partitionBy(group.toArray(Column[]::new)).orderBy(latestFirst.toArray(Column[]::new));
-        return rows.withColumn(VERSION, functions.row_number().over(versions))
-                .where(col(VERSION).equalTo(1));
+    private Dataset<Row> ofSourceRows(Dataset<Row> joined) {
+        List<MergeClause> matched = merge.clauses(When.MATCHED);
+        boolean deletesAll = matched.size() == 1
+                && matched.get(0).kind() == MergeClause.Kind.DELETE
+                && matched.get(0).condition().isEmpty();
+        boolean takesOne = merge.takesLatest() || deletesAll;
+        List<Column> carried = Stream.concat(
+                        source.joinKeys(),
+                        Stream.of(
+                                col(MergeSource.POSITION),
+                                Catalyst.column(Catalyst.struct(
+                                                merge.ordering().isEmpty()
+                                                        ? List.of(Literal.TrueLiteral())
+                                                        : merge.ordering()))
+                                        .as(SOURCE_ORDERING),
+                                ordering(target.plan()).as(STORED_ORDERING)))
+                .toList();
+        Dataset<Row> effects = new MergeProjection(merge, merge.clauses(When.MATCHED, When.NOT_MATCHED))
+                .apply(takesOne || matched.isEmpty() ? joined : matchedOnce(joined), carried);
+        boolean reduced = merge.matchesByKey()
+                && !merge.ordering().isEmpty()
+                && (merge.matchesByPartition() || target.globalIndex());
+        return withoutLate(takesOne && !reduced ? latestOfEach(effects) : effects);
+    }
+
+    /** Refuses a stored row that several source rows match. */
+    private Dataset<Row> matchedOnce(Dataset<Row> joined) {
+        Stream<Column> storedRow = Effects.PLACE.stream().map(target::meta);
+        Column unmatched = when(target.storedKey().isNull(), col(MergeSource.POSITION));
+        WindowSpec matches = Window.partitionBy(Stream.of(source.joinKeys(), storedRow, Stream.of(unmatched))
+                .flatMap(columns -> columns)
+                .toArray(Column[]::new));
+        Column refusal = RowRefusal.of(
+                Refusal.AMBIGUOUS_MATCH,
+                "Cannot merge into the row with key ",
+                target.storedKey(),
+                ": several source rows match it. Keep one of them in the source");
+        return joined.withColumn(MATCHES, functions.count(lit(1)).over(matches))
+                .where(when(col(MATCHES).gt(1), refusal).otherwise(true));
+    }
+
+    /** Of the rows that a clause takes for one stored row, or for one new key, the latest counts. */
+    private Dataset<Row> latestOfEach(Dataset<Row> effects) {
+        Column newRow = col(MergeSource.POSITION);
+        if (merge.insertsLatest()) {
+            newRow = target.globalIndex() ? lit("") : target.path(Target.columnsOf(effects));
+        }
+        Stream<Column> row =
+                Stream.concat(Effects.PLACE.stream().map(functions::col), Stream.of(when(Effects.inserts(), newRow)));
+        return MergeSource.latest(effects, Stream.concat(source.joinKeys(), row), Stream.of(col(SOURCE_ORDERING)));
+    }
+
+    /** As in an upsert, an update is ignored if the stored row has a higher ordering value. */
+    private Dataset<Row> withoutLate(Dataset<Row> effects) {
+        List<String> fields = target.write().rules().orderingFields();
+        List<Attribute> columns = fields.stream()
+                .flatMap(field -> target.column(field.split("\\.", -1)[0]).stream())
+                .toList();
+        if (merge.clauses(When.MATCHED).stream()
+                .allMatch(clause -> clause.kind() == MergeClause.Kind.DELETE
+                        || columns.stream().allMatch(clause::keeps))) {
+            return effects;
+        }
+        Column value = ordering(effects.queryExecution().analyzed());
+        Column refusal = RowRefusal.of(
+                Refusal.NULL_ORDERING_VALUE,
+                "Cannot order the row with key ",
+                Effects.key(),
+                " against the stored one: its ordering field '" + String.join(",", fields) + "' is null");
+        return effects.where(when(Effects.deletes().or(col(STORED_ORDERING).isNull()), true)
+                .when(value.isNull(), when(target.isDeleteMarker(effects), true).otherwise(refusal))
+                .otherwise(value.geq(col(STORED_ORDERING))));
+    }
+
+    private Column ordering(LogicalPlan rows) {
+        return Catalyst.column(target.write().rules().ordering(Columns.of(Scala.list(rows.output()))));
+    }
+
+    /** The terms of {@code ON} that choose among the stored rows, whatever the source holds. */
+    private List<Expression> targetTerms() {
+        return merge.on().otherTerms().stream()
+                .filter(term -> Terms.usesOnly(Scala.list(target.plan().output()), term))
+                .toList();
+    }
+
+    /** The rest of {@code ON}. Keys and paths compare as Hudi stores them, so a null partition value equals a null. */
+    private Column match() {
+        List<Expression> terms = new ArrayList<>(
+                merge.matchesByKey()
+                        ? merge.on().otherTerms()
+                        : Terms.of(merge.plan().mergeCondition()));
+        terms.removeAll(targetTerms());
+        Column rest = Catalyst.column(Terms.all(terms));
+        if (!merge.matchesByKey()) {
+            return rest;
+        }
+        Stream<Column> partition = merge.matchesByPartition()
+                ? Stream.of(col(PATH).equalTo(target.storedPath()))
+                : source.partition().entrySet().stream()
+                        .map(named -> Catalyst.column(named.getKey()).eqNullSafe(named.getValue()));
+        return partition
+                .reduce(col(KEY).equalTo(target.storedKey()), Column::and)
+                .and(rest);
     }
 }

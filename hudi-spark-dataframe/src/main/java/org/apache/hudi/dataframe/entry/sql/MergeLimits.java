@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.entry.sql;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
@@ -8,52 +9,68 @@ import org.apache.hudi.exception.HoodieNotSupportedException;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
-import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 
-/** Refuses the forms of {@code MERGE INTO} that neither writer gets right. */
+/** Refuses the forms of {@code MERGE INTO} that would go wrong. */
 final class MergeLimits {
     private MergeLimits() {}
 
-    static void requireSupportedSyntax(MergeIntoTable plan) {
+    static void requireDistinctColumns(MergeIntoTable plan) {
         if (!plan.duplicateResolved()) {
             throw refusal("a source whose columns Spark does not tell from the target's. Give them aliases");
         }
-        if (plan.notMatchedBySourceActions().nonEmpty()) {
-            throw refusal("WHEN NOT MATCHED BY SOURCE. Use an UPDATE or DELETE with NOT EXISTS");
-        }
-        if (MergeClause.actions(plan).anyMatch(action -> SubqueryExpression.hasSubquery(action))) {
-            throw refusal("a subquery in a WHEN clause. Move it into the source");
-        }
-        MergeClause.actions(plan)
-                .flatMap(action -> MergeClause.assignments(action).stream())
-                .filter(assignment -> !(assignment.key() instanceof Attribute column)
-                        || HoodieSqlCommonUtils.isMetaField(column.name()))
-                .findFirst()
-                .ifPresent(assignment -> {
-                    throw refusal("an assignment to " + assignment.key().sql() + ". Assign whole data columns");
-                });
     }
 
-    static void requireKeyInCondition(Merge merge) {
-        for (String field : merge.keyFields()) {
-            if (merge.column(field).flatMap(merge::sourceValue).isEmpty()) {
-                throw refusal("an ON condition that lacks the key column " + field + ". Equate every key column");
-            }
+    /** For an upsert that has found a source row's key in another partition. */
+    static void requireJoin(String key, List<Reason> obstacles) {
+        if (!obstacles.isEmpty()) {
+            throw new HoodieNotSupportedException(
+                    Refusal.PARTITION_MOVE.message(
+                            "Cannot merge key " + key
+                                    + ", which is stored in another partition than the source names, with "
+                                    + Reason.joined(obstacles)
+                                    + ". Name the partition columns in ON, or delete the row and insert it again. Nothing was written."));
         }
     }
 
-    /** Legacy matches by the source's key and partition, whatever the statement says. */
+    /** The legacy writer matches by the source's key and partition, whatever the statement says. */
     static void requireLegacyCanRun(Merge merge, List<Reason> reasons) {
         String because = ", since it needs the legacy writer for " + Reason.joined(reasons);
-        if (!merge.otherTerms().isEmpty()) {
-            throw refusal("the term " + merge.otherTerms().get(0).sql() + " in ON" + because
+        Target target = merge.target();
+        if (!merge.clauses(MergeClause.When.NOT_MATCHED_BY_SOURCE).isEmpty()) {
+            throw refusal("WHEN NOT MATCHED BY SOURCE" + because + ". Use an UPDATE or DELETE with NOT EXISTS");
+        }
+        if (merge.clauses().stream()
+                .flatMap(clause -> Stream.concat(clause.condition().stream(), clause.values().values().stream()))
+                .anyMatch(part -> SubqueryExpression.hasSubquery(part))) {
+            throw refusal("a subquery in a WHEN clause" + because + ". Move it into the source");
+        }
+        if (!target.hasKey()) {
+            return;
+        }
+        for (String field : target.keyFields()) {
+            if (target.column(field).flatMap(merge.on()::sourceValue).isEmpty()) {
+                throw refusal(
+                        "an ON condition that lacks the key column " + field + because + ". Equate every key column");
+            }
+        }
+        if (!merge.on().otherTerms().isEmpty()) {
+            throw refusal("the term " + merge.on().otherTerms().get(0).sql() + " in ON" + because
                     + ". Move the term into the WHEN clauses");
         }
-        for (MergeClause clause : MergeClause.of(merge.plan())) {
-            merge.reassigned(clause).stream().findFirst().ifPresent(column -> {
-                throw refusal(column.name() + " = " + clause.value(column).sql() + because
-                        + ". Assign the value that ON names");
-            });
+        List<Attribute> matchedBy = Stream.concat(
+                        target.keyColumns().stream(),
+                        target.globalIndex() ? Stream.empty() : target.partitionColumns().stream())
+                .filter(column -> merge.on().sourceValue(column).isPresent())
+                .toList();
+        for (MergeClause clause : merge.clauses()) {
+            for (Attribute column : matchedBy) {
+                if (clause.kind() != MergeClause.Kind.DELETE
+                        && !clause.keeps(column)
+                        && !merge.on().isAssignedBy(clause, column)) {
+                    throw refusal(column.name() + " = " + clause.value(column).sql() + because
+                            + ". Assign the value that ON names");
+                }
+            }
         }
     }
 

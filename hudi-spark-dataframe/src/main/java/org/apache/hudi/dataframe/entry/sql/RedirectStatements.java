@@ -83,7 +83,9 @@ public final class RedirectStatements extends Rule<LogicalPlan> {
         }
         if (plan instanceof UpdateHoodieTableCommand update) {
             return enabled(SqlTable.of(spark, update.ut().table()))
-                    .map(table -> new QueryStatement(table, update, now -> RowChanges.update(now, update)));
+                    .map(table -> MovingUpdate.isOne(table, update)
+                            ? new MovingUpdate(table, update)
+                            : new QueryStatement(table, update, now -> RowChanges.update(now, update)));
         }
         if (plan instanceof DeleteHoodieTableCommand delete) {
             return enabled(new SqlTable(delete.catalogTable()))

@@ -1,18 +1,13 @@
 package org.apache.hudi.dataframe.entry.sql;
 
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.dataframe.planning.WriteRequest;
-import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.Datasets;
-import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
-import org.apache.hudi.exception.HoodieException;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -21,10 +16,8 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
-import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.hudi.HoodieSqlCommonUtils;
 import org.apache.spark.sql.hudi.command.DeleteHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
@@ -32,7 +25,7 @@ import scala.Option;
 
 /** The rows that an {@code UPDATE} or {@code DELETE} writes. Their meta columns say which stored row each one is. */
 record RowChanges(SqlTable table, CurrentTable current, List<Attribute> analyzed, LogicalPlan target) {
-    private static RowChanges of(SqlTable table, LogicalPlan analyzedTarget) {
+    static RowChanges of(SqlTable table, LogicalPlan analyzedTarget) {
         CurrentTable current = new CurrentTable(table, analyzedTarget);
         List<Attribute> analyzed = Scala.list(analyzedTarget.output());
         return new RowChanges(table, current, analyzed, current.inPlaceOf(analyzed));
@@ -49,25 +42,30 @@ record RowChanges(SqlTable table, CurrentTable current, List<Attribute> analyzed
     }
 
     private WriteRequest update(UpdateHoodieTableCommand command) {
-        Map<ExprId, Expression> values = new HashMap<>();
-        for (Assignment assignment : Scala.list(command.ut().assignments())) {
-            Attribute column = current.assigned((Attribute) assignment.key(), target);
-            if (HoodieSqlCommonUtils.isMetaField(column.name())) {
-                throw new HoodieException(Refusal.IDENTITY_ASSIGNED.message(
-                        "Cannot assign to " + column.name() + ": Hudi sets the meta columns itself"));
-            }
-            Expression value =
-                    new AssignedValue(table.conf(), column).of(current.rebind(assignment.value(), analyzed, target));
-            values.putIfAbsent(column.exprId(), keepingIdentity(column, value));
-        }
-        Option<Expression> condition = command.ut().condition();
-        Stream<Column> updated = columns()
-                .map(column -> Catalyst.column(values.getOrDefault(column.exprId(), column))
-                        .as(column.name()));
-        Dataset<Row> rows = matching(condition.getOrElse(Literal::TrueLiteral), updated);
+        Dataset<Row> rows = matching(condition(command), updated(command));
         return request(
                 Scala.javaMap(command.buildHoodieConfig(table.catalog())),
                 table.aligned(rows.queryExecution().analyzed()));
+    }
+
+    /** Over the columns of {@link #target}. */
+    Expression condition(UpdateHoodieTableCommand command) {
+        Option<Expression> condition = command.ut().condition();
+        return current.rebind(condition.getOrElse(Literal::TrueLiteral), analyzed, target);
+    }
+
+    /** The columns of a row after the update. */
+    Stream<Column> updated(UpdateHoodieTableCommand command) {
+        Assignments assignments = new Assignments(table);
+        Map<ExprId, Expression> values =
+                assignments.ofUpdate(Scala.list(command.ut().assignments()).stream()
+                        .map(assignment -> current.rebind(assignment, analyzed, target))
+                        .toList());
+        return columns().map(column -> {
+            Expression value = values.get(column.exprId());
+            return Catalyst.column(value == null ? column : assignments.keepingKey(column, value))
+                    .as(column.name());
+        });
     }
 
     private WriteRequest delete(DeleteHoodieTableCommand command, Expression condition) {
@@ -77,33 +75,13 @@ record RowChanges(SqlTable table, CurrentTable current, List<Attribute> analyzed
                         || HoodieSqlCommonUtils.isMetaField(column.name())
                         || key.contains(column.name())
                         || condition.references().contains(column));
-        return request(Scala.javaMap(command.config()), matching(condition, needed.map(Catalyst::column)));
-    }
-
-    /** Hudi refuses an assignment to a key or partition column, but not one to the struct that holds such a field. */
-    private Expression keepingIdentity(Attribute column, Expression value) {
-        Column checked = Catalyst.column(value);
-        for (String field : Stream.of(
-                        table.catalog().primaryKeys(), table.catalog().partitionFields())
-                .flatMap(Arrays::stream)
-                .filter(name -> name.startsWith(column.name() + "."))
-                .toList()) {
-            Column before = Catalyst.column(column);
-            Column after = Catalyst.column(value);
-            for (String part : field.substring(column.name().length() + 1).split("\\.", -1)) {
-                before = before.getField(part);
-                after = after.getField(part);
-            }
-            String refusal = "Cannot change " + field + ", a key or partition field, by UPDATE. Delete the row and"
-                    + " insert it again. Nothing was written.";
-            Expression failure = LogicalPlans.failure(Refusal.IDENTITY_ASSIGNED.message(refusal), value.dataType());
-            checked = functions.when(after.eqNullSafe(before), checked).otherwise(Catalyst.column(failure));
-        }
-        return Catalyst.expression(checked);
+        return request(
+                Scala.javaMap(command.config()),
+                matching(current.rebind(condition, analyzed, target), needed.map(Catalyst::column)));
     }
 
     private Dataset<Row> matching(Expression condition, Stream<Column> columns) {
-        Filter rows = new Filter(current.rebind(condition, analyzed, target), target);
+        LogicalPlan rows = FooterBounds.filter(table, target, condition);
         return Datasets.of(table.spark(), rows).select(columns.toArray(Column[]::new));
     }
 

@@ -18,10 +18,8 @@ public final class Deduplicate {
 
     public static SparkPlan of(WriteContext write, SparkPlan rows) {
         WritePlan plan = write.plan();
-        List<BatchColumn> identity = new ArrayList<>(BatchColumn.identity(plan.scope()));
-        if (plan.files().effect().namesRows()) {
-            identity.add(BatchColumn.SEQUENCE_NUMBER);
-        }
+        List<BatchColumn> identity = BatchColumn.identity(plan.scope());
+
         List<BatchColumn> order = new ArrayList<>(identity);
         if (plan.dedup() == WritePlan.Dedup.FOLD_BY_ORDERING) {
             order.add(BatchColumn.ORDERING);

@@ -17,6 +17,8 @@ public enum BatchColumn {
     /** Rises through the input, and breaks ties between versions of a key. */
     INPUT_POSITION,
     IS_DELETE,
+    /** True for a delete whose key the same write brings in elsewhere. */
+    MOVES_OUT,
     ORDERING,
     /** The file group, where the row itself tells it: its bucket, or the file that it was read from. */
     FILE_ID,

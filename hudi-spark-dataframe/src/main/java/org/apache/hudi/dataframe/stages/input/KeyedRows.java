@@ -72,14 +72,14 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
     private static Dataset<Row> project(WriteContext write) {
         WritePlan plan = write.plan();
         Input.Form form = plan.input().form();
-        boolean namesRows = plan.files().effect().namesRows();
+        boolean namesRows = plan.files().effect().isExact();
         List<Column> columns = new ArrayList<>(
                 WriterSchemaProjection.columns(write.rows(), plan.input().writerSchema()));
         if (form != Input.Form.NEW) {
             columns.addAll(List.of(col(KEY), col(PARTITION), col(FILE)));
         }
         if (form == Input.Form.MERGED) {
-            columns.add(col(Input.DELETE_COLUMN));
+            columns.addAll(List.of(col(Input.DELETE_COLUMN), col(Input.MOVES_OUT_COLUMN)));
         }
         if (namesRows) {
             columns.add(col(SEQUENCE_NUMBER));
@@ -92,6 +92,7 @@ public record KeyedRows(SparkPlan operator, LongSupplier estimatedBytes) {
         batch.put(
                 BatchColumn.FILE_ID,
                 form == Input.Form.NEW ? Catalyst.noText() : functions.substring_index(col(FILE), "_", 1));
+        batch.put(BatchColumn.MOVES_OUT, form == Input.Form.MERGED ? col(Input.MOVES_OUT_COLUMN) : lit(false));
         batch.put(BatchColumn.SEQUENCE_NUMBER, namesRows ? col(SEQUENCE_NUMBER) : Catalyst.noText());
         Dataset<Row> keyed = select(rows, batch);
 

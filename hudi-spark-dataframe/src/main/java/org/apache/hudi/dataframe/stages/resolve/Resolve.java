@@ -160,7 +160,7 @@ public record Resolve(
                 return drop(Count.LATE);
             }
             Change.Action action = actionOf(row);
-            boolean delete = action == Change.Action.DELETE;
+            boolean delete = action != Change.Action.UPSERT;
             boolean moves = matches.newPartition() == Matches.NewPartition.MOVES
                     && !delete
                     && !partition.equals(partitionOf(row));
@@ -186,7 +186,9 @@ public record Resolve(
                 counts.increment(Count.MOVED);
             }
             // Versions of one key must reach their file in input order, which sorting by position would lose.
-            long position = dedup == WritePlan.Dedup.NONE ? Change.NO_POSITION : row.getLong(storedPosition);
+            long position = dedup == WritePlan.Dedup.NONE && !effect.isExact()
+                    ? Change.NO_POSITION
+                    : row.getLong(storedPosition);
             Change.Verdict certain = late ? Change.Verdict.LATE : deleted ? mayBeNew(row) : Change.Verdict.APPLIES;
             return change(
                     row,
@@ -258,6 +260,9 @@ public record Resolve(
     }
 
     private static Change.Action actionOf(InternalRow row) {
+        if (row.getBoolean(BatchColumn.MOVES_OUT.index())) {
+            return Change.Action.MOVE_OUT;
+        }
         return row.getBoolean(BatchColumn.IS_DELETE.index()) ? Change.Action.DELETE : Change.Action.UPSERT;
     }
 }

@@ -40,6 +40,20 @@ class AssignmentsTest {
         refused(table, "UPDATE $table SET _hoodie_record_key = '9'", Refusal.IDENTITY_ASSIGNED, "_hoodie_record_key");
     }
 
+    @Variants({"cow", "mor"})
+    void nestedFieldsAreAssignedAlone(String type) {
+        UserTable table = tableOf(
+                type,
+                "ship struct<city:string,geo:struct<x:int,y:bigint>>, l array<struct<n:int>>",
+                "(1,named_struct('city','Lima','geo',named_struct('x',1,'y',2L)),null,'a'), (2,null,null,'a')");
+        refused(table, "UPDATE $table SET ship = null, ship.city = 'x'", Refusal.BAD_ASSIGNMENT, "ship more than once");
+        refused(table, "UPDATE $table SET l.n = array(1)", Refusal.BAD_ASSIGNMENT, "whole list");
+        table.sql("UPDATE $table SET ship.city = 'Quito', ship.geo.y = ship.geo.x")
+                .sql(
+                        "MERGE INTO $table t USING (SELECT 2 id, named_struct('n', 7) x) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET t.ship.geo.x = s.x.n")
+                .expect("id,ship", "1,(Quito,(1,1))", "2,(Quito,(7,null))");
+    }
+
     @Wide
     @Variants({"true", "false"})
     void timesAreReadInTheSessionsZone(String ansi) {

@@ -20,14 +20,17 @@ class MergeMatchingTest {
     @Variants({"cow", "mor"})
     void aRowOfAnotherPartitionIsMatched(String type) {
         UserTable table = tableOf(type, "v string", ROWS);
-        refused(table, merge("(1,'moved','b'), (4,'four','a')", UPSERT), Refusal.PARTITION_MOVE, "key 1");
+
         table.sql(merge(
                         "(1,'new','b'), (2,'gone','c'), (4,'four','c')",
                         " WHEN MATCHED AND s.v = 'gone' THEN DELETE WHEN MATCHED THEN UPDATE SET v = s.v"
                                 + " WHEN NOT MATCHED THEN INSERT *"))
                 .expect("id,v,p", "1,new,a", "3,three,b", "4,four,c")
                 .sql(merge("(1,'second','b')", " AND t.p = s.p" + UPSERT))
-                .expect("id,v,p", "1,new,a", "1,second,b", "3,three,b", "4,four,c");
+                .expect("id,v,p", "1,new,a", "1,second,b", "3,three,b", "4,four,c")
+                .sql(merge("(3,'moved','a'), (5,'five','a')", UPSERT))
+                .expectWhere("p = 'a'", "id,v", "1,new", "3,moved", "5,five");
+        refused(table, merge("(1,'both','c')", UPSERT), Refusal.DUPLICATE_KEY, "key 1");
     }
 
     @Variants({"cow", "mor"})
@@ -64,8 +67,8 @@ class MergeMatchingTest {
                                 + UPSERT)
                 .expectByPages()
                 .expect("id,v", "1,98", "2,two", "3,three", "4,99")
-                .sql(merge("(1,'known','a'), (7,'first','a'), (7,'second','a')", " WHEN NOT MATCHED THEN INSERT *"))
-                .expectWhere("id in (1, 7)", "v", "98", "first", "second");
+                .sql(merge("(1,'known','a'), (7,'new','a')", " WHEN NOT MATCHED THEN INSERT *"))
+                .expectWhere("id in (1, 7)", "v", "98", "new");
     }
 
     @Test
@@ -76,22 +79,12 @@ class MergeMatchingTest {
                 table,
                 merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET id = 7"),
                 Refusal.IDENTITY_ASSIGNED,
-                "key 1: id ");
+                "change id");
         refused(
                 table,
-                merge("(1,'x','a')", UPSERT + " WHEN NOT MATCHED BY SOURCE THEN DELETE"),
-                Refusal.UNSUPPORTED_MERGE,
-                "BY SOURCE");
-        refused(
-                table,
-                merge("(1,'x','a')", UPSERT).replace("t.id = s.id", "t.p = s.p"),
-                Refusal.UNSUPPORTED_MERGE,
-                "key column id");
-        refused(
-                table,
-                merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET v = (SELECT 'y')"),
-                Refusal.UNSUPPORTED_MERGE,
-                "subquery");
+                merge("(7,'x','a'), (7,'y','a')", " WHEN NOT MATCHED THEN INSERT *"),
+                Refusal.DUPLICATE_KEY,
+                "key 7");
         table.sql(merge("(1,'one','a'), (2,'other','a')", " AND t.v = s.v WHEN MATCHED THEN DELETE"))
                 .expect("id", "2", "3");
     }
@@ -117,12 +110,12 @@ class MergeMatchingTest {
 
     @Wide
     @Test
-    void aTableWithoutAKeyKeepsEachRowOnceAndInItsPartition() {
+    void aTableWithoutAKeyHasNoRuleForSeveralMatches() {
         UserTable table = new UserTable()
                 .sql("CREATE TABLE $table (id int, v string, p string) USING hudi PARTITIONED BY (p) LOCATION '$path'")
                 .sql("INSERT INTO $table VALUES " + ROWS);
-        refused(table, merge("(1,'moved','b')", UPSERT), Refusal.PARTITION_MOVE, "stored in partition 'p=a'");
-        table.sql(merge("(1,'first','a'), (1,'last','a')", UPSERT))
+        refused(table, merge("(1,'first','a'), (1,'last','a')", UPSERT), Refusal.AMBIGUOUS_MATCH);
+        table.sql(merge("(1,'last','a')", UPSERT))
                 .expect("id,v", "1,last", "2,two", "3,three")
                 .sql("DELETE FROM $table")
                 .expect("id");
@@ -174,6 +167,21 @@ class MergeMatchingTest {
                 Refusal.UNSUPPORTED_MERGE,
                 "in ON",
                 Fallback.DATE_REBASE.tag());
+        refused(
+                table,
+                merge("(1,'x','a')", " WHEN NOT MATCHED BY SOURCE THEN DELETE"),
+                Refusal.UNSUPPORTED_MERGE,
+                "BY SOURCE");
+        refused(
+                table,
+                merge("(1,'x','a')", " WHEN MATCHED THEN UPDATE SET v = (SELECT 'y')"),
+                Refusal.UNSUPPORTED_MERGE,
+                "subquery");
+        refused(
+                table,
+                merge("(1,'x','a')", UPSERT).replace("t.id = s.id", "t.p = s.p"),
+                Refusal.UNSUPPORTED_MERGE,
+                "key column id");
         table.sql(merge("(1,'!','a')", " WHEN MATCHED THEN UPDATE SET v = concat(t.v, s.v)"))
                 .sql("UPDATE $table SET v = concat(v, '?') WHERE id = 1")
                 .expect("id,v,extra", "1,rival!?,kept", "2,two,null", "3,three,null");

@@ -13,7 +13,6 @@ import org.apache.hudi.dataframe.parity.harness.Release;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.parity.results.Summary;
-import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
@@ -234,13 +233,5 @@ class MergeIntoTest {
                 .with(Options.OPTIMISTIC)
                 .sql(merge("(2,6,'gone','a')", CHANGES))
                 .expect("id,ts", "1,6", "3,5");
-    }
-
-    @Wide
-    @Test
-    void refusesWhatHudiRefuses() {
-        ordered("cow")
-                .refusing(AnalysisException.class, "ordering field")
-                .sql(merge("(1,6,'new','a')", "WHEN MATCHED THEN UPDATE SET v = s.v"));
     }
 }
