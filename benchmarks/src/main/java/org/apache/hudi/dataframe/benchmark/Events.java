@@ -19,6 +19,9 @@ record Events(long rows, int partitions) implements Source {
     /** Changes one column in 8% of the rows. */
     static final String UPDATE_CLAUSES = "SET status = 'closed' WHERE quantity < 80";
 
+    /** Deletes 1% of the matched rows. */
+    static final String DELETE_CLAUSE = " WHEN MATCHED AND t.quantity < 10 THEN DELETE";
+
     private static final int TASKS = 8;
 
     /** The number of delta commits after which Hudi compacts by default. */

@@ -40,7 +40,7 @@ record HudiTarget(SparkSession spark, Path path, Workload workload, Engine engin
             case LOAD -> () -> save(rows.get(0), "insert", options);
             case BULK_LOAD -> () -> save(rows.get(0), "bulk_insert", options);
             case UPSERT, COLD_UPSERT, CYCLE -> () -> rows.forEach(batch -> save(batch, "upsert", options));
-            case SQL_MERGE, SQL_UPDATE -> statement(rows.get(0));
+            case SQL_MERGE, JOINED_MERGE, SQL_UPDATE -> statement(rows.get(0));
             case MICRO_BATCH ->
                 microBatch(spark.readStream()
                         .schema(rows.get(0).schema())

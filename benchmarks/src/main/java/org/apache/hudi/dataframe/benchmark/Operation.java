@@ -11,6 +11,8 @@ enum Operation {
     /** An upsert that is the first write of its JVM. */
     COLD_UPSERT,
     SQL_MERGE,
+    /** The same with a delete clause that reads the target, so that no engine can take it for an upsert. */
+    JOINED_MERGE,
     SQL_UPDATE,
     MICRO_BATCH,
     /** An upsert of each batch, the last of which sets off a compaction. */

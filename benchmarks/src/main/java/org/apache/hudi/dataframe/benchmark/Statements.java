@@ -19,16 +19,17 @@ final class Statements {
         String rank = "row_number() OVER (PARTITION BY %s ORDER BY %s DESC) AS place"
                 .formatted(String.join(", ", layout.identity()), layout.ordering());
         batch.selectExpr("*", rank).where("place = 1").drop("place").createOrReplaceTempView("latest");
-        return () -> spark.sql(merge(table, layout));
+        String first = workload.operation() == Operation.JOINED_MERGE ? Events.DELETE_CLAUSE : "";
+        return () -> spark.sql(merge(table, layout, first));
     }
 
-    private static String merge(String table, Layout layout) {
+    private static String merge(String table, Layout layout, String firstClause) {
         String sameRow = layout.identity().stream()
                 .map(column -> "t." + column + " = s." + column)
                 .collect(Collectors.joining(" AND "));
         String newer = "s." + layout.ordering() + " >= t." + layout.ordering();
         String deleted = "s." + Layout.DELETE_MARKER;
-        return "MERGE INTO " + table + " t USING latest s ON " + sameRow
+        return "MERGE INTO " + table + " t USING latest s ON " + sameRow + firstClause
                 + (layout.deletes() ? " WHEN MATCHED AND " + newer + " AND " + deleted + " THEN DELETE" : "")
                 + " WHEN MATCHED AND " + newer + " THEN UPDATE SET *"
                 + " WHEN NOT MATCHED" + (layout.deletes() ? " AND NOT " + deleted : "") + " THEN INSERT *";

@@ -51,7 +51,8 @@ final class Workloads {
             "cluster",
             "cluster-sorted",
             "spread-partial",
-            "spread-cdc");
+            "spread-cdc",
+            "merge-joined");
 
     /** The hot partition of {@code skew} gets about 60 bytes per row of the table, which makes this four files. */
     private static final int SKEW_FILE_BYTES_PER_TABLE_ROW = 16;
@@ -281,6 +282,14 @@ final class Workloads {
                         UPSERT,
                         COPY_ON_WRITE,
                         HUDI),
+                new Workload(
+                        "merge-joined",
+                        "spread by a MERGE INTO that has to join its target",
+                        events,
+                        spread,
+                        Operation.JOINED_MERGE,
+                        COPY_ON_WRITE,
+                        EnumSet.of(Engine.NATIVE, Engine.DELTA, Engine.ICEBERG)),
                 new Workload("merge", "spread by SQL MERGE INTO", events, spread, SQL_MERGE, COPY_ON_WRITE, TABLES),
                 new Workload(
                         "update",

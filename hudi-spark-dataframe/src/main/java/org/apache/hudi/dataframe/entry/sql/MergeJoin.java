@@ -40,12 +40,12 @@ record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans sca
 
     /** The rows to write, planned without running a job. */
     Dataset<Row> sketch() {
-        return Effects.asTheyAre(effects(source.sketch(merge.source()), () -> scans.where(Terms.all(targetTerms()))));
+        return Effects.asTheyAre(effects(source.numbered(merge.source()), () -> scans.where(Terms.all(targetTerms()))));
     }
 
     /** The rows to write. Evaluates the source, once, and narrows the target by it. */
     Arrivals.Settled run(Dataset<Row> input, HeldRows held) {
-        Dataset<Row> rows = source.evaluated(input, held);
+        Dataset<Row> rows = held.hold(source.numbered(held.watch(input)));
         TargetScans.Search search = new TargetScans.Search(rows, source.partition(), merge.matchesByPartition());
         Expression stored = Terms.all(targetTerms());
         Dataset<Row> effects = effects(
@@ -70,7 +70,8 @@ record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans sca
         return merge.insertsLatest() && !deletesElsewhere ? Arrivals.Doubt.NONE : Arrivals.Doubt.OWN_KEYS;
     }
 
-    private Dataset<Row> effects(Dataset<Row> rows, Supplier<Dataset<Row>> candidates) {
+    private Dataset<Row> effects(Dataset<Row> numbered, Supplier<Dataset<Row>> candidates) {
+        Dataset<Row> rows = source.reduced(numbered);
         List<Dataset<Row>> parts = new ArrayList<>();
         if (!merge.clauses(When.MATCHED, When.NOT_MATCHED).isEmpty()) {
             parts.add(ofSourceRows(rows.join(

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.shim.Catalyst;
-import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -26,38 +25,38 @@ record MergeSource(Merge merge) {
 
     private static final String VERSION = "_hoodie_merge_version";
 
-    /** Planned without running a job. */
-    Dataset<Row> sketch(Dataset<Row> source) {
-        Dataset<Row> numbered = source.withColumn(POSITION, functions.monotonically_increasing_id());
-        return merge.matchesByKey() ? keyed(numbered) : numbered;
-    }
-
-    /** The same rows, evaluated once for all queries. If a retry gives others, {@code held} says so. */
-    Dataset<Row> evaluated(Dataset<Row> source, HeldRows held) {
-        Dataset<Row> rows = sketch(held.watch(source));
-        return merge.matchesByKey() ? Datasets.planned(rows) : held.hold(rows);
-    }
-
-    /** Shuffled by key. With ordering values, only the row of each key and partition that Hudi would keep. */
-    private Dataset<Row> keyed(Dataset<Row> source) {
-        boolean global = merge.target().globalIndex();
-        Optional<Column> path = global ? Optional.empty() : merge.sourcePath();
-        // The window alone would not shuffle a source of one partition, and each query would then evaluate it again.
-        Dataset<Row> shuffled = source.select(
+    /** With the {@link #POSITION} of each row, and the key and path that it looks for if {@code ON} names them. */
+    Dataset<Row> numbered(Dataset<Row> source) {
+        Column position = functions.monotonically_increasing_id().as(POSITION);
+        return merge.matchesByKey()
+                ? source.select(
                         col("*"),
+                        position,
                         merge.sourceKey().as(KEY),
-                        path.orElse(lit("")).as(PATH))
-                .repartition(joinKeys().toArray(Column[]::new));
-        Stream<Column> partOfPath = path.isPresent() || global ? Stream.empty() : partition().values().stream();
-        return merge.ordering().isEmpty()
-                ? shuffled
-                : latest(
-                        shuffled,
-                        Stream.concat(Stream.of(col(KEY), col(PATH)), partOfPath),
-                        merge.ordering().stream().map(Catalyst::column));
+                        path().orElse(lit("")).as(PATH))
+                : source.select(col("*"), position);
     }
 
-    /** The columns by which the rows are shuffled already. */
+    /** Of the numbered rows with one key and partition, the one that Hudi would keep, if they have ordering values. */
+    Dataset<Row> reduced(Dataset<Row> numbered) {
+        if (!merge.matchesByKey() || merge.ordering().isEmpty()) {
+            return numbered;
+        }
+        Stream<Column> partition = merge.target().globalIndex()
+                ? Stream.empty()
+                : path().isPresent() ? Stream.of(col(PATH)) : partition().values().stream();
+        // One shuffle serves the window and the join.
+        return latest(
+                numbered.repartition(joinKeys().toArray(Column[]::new)),
+                Stream.concat(Stream.of(col(KEY)), partition),
+                merge.ordering().stream().map(Catalyst::column));
+    }
+
+    private Optional<Column> path() {
+        return merge.target().globalIndex() ? Optional.empty() : merge.sourcePath();
+    }
+
+    /** The columns by which the join shuffles the rows. */
     Stream<Column> joinKeys() {
         if (!merge.matchesByKey()) {
             return Stream.empty();

@@ -38,8 +38,9 @@ final class Terms {
 
     /** Casts of one value to one type count as equal: they differ only in whether a misfit fails. */
     static boolean sameValue(Expression one, Expression other) {
-        return one instanceof Cast first && other instanceof Cast second
-                ? first.dataType().equals(second.dataType()) && first.child().semanticEquals(second.child())
-                : one.semanticEquals(other);
+        if (one instanceof Cast first && other instanceof Cast second) {
+            return first.dataType().equals(second.dataType()) && first.child().semanticEquals(second.child());
+        }
+        return one.semanticEquals(other);
     }
 }

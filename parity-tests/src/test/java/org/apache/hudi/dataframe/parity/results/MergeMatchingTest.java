@@ -114,7 +114,11 @@ class MergeMatchingTest {
         UserTable table = new UserTable()
                 .sql("CREATE TABLE $table (id int, v string, p string) USING hudi PARTITIONED BY (p) LOCATION '$path'")
                 .sql("INSERT INTO $table VALUES " + ROWS);
-        refused(table, merge("(1,'first','a'), (1,'last','a')", UPSERT), Refusal.AMBIGUOUS_MATCH);
+        refused(
+                table,
+                merge("(1,'first','a'), (1,'last','a')", UPSERT),
+                Refusal.AMBIGUOUS_MATCH,
+                "several source rows");
         table.sql(merge("(1,'last','a')", UPSERT))
                 .expect("id,v", "1,last", "2,two", "3,three")
                 .sql("DELETE FROM $table")

@@ -93,7 +93,7 @@ class MovedRowsTest {
         UserTable bare = tableOf("cow", "ts int, v string", ROWS, "hoodie.populate.meta.fields='false'");
         refused(bare, "UPDATE $table SET p = 'c'", Refusal.PARTITION_MOVE, "hoodie.populate.meta.fields=false");
         UserTable table = tableOf("cow", "ts int, v string", ROWS);
-        refused(table, "UPDATE $table SET p = 'x/../y' WHERE id = 1", Refusal.UNREADABLE_PARTITION);
+        refused(table, "UPDATE $table SET p = 'x/../y' WHERE id = 1", Refusal.UNREADABLE_PARTITION, "x/../y");
         assertThatThrownBy(() -> table.sql("UPDATE $table SET p = 'c', id = 9"))
                 .hasMessageContaining("record key field");
         table.sql("SET " + Options.WRITE + "dataframe.path.enable=false");
