@@ -203,8 +203,8 @@ class CurrentRowsTest {
     @Variants({"cow", "mor"})
     void aCommitBetweenTheReadAndTheWriteIsNotUndone(String type) {
         UserTable table = withRetries(tableOf(type, "n int, v string", "(1,0,'old','a'), (2,0,'old','b')"), 0);
-        String merge =
-                MERGE + "(SELECT %s id, %d n FROM range(1)) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = s.n";
+        String merge = MERGE
+                + "(SELECT %s id, %d n FROM range(1)) s ON t.id = s.id AND t.p < 'b' WHEN MATCHED THEN UPDATE SET n = s.n";
         try (Interloper rival = new Interloper(table, "SELECT 1 id, 0 n, 'first' v, 'a' p")) {
             assertThatThrownBy(() -> table.sql(merge.formatted(rival.before("1"), 1)))
                     .isInstanceOf(HoodieWriteConflictException.class)
