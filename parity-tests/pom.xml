@@ -46,6 +46,8 @@
           <execution>
             <id>default-test</id>
             <configuration>
+              <!-- Small writes keep one core busy, not two. -->
+              <forkCount>2</forkCount>
               <excludes>
                 <exclude>**/faults/**</exclude>
                 <exclude>**/*$*</exclude>

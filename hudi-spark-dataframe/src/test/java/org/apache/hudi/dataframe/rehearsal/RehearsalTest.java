@@ -18,6 +18,7 @@ import org.apache.hudi.dataframe.TestSpark;
 import org.apache.hudi.dataframe.reasons.Fallback;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -99,6 +100,7 @@ class RehearsalTest {
         assertThat(printed()).contains("touched partitions (2)", "speed-up: ", "the same schema and the same 3 rows");
     }
 
+    @Tag("wide")
     @Test
     void takesRelativePaths() throws IOException {
         Path here = Path.of("").toAbsolutePath();

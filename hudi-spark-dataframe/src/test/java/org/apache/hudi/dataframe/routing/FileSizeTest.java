@@ -88,6 +88,7 @@ class FileSizeTest {
                 table(session, "metadata").write(rows(session, 0, 30_000, 8, 2), "hoodie.table.cdc.enabled", "true"));
     }
 
+    @Tag("wide")
     @Test
     void filesThatHudisHandlesWriteHaveTheSizeToo() {
         SparkSession session = TestSpark.session();
@@ -124,6 +125,7 @@ class FileSizeTest {
         assertThat(table.read().count()).isEqualTo(52_000);
     }
 
+    @Tag("wide")
     @Test
     void aSampleThatOnlyHudisHandleCanEncodeDoesNotFailTheWrite() {
         SparkSession session = TestSpark.session();

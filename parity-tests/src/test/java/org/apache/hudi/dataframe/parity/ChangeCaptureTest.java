@@ -32,10 +32,7 @@ class ChangeCaptureTest {
     private static final String BOTH = MODE + "DATA_BEFORE_AFTER;";
     private static final String STORED = "(1,'a',5,'stored'), (2,'a',5,'stored'), (3,'b',5,'stored')";
 
-    @Variants(
-            always = 3,
-            value = {BOTH, KEYS, BEFORE, BOTH + MOR, BOTH + VERSION_6, BEFORE + VERSION_8 + BUCKET, BOTH + SPARK_RECORDS
-            })
+    @Variants({BOTH, KEYS, BEFORE, BOTH + MOR, BOTH + VERSION_6, BEFORE + VERSION_8 + BUCKET, BOTH + SPARK_RECORDS})
     void recordsInsertsUpdatesAndDeletesOfEveryShape(String variant) {
         String columns =
                 "id int, p string, ts long, d decimal(20,3), s struct<day:date,n:decimal(5,2)>, l array<struct<x:int,y:string>>,"

@@ -180,6 +180,7 @@ class IndexesTest {
                         .contains("expr_index_lowered"));
     }
 
+    @Wide
     @Variants({
         MOR,
         COW + BLOOM + "hoodie.metadata.index.bloom.filter.enable=true;hoodie.bloom.index.use.metadata=true",

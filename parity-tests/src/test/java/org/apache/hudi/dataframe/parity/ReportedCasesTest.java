@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hudi.dataframe.parity.harness.Batch;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.dataframe.parity.harness.Variants;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieKeyException;
 import org.apache.spark.sql.Dataset;
@@ -97,6 +98,7 @@ class ReportedCasesTest {
                 .expectMatches(1, "p = 'in/out' and id = 0");
     }
 
+    @Wide
     @Test
     void formatsEpochPartitionsInATimeZone() {
         Batch batch = rows(
@@ -140,6 +142,7 @@ class ReportedCasesTest {
                 .expect("id,ts,v", "2,5,old", "3,7,back");
     }
 
+    @Wide
     @Test
     void movesRowsBetweenPartitionsOnMergeOnRead() {
         table(ORDERED, MOR, GLOBAL_BLOOM, ROWS_MOVE)
@@ -159,6 +162,7 @@ class ReportedCasesTest {
                 .expect("id,ts,x,y,z", "1,3,x2,y3,z1", "2,5,x5,y4,z5");
     }
 
+    @Wide
     @Variants({COW, MOR})
     void matchesAddedMissingAndReorderedColumnsByName(String type) {
         table(NULL_FOR_MISSING_COLUMNS, type)

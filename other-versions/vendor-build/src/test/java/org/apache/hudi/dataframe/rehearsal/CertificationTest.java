@@ -89,6 +89,7 @@ class CertificationTest {
         assertThat(spark.sql("show tables").collectAsList()).isEmpty();
     }
 
+    @Tag("wide")
     @Test
     void printsTheSettingThatAcceptsExactlyThisPair() {
         assertThat(certify()).as(printed()).isEqualTo(Rehearsal.SUCCESS);

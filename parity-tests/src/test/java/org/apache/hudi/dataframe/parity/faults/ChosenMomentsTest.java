@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.hudi.dataframe.parity.faults.Events.Event;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.dataframe.shim.Datasets;
@@ -107,6 +108,7 @@ class ChosenMomentsTest {
     }
 
     /** Hudi renames such a file into place, where readers or the next rollback would fail on it. */
+    @Wide
     @ParameterizedTest
     @CsvSource({
         "COPY_ON_WRITE, timeline/[0-9]+.inflight",

@@ -153,6 +153,7 @@ class InterruptedOverwriteTest {
         assertThat(table.resolve(".hoodie/.overwrite")).doesNotExist();
     }
 
+    @Wide
     @Test
     void whileNeitherTableStands() throws Exception {
         Path table = copyOf(oldTable);

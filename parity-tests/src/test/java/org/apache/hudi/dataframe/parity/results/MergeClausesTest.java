@@ -57,6 +57,7 @@ class MergeClausesTest {
                 .expect("id", "1", "5");
     }
 
+    @Wide
     @Variants({"cow", "mor"})
     void aKeyThatIsDeletedAndInsertedHoldsTheNewRow(String type) {
         UserTable table = ordered(type);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
@@ -29,8 +30,7 @@ class MetadataCommitTest {
                         "if(id % 3 = 0, null, concat('text ', id)) text");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {Options.COW, Options.MOR})
+    @Variants({Options.MOR, Options.COW})
     void partitionStatisticsAreThoseOfHudisJobs(String type) {
         UserTable ours = new UserTable(type, Options.NO_PADDING);
         UserTable hudis = new UserTable(type, Options.NO_PADDING, BY_HUDIS_JOBS);
@@ -46,8 +46,7 @@ class MetadataCommitTest {
         ours.expectWhere("amount < 1", "id", "0", "108").expectWhere("amount > 105", "id", "106", "107", "109");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"id = 4", "id = 2"})
+    @Variants({"id = 4", "id = 2"})
     void aLogThatWasCommittedAfterACompactionWasPlannedCounts(String next) {
         UserTable table = new UserTable(Options.MOR, Options.NO_PADDING, "hoodie.compact.inline=false");
         table.writer(rows(table, 0, 10, "id")).save();

@@ -56,6 +56,7 @@ class PartitionValuesTest {
     private static final List<String> NEED_PREFIX_TOO = List.of(
             "..", "../x", ".", "a/../b", ".hoodie", "x/.hoodie/y", ".hoodie_partition_metadata", "__all_partitions__");
 
+    @Wide
     @Variants({"", MOR + NO_METADATA, HIVE_STYLE})
     void oddValuesThatNeedNoEncodingReadBack(String options) {
         expectRoundTrip(new UserTable(options), HARMLESS);
@@ -81,6 +82,7 @@ class PartitionValuesTest {
         }
     }
 
+    @Wide
     @Variants({URL_ENCODED + NO_METADATA, URL_ENCODED})
     void encodingIsAWayOut(String options) {
         expectRoundTrip(
@@ -88,6 +90,7 @@ class PartitionValuesTest {
                 Stream.concat(NEED_ENCODING.stream(), Stream.of("a", "a/b")).toList());
     }
 
+    @Wide
     @Variants({"", MOR + NO_METADATA})
     void encodingWithHiveStyleIsAWayOutForReservedNames(String options) {
         expectRoundTrip(new UserTable(URL_ENCODED, HIVE_STYLE, options), NEED_PREFIX_TOO);
@@ -133,6 +136,7 @@ class PartitionValuesTest {
         expectRoundTrip(new UserTable(), List.of("a", "a/b"));
     }
 
+    @Wide
     @Test
     void slashInOneOfSeveralFieldsNeedsHiveStyleOrEncoding() {
         UserTable plain = new UserTable(partition("p,v"), NO_METADATA).write(rows("(1,'a',1,'..x')"));
@@ -171,6 +175,7 @@ class PartitionValuesTest {
         expectRefusal(() -> single.sql("insert into $table values (1, 'a/')"), "p=a/", ENCODING);
     }
 
+    @Wide
     @Test
     void refusedFirstWriteCanBeRepeatedWithEncoding() {
         UserTable table = new UserTable();
@@ -211,14 +216,7 @@ class PartitionValuesTest {
     }
 
     /** With an index in memory, Hudi runs the bulk insert. */
-    @Variants(
-            always = 2,
-            value = {
-                NO_METADATA,
-                NO_METADATA + "hoodie.index.type=INMEMORY",
-                "",
-                "hoodie.bulkinsert.sort.mode=GLOBAL_SORT"
-            })
+    @Variants({NO_METADATA, NO_METADATA + "hoodie.index.type=INMEMORY", "", "hoodie.bulkinsert.sort.mode=GLOBAL_SORT"})
     void bulkInsertIsRefusedAlike(String options) {
         UserTable table = new UserTable(options)
                 .write(rows("(1,'a=b',1,'v')"), UserTable.LEGACY)

@@ -91,9 +91,7 @@ class StreamBatchesTest {
         }
     }
 
-    @Variants(
-            always = 2,
-            value = {INSERT, BULK_INSERT + NO_METADATA, INSERT + NO_METADATA + WRITE + "commitmeta.key.prefix=meta."})
+    @Variants({INSERT, BULK_INSERT + NO_METADATA, INSERT + NO_METADATA + WRITE + "commitmeta.key.prefix=meta."})
     void twoQueriesKeepTheirBatchesApart(String options) throws IOException {
         UserTable table = new UserTable(options);
         Query first = Query.of(table, "first").add(1).run().add(2).run();
@@ -112,6 +110,7 @@ class StreamBatchesTest {
         table.expect("id", "1", "2");
     }
 
+    @Wide
     @Test
     void batchThatIsPlannedAgainIsNotTakenForItsNamesake() throws IOException {
         UserTable table = new UserTable(NO_METADATA);
@@ -120,6 +119,7 @@ class StreamBatchesTest {
         table.expect("id", "1", "2", "3");
     }
 
+    @Wide
     @Test
     void numbersAloneSkipOnlyTheReplayOfTheQueryThatWroteThem() throws IOException {
         UserTable table = new UserTable(INSERT, NO_METADATA);
@@ -162,6 +162,7 @@ class StreamBatchesTest {
         table.expect("id,v", "1,back");
     }
 
+    @Wide
     @Variants({VERSION_9, VERSION_6})
     void replayFindsItsCommitInTheArchive(String version) throws IOException {
         UserTable table = new UserTable(

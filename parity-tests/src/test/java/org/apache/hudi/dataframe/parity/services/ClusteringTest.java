@@ -102,6 +102,7 @@ class ClusteringTest {
         assertThat(orders.get(false)).hasSize(64).isEqualTo(orders.get(true));
     }
 
+    @Wide
     @Variants(
             always = 2,
             value = {"", "v"})

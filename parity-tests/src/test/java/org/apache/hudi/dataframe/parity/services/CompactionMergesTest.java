@@ -57,6 +57,7 @@ class CompactionMergesTest {
                 .expect("id,x,y", "1,null,y2", "2,x0,y0", "3,back,y2", "4,x0,y0", "5,x1,y1", "7,x0,y0");
     }
 
+    @Wide
     @Variants({COMMIT_TIME, PAYLOAD + "OverwriteWithLatestAvroPayload;" + VERSION_6})
     void theLastCommitWins(String variant) {
         compacted(variant, batch -> batch)

@@ -180,6 +180,7 @@ class CompactionTest {
                 .expect("id,v", "1,back", "4,four");
     }
 
+    @Wide
     @Variants({METADATA, METADATA + VERSION_8})
     void statisticsStillCoverALogThatCameAfterThePlan(String variant) {
         table(ON_CALL, ORDERED, variant)

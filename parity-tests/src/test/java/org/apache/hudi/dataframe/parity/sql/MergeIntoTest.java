@@ -17,6 +17,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.util.LongAccumulator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class MergeIntoTest {
@@ -41,6 +42,7 @@ class MergeIntoTest {
                 .expect(COLUMNS, "2,a,9,new", "3,b,5,three", "4,b,1,four", "5,c,1,five");
     }
 
+    @Tag("every-pair")
     @Test
     void clausesReadTheTargetAndAssignSomeColumns() {
         ordered("cow")

@@ -25,6 +25,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code INSERT}, {@code UPDATE}, {@code DELETE}, the statements that create a table, and {@code EXPLAIN}. */
@@ -34,6 +35,7 @@ class StatementsTest {
                     + " (type='%s', primaryKey='id') AS SELECT * FROM VALUES (1,'one','a'), (1,'again','a'), (2,'two','b') AS s(id, v, p)";
     private static final String AS_INSERT = "hoodie.spark.sql.insert.into.operation=insert;";
 
+    @Tag("every-pair")
     @Variants(
             value = {"cow", "mor"},
             always = 2)

@@ -32,6 +32,7 @@ import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
 import org.apache.spark.sql.streaming.Trigger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Streams read a folder of JSON files, one file to a micro-batch. */
@@ -40,9 +41,8 @@ class StreamingTest {
     private static final long HEAP_STEP = 10 << 20;
     private static final String NO_RETRY = "hoodie.datasource.write.streaming.retry.count=1;";
 
-    @Variants(
-            value = {Options.COW, Options.MOR + NO_COMPACTION},
-            always = 2)
+    @Tag("every-pair")
+    @Variants({Options.COW, Options.MOR + NO_COMPACTION})
     void eachWriterResumesTheOthersStreamAndSkipsAReplayedBatch(String options) {
         Parity.table(Options.INSERT, options)
                 .step(table -> addAndDrain(table, 1))
@@ -69,13 +69,11 @@ class StreamingTest {
                 .expect("id,ts", "1,1", "2,2", "3,2");
     }
 
-    @Variants(
-            always = 2,
-            value = {
-                Options.MOR + "hoodie.compact.inline.max.delta.commits=2;",
-                Options.COW + Options.INSERT + Options.NO_PADDING
-                        + "hoodie.clustering.async.enabled=true;hoodie.clustering.async.max.commits=2;"
-            })
+    @Variants({
+        Options.MOR + "hoodie.compact.inline.max.delta.commits=2;",
+        Options.COW + Options.INSERT + Options.NO_PADDING
+                + "hoodie.clustering.async.enabled=true;hoodie.clustering.async.max.commits=2;"
+    })
     void asynchronousServicesRunAndLeaveNoThread(String options) {
         Parity.table(options)
                 .withoutLegacy()

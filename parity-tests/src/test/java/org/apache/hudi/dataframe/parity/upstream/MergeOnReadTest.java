@@ -50,6 +50,7 @@ class MergeOnReadTest {
     private static final String IN_MEMORY_INDEX = "hoodie.index.type=INMEMORY;";
     private static final String NEW_PARTITION = "2020-01-10";
 
+    @Wide
     @Variants({"", UNORDERED + VERSION_8 + SPARK_LOGS, UNORDERED + EVENT_TIME, VERSION_6 + DEFAULT_PAYLOAD})
     @Upstream(mor = "testCount")
     void countsRightInEveryKindOfQuery(String variant) {
@@ -164,6 +165,7 @@ class MergeOnReadTest {
                 .expectCounts("rider", "first=10");
     }
 
+    @Wide
     @Test
     @Upstream(mor = "testReadOptimizedAndTimeTravelWithRecordIndex")
     void findsADeletedKeyInOlderViewsDespiteTheRecordIndex() {

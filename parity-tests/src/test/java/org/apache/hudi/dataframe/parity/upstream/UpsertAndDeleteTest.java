@@ -104,6 +104,7 @@ class UpsertAndDeleteTest {
                 .expectCounts("rider", "rider-001=10 rider-003=80 rider-004=10");
     }
 
+    @Wide
     @Variants({COW, MOR})
     @Upstream(writer = "testNonPartitionTableWithMetatableSupport")
     void givesTiesToTheIncomingRowWithoutPartitions(String type) {
@@ -143,6 +144,7 @@ class UpsertAndDeleteTest {
                 .expectCounts(Kind.INCREMENTAL, "rider", "second=2");
     }
 
+    @Wide
     @Test
     @Upstream(
             cow = {
