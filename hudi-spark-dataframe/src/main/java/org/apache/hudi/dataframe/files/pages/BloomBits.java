@@ -65,7 +65,7 @@ final class BloomBits {
     }
 
     /**
-     * Goes on from a stored filter, unless it has another shape or holds too many keys that are gone.
+     * Goes on from a stored filter, unless it has another shape or holds a key that is gone, which it would give away.
      *
      * @param storedKeys the rows of the filter's file
      * @param liveKeys how many of them remain
@@ -81,11 +81,12 @@ final class BloomBits {
             return false;
         }
         int inLastRow = dynamic ? stored.getInt(HEADER + Integer.BYTES) : 0;
-        // A simple filter does not count its keys, so it would not notice dead ones piling up.
-        boolean fits = dynamic
-                ? stored.getInt(HEADER) == keysPerRow
-                        && suits((count - 1L) * keysPerRow + inLastRow, count, storedKeys, liveKeys)
-                : liveKeys == storedKeys;
+        // A dynamic filter counts its keys, and so tells if an earlier version has lost some.
+        boolean fits = liveKeys == storedKeys
+                && (!dynamic
+                        || (stored.getInt(HEADER) == keysPerRow
+                                && (count - 1L) * keysPerRow + inLastRow == liveKeys
+                                && count == Math.min(rowsFor(liveKeys), maxRows)));
         if (fits) {
             rows.clear();
             for (int at = start + HEADER; at < stored.limit(); at += HEADER + rowBytes) {
@@ -94,13 +95,6 @@ final class BloomBits {
             keysInLastRow = inLastRow;
         }
         return fits;
-    }
-
-    private boolean suits(long keysHeld, int rowCount, long storedKeys, long liveKeys) {
-        return keysHeld >= storedKeys
-                && keysHeld - liveKeys <= liveKeys / 20
-                && rowCount == Math.min(rowsFor(liveKeys), maxRows)
-                && rowCount == Math.min(rowsFor(keysHeld), maxRows);
     }
 
     void add(byte[] key, int length) {

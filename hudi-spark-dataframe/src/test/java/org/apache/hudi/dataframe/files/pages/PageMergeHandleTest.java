@@ -115,8 +115,9 @@ class PageMergeHandleTest {
     }
 
     @Test
-    void aFewDeletesKeepTheFilterButNarrowTheKeyRange() throws IOException {
-        HandleTable table = new HandleTable(directory, Map.of());
+    void aDeletedKeyLeavesTheFilterAndTheKeyRange() throws IOException {
+        HandleTable table = new HandleTable(directory.resolve("all"), Map.of());
+        HandleTable rest = new HandleTable(directory.resolve("rest"), Map.of());
         List<Row> rows = IntStream.range(100, 200)
                 .mapToObj(i -> new Row("k" + i, NOW, null))
                 .toList();
@@ -125,7 +126,11 @@ class PageMergeHandleTest {
         WriteStatus merged = table.mergeByPages(SECOND, base, List.of(new Change(Kind.DELETE, 0, rows.get(0))));
 
         assertThat(footer(table, merged).getKeyValueMetaData())
-                .containsEntry(BLOOM, footer(table, base).getKeyValueMetaData().get(BLOOM))
+                .containsEntry(
+                        BLOOM,
+                        footer(rest, rest.createWithHudi(rows.subList(1, 100)))
+                                .getKeyValueMetaData()
+                                .get(BLOOM))
                 .containsEntry("hoodie_min_record_key", "k101")
                 .containsEntry("hoodie_max_record_key", "k199");
     }
