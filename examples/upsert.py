@@ -7,7 +7,6 @@ As a client of a Spark Connect server on this machine, which has the jars, Kryo 
 SPARK_REMOTE=sc://localhost python upsert.py
 """
 
-import json
 import tempfile
 from pathlib import Path
 
@@ -54,12 +53,12 @@ def read(spark, table):
     return sorted(tuple(row) for row in rows)
 
 
-def last_summary(spark, table):
-    """The summary in the last commit's metadata, or None: only the native writer leaves one."""
-    spark.sql(f"CREATE TABLE IF NOT EXISTS trips USING hudi LOCATION '{table.as_uri()}'")
-    entries = spark.sql("CALL show_commit_extra_metadata(table => 'trips')").collect()
-    summaries = [entry.metadata_value for entry in entries if entry.metadata_key == "hoodie.dataframe.write.summary"]
-    return json.loads(summaries[0]) if summaries else None
+def writes(spark, table):
+    """Who made each upsert, and what it did. A compaction or clustering would be a commit of its own."""
+    query = """
+        SELECT writer, rows_inserted, rows_updated, rows_late FROM hudi_writes(:table)
+        WHERE operation = 'upsert' ORDER BY instant"""
+    return [tuple(row) for row in spark.sql(query, args={"table": table.as_uri()}).collect()]
 
 
 def check(holds, message):
@@ -78,9 +77,9 @@ def main(spark, table):
     print("Rows:", rows)
     check(rows == expected, f"expected {expected}")
 
-    summary = last_summary(spark, table)
-    check(summary is not None, "the native writer did not make the commit")
-    print("Summary of the native commit:", summary)
+    history = writes(spark, table)
+    print("Writer, and rows inserted, updated and late:", history)
+    check(history == [("native", 2, 0, 0), ("native", 1, 1, 1)], "the commits are not those of two native upserts")
 
     try:
         upsert(spark, table, [("a", "lima", 3, 12.0), (None, "oslo", 1, 40.0)])
@@ -90,8 +89,15 @@ def main(spark, table):
         print("A null key is refused", reason)
     else:
         check(False, "a null key was accepted")
-    check(read(spark, table) == expected and last_summary(spark, table) == summary, "a refused write changed the table")
+    check(read(spark, table) == expected and writes(spark, table) == history, "a refused write changed the table")
     print("The table is unchanged.")
+
+    spark.sql("SET hoodie.datasource.write.dataframe.path.enable=true")
+    spark.sql(f"CREATE TABLE trips USING hudi LOCATION '{table.as_uri()}'")
+    result = spark.sql("DELETE FROM trips WHERE city = 'oslo'").first()
+    print("A statement returns", result)
+    check(result.num_deleted_rows == 2 and read(spark, table) == expected[:1], "the statement did not delete two rows")
+    spark.sql("DROP TABLE trips")
 
 
 if __name__ == "__main__":

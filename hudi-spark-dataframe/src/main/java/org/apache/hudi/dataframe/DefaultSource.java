@@ -1,10 +1,12 @@
 package org.apache.hudi.dataframe;
 
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.hudi.HoodieEmptyRelation;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.dataframe.entry.OtherRelease;
+import org.apache.hudi.dataframe.entry.WriteCall;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.entry.streaming.DataFrameSink;
 import org.apache.hudi.dataframe.planning.OptionSources;
@@ -32,12 +34,16 @@ public class DefaultSource extends HudiSource {
             OtherRelease.admit(rows.sparkSession(), options);
             return legacy.apply(options);
         }
+        long start = System.nanoTime();
         WriteRequest request = WriteRequest.ofSave(mode, options, rows);
         if (!request.dataFrameOptions().enabled()) {
             return legacy.apply(new OptionSources(rows.sparkSession(), options).forLegacySave());
         }
         try {
-            if (!(request.bootstraps() ? Writes.bootstrap(request) : Writes.write(request)).succeeded()) {
+            if (!WriteCall.run(
+                            Duration.ofNanos(System.nanoTime() - start),
+                            () -> request.bootstraps() ? Writes.bootstrap(request) : Writes.write(request))
+                    .succeeded()) {
                 throw new HoodieException("Failed to write to Hudi");
             }
         } finally {

@@ -8,6 +8,8 @@ import org.apache.hudi.dataframe.entry.sql.AdmitUpdates;
 import org.apache.hudi.dataframe.entry.sql.RedirectStatements;
 import org.apache.hudi.dataframe.entry.sql.RedirectStreams;
 import org.apache.hudi.dataframe.entry.sql.ReturnAffectedRows;
+import org.apache.hudi.dataframe.history.WritesFunction;
+import org.apache.hudi.dataframe.shim.TableFunctions;
 import org.apache.hudi.dataframe.shim.Versions;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.SparkSessionExtensions;
@@ -36,6 +38,7 @@ public final class HoodieDataFrameExtension extends AbstractFunction1<SparkSessi
     private static final class Rules {
         static void inject(SparkSessionExtensions extensions) {
             extensions.injectResolutionRule(spark -> new UnlessOtherRelease(spark, () -> new AdmitUpdates(spark)));
+            TableFunctions.inject(extensions, WritesFunction.NAME, arguments -> WritesFunction.plan(arguments));
             extensions.injectPostHocResolutionRule(spark -> new UnlessOtherRelease(spark, () -> new RedirectSaves()));
             extensions.injectPostHocResolutionRule(
                     spark -> new UnlessOtherRelease(spark, () -> new RedirectStreams(spark)));

@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe;
 
 import java.util.function.LongSupplier;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
 import org.apache.hudi.dataframe.commit.NativeCommit;
 import org.apache.hudi.dataframe.commit.WriteFiles;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
@@ -48,11 +49,11 @@ public final class HoodieDataFrameWriter {
                 .treeString();
     }
 
-    public static WriteOutcome write(Decision.Native first) {
+    public static WriteOutcome write(Decision.Native first, PhaseClock clock) {
         Decision.Native attempt = first;
         for (int retries = first.plan().commit().retries(); ; retries--) {
             try {
-                return NativeCommit.run(attempt, HoodieDataFrameWriter::pipeline);
+                return NativeCommit.run(attempt, HoodieDataFrameWriter::pipeline, clock);
             } catch (HoodieWriteConflictException conflict) {
                 // The writer that won may have changed the schema too.
                 if (retries <= 0 || !(Planner.decide(first.request()) instanceof Decision.Native next)) {

@@ -27,6 +27,7 @@ class ArchitectureTest {
             "HoodieDataFrameExtension",
             "DefaultSource",
             "entry",
+            "history",
             "HoodieDataFrameWriter",
             "commit",
             "services",

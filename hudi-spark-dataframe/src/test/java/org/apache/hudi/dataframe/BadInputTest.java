@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -54,6 +56,33 @@ class BadInputTest {
                         .save(table.path()),
                 code,
                 value);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "path.enabled, path.enable",
+        "enable, path.enable",
+        "fall_back, fallback",
+        "profile, profiler",
+        "certify, certified"
+    })
+    void anUnknownOptionEvenWithTheFlagOff(String unknown, String nearest) {
+        String option = DataFrameOptions.PREFIX + unknown;
+        assertThatThrownBy(() -> table.write("(1,'a',6,'new')", option, "true", DataFrameOptions.ENABLE, "false"))
+                .hasMessageContainingAll(
+                        option + ", from the options",
+                        "The nearest is " + DataFrameOptions.PREFIX + nearest + " [BAD_OPTION]");
+    }
+
+    @Test
+    void anUnknownOptionOfTheSession(@TempDir Path folder) {
+        SparkSession session = TestSpark.session().newSession();
+        session.conf().set("spark." + DataFrameOptions.PREFIX + "Fallback", "fail");
+        refused(
+                () -> new TestTable(session, folder).write("(1,'a',6,'new')"),
+                Refusal.BAD_OPTION,
+                DataFrameOptions.PREFIX + "Fallback, from the session");
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test

@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.hudi.dataframe.accounting.AffectedRows;
+import org.apache.hudi.dataframe.commit.FallbackNote;
 import org.apache.hudi.dataframe.commit.WriteSummary;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.routing.ShuffleStatsProfiler;
@@ -23,7 +25,8 @@ class PublicSurfaceTest {
     @Test
     void optionsAndCommitKeys() throws IOException {
         List<String> keys = new ArrayList<>(DataFrameOptions.KEYS);
-        keys.addAll(List.of(DataFrameOptions.CERTIFIED, WriteSummary.KEY, ShuffleStatsProfiler.SHUFFLE_BYTES));
+        keys.addAll(List.of(
+                DataFrameOptions.CERTIFIED, WriteSummary.KEY, ShuffleStatsProfiler.SHUFFLE_BYTES, FallbackNote.KEY));
         assertThat(keys)
                 .containsExactly(
                         "hoodie.datasource.write.dataframe.path.enable",
@@ -31,7 +34,8 @@ class PublicSurfaceTest {
                         "hoodie.datasource.write.dataframe.profiler",
                         "hoodie.datasource.write.dataframe.certified",
                         "hoodie.dataframe.write.summary",
-                        "hoodie.dataframe.shuffle.bytes");
+                        "hoodie.dataframe.shuffle.bytes",
+                        "hoodie.dataframe.write.fallback");
         assertThat(manual()).contains(keys);
     }
 
@@ -63,13 +67,49 @@ class PublicSurfaceTest {
     }
 
     @Test
-    void theSummarysVersionAndPhases(@TempDir Path folder) {
+    void theSummarysVersionAndPhasesAndTheColumnsOfResults(@TempDir Path folder) throws IOException {
         TestTable table = new TestTable(folder);
         JsonNode summary = table.write(table.rows("(1,'a',1,'v')")).summary();
         assertThat(summary.required("version").asInt()).isEqualTo(1);
         assertThat(summary.required("phaseMillis").fieldNames())
                 .toIterable()
-                .containsExactly("read", "tag", "route", "write");
+                .containsExactly("plan", "begin", "read", "tag", "route", "write", "commit");
+
+        List<String> columns = List.of(TestSpark.session()
+                .sql("SELECT * FROM hudi_writes('" + table.path() + "')")
+                .columns());
+        assertThat(columns)
+                .containsExactly(
+                        "instant",
+                        "completed_at",
+                        "action",
+                        "operation",
+                        "writer",
+                        "reason",
+                        "reason_codes",
+                        "rows_in",
+                        "rows_inserted",
+                        "rows_updated",
+                        "rows_deleted",
+                        "rows_copied",
+                        "rows_superseded",
+                        "rows_late",
+                        "rows_skipped",
+                        "files_written",
+                        "bytes_written",
+                        "files_created",
+                        "files_merged_by_page",
+                        "files_merged_by_hudi",
+                        "log_files",
+                        "pages_copied",
+                        "pages_rewritten",
+                        "hudi_handle_reason",
+                        "phase_millis");
+        assertThat(AffectedRows.COLUMNS.fieldNames())
+                .containsExactly("num_affected_rows", "num_updated_rows", "num_deleted_rows", "num_inserted_rows");
+        assertThat(Files.readString(Path.of("../docs/monitoring.md")))
+                .contains(columns)
+                .contains(AffectedRows.COLUMNS.fieldNames());
     }
 
     @ParameterizedTest

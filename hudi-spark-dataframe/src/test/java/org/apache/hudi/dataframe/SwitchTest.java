@@ -18,6 +18,8 @@ import org.apache.logging.log4j.core.Logger;
 import org.apache.logging.log4j.core.appender.AbstractAppender;
 import org.apache.logging.log4j.core.config.Configurator;
 import org.apache.logging.log4j.core.config.Property;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,6 +49,35 @@ class SwitchTest {
                 .isTrue();
         assertThat(table.write(ROW, DataFrameOptions.ENABLE, "false").lastCommitIsNative())
                 .isFalse();
+    }
+
+    @Test
+    void theJarsOwnFormatNeedsNoExtension() {
+        SparkSession plain = withoutExtensions();
+        TestTable table = new TestTable(plain, folder);
+        assertThat(table.write(ROW).lastCommitIsNative()).isFalse();
+        table.writer(table.rows(ROW))
+                .format("org.apache.hudi.dataframe")
+                .mode(SaveMode.Append)
+                .save(table.path());
+        assertThat(table.lastCommitIsNative()).isTrue();
+    }
+
+    /** A new session takes its extensions from its context, which the tests share. */
+    private static SparkSession withoutExtensions() {
+        SparkSession shared = TestSpark.session();
+        SparkConf context = shared.sparkContext().conf();
+        String extensions = context.get("spark.sql.extensions");
+        context.remove("spark.sql.extensions");
+        SparkSession.clearActiveSession();
+        SparkSession.clearDefaultSession();
+        try {
+            return SparkSession.builder().getOrCreate();
+        } finally {
+            context.set("spark.sql.extensions", extensions);
+            SparkSession.setDefaultSession(shared);
+            SparkSession.setActiveSession(shared);
+        }
     }
 
     @Test

@@ -24,6 +24,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.CommitUtils;
 import org.apache.hudi.data.HoodieJavaRDD;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.files.Piece;
 import org.apache.hudi.dataframe.plan.TableRead;
@@ -72,7 +73,10 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
 
     @Override
     public HoodieWriteMetadata<HoodieData<WriteStatus>> execute() {
+        PhaseClock clock = write.phases().clock();
+        clock.enter(Phases.Phase.PLAN);
         WriteFiles files = readingInput(() -> pipeline.apply(write));
+        clock.enter(Phases.Phase.BEGIN);
         RoutingPlan routes = files.shuffle().map(this::route).orElseGet(this::inPlace);
         checkPendingClustering(routes.stored(), routes.overwritten());
         saveWorkloadProfileMetadataToInflight(routes.profile(), instantTime);
@@ -83,6 +87,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
                 .collectAsList();
         written =
                 write.phases().run(Phases.Phase.WRITE, files.shuffle().isPresent() ? tasks : () -> readingInput(tasks));
+        clock.enter(Phases.Phase.COMMIT);
         write.ledger().requireBalanced(write.plan().table());
         List<String> overwritten = routes.overwritten();
         if (files.shuffle().isEmpty()) {
@@ -102,10 +107,9 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
                     written);
         }
 
-        WriteSummary summary = new WriteSummary(write, written);
-        files.publish(summary);
+        files.publish(new WriteSummary(write, written));
         commitMetadata.putAll(routes.commitMetadata());
-        commitMetadata.put(WriteSummary.KEY, summary.toJson());
+
         rewrittenWithLogs = LaterCompactions.atRisk(routes.stored().map(Piece.Stored::slice), written);
         result.setPartitionToReplaceFileIds(replacedFileGroups(overwritten));
         fitsDriver = MetadataRecords.fit(snapshot, write.plan(), written);
@@ -174,6 +178,12 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         LaterCompactions.requireNone(locked, instantTime, rewrittenWithLogs);
         matched.ifPresent(rows -> rows.requireUnchanged(locked, written));
         commitMetadata.forEach(commit::addMetadata);
+        summarize(commit);
+    }
+
+    /** With the times of the phases up to now. */
+    void summarize(HoodieCommitMetadata commit) {
+        commit.addMetadata(WriteSummary.KEY, new WriteSummary(write, written).toJson());
     }
 
     @Override

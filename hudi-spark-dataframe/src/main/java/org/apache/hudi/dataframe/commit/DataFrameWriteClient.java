@@ -24,6 +24,8 @@ import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.Pair;
 import org.apache.hudi.data.HoodieJavaRDD;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
+import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
@@ -58,6 +60,7 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
 
     private final transient Decision.Native decision;
     private final transient Function<WriteContext, WriteFiles> pipeline;
+    private final transient PhaseClock clock;
     private transient @Nullable DataFrameCommitExecutor<T> written;
 
     @SuppressWarnings("rawtypes") // As Hudi declares them.
@@ -67,12 +70,13 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
     private transient boolean committed;
     private transient boolean closed;
 
-    DataFrameWriteClient(Decision.Native decision, Function<WriteContext, WriteFiles> pipeline) {
+    DataFrameWriteClient(Decision.Native decision, Function<WriteContext, WriteFiles> pipeline, PhaseClock clock) {
         super(
                 decision.request().spark().sparkContext(),
                 decision.plan().commit().config());
         this.decision = decision;
         this.pipeline = pipeline;
+        this.clock = clock;
     }
 
     @Override
@@ -152,7 +156,7 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
         WriteRequest request = decision.request();
         try (TableSnapshot snapshot = new TableSnapshot(table)) {
             WriteContext write =
-                    WriteContext.of(plan, request.rows(), instant, () -> snapshot, request.sourceChanged());
+                    WriteContext.of(plan, request.rows(), instant, () -> snapshot, request.sourceChanged(), clock);
             DataFrameCommitExecutor<T> executor = new DataFrameCommitExecutor<>(write, pipeline, request.read());
             HoodieWriteMetadata<HoodieData<WriteStatus>> result = executor.execute();
             written = executor;
@@ -182,7 +186,6 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
             Option<BiConsumer<HoodieTableMetaClient, HoodieCommitMetadata>> beforeCommit,
             Option<WriteStatusValidator> validator) {
         DataFrameCommitExecutor<T> batch = written;
-        written = null;
         if (batch == null) {
             throw new HoodieCommitException(
                     "Cannot commit " + instant + ": Hudi ran an operation that did not write the batch");
@@ -214,6 +217,8 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
                     /* skipStreamingWritesToMetadataTable= */ true,
                     Option.of(table));
         } finally {
+            written = null;
+            clock.enter(Phases.Phase.FINISH);
             spark.setLocalProperty(calendar, chosen);
         }
     }
@@ -255,6 +260,7 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
             engine().withoutSmallJobs(
                             () -> markers.quietDeleteMarkerDir(context, config.getMarkersDeleteParallelism()));
         }
+        clock.enter(Phases.Phase.SERVICES);
     }
 
     @Override
@@ -265,16 +271,20 @@ final class DataFrameWriteClient<T> extends ServiceClient<T> {
             String instant,
             List<HoodieWriteStat> streamed,
             HoodieCommitMetadata commit) {
-        if (skipStreaming) {
-            if (MetadataCommit.run(engine(), config, instant, commit, indexEntries)) {
-                return;
-            }
-            if (config.isGlobalRecordLevelIndexEnabled()) {
-                throw new HoodieWriteConflictException(Refusal.TABLE_CHANGED.message("The indexes of " + basePath
-                        + " have changed during the write. Nothing was committed: write again."));
-            }
+        if (!skipStreaming || !writeFromDriver(instant, commit)) {
+            super.writeToMetadataTable(skipStreaming, table, instant, streamed, commit);
         }
-        super.writeToMetadataTable(skipStreaming, table, instant, streamed, commit);
+        // Again, since Hudi stores the commit next, and the metadata table takes most of its time.
+        Objects.requireNonNull(written).summarize(commit);
+    }
+
+    private boolean writeFromDriver(String instant, HoodieCommitMetadata commit) {
+        boolean done = MetadataCommit.run(engine(), config, instant, commit, indexEntries);
+        if (!done && config.isGlobalRecordLevelIndexEnabled()) {
+            throw new HoodieWriteConflictException(Refusal.TABLE_CHANGED.message("The indexes of " + basePath
+                    + " have changed during the write. Nothing was committed: write again."));
+        }
+        return done;
     }
 
     /** A new table's metadata table starts with a file or two for each index. */

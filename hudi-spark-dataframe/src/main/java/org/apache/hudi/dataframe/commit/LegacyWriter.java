@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.commit;
 import java.util.Map;
 import org.apache.hudi.HoodieSparkSqlWriter;
 import org.apache.hudi.client.SparkRDDWriteClient;
-import org.apache.hudi.common.util.Option;
 import org.apache.hudi.dataframe.planning.WriteRequest;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.dataframe.shim.Schemas;
@@ -25,7 +24,7 @@ public final class LegacyWriter {
                 scala.Option.empty(),
                 scala.Option.empty(),
                 scala.Option.empty());
-        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null);
+        return WriteOutcome.returned();
     }
 
     public static WriteOutcome write(

@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.commit;
 
 import java.util.List;
 import java.util.function.Function;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
 import org.apache.hudi.dataframe.plan.Input;
 import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.WriteRequest;
@@ -16,11 +17,13 @@ public final class NativeCommit {
     private NativeCommit() {}
 
     /** The pipeline is built once Hudi has started the commit. */
-    public static WriteOutcome run(Decision.Native write, Function<WriteContext, WriteFiles> pipeline) {
+    public static WriteOutcome run(
+            Decision.Native write, Function<WriteContext, WriteFiles> pipeline, PhaseClock clock) {
+        clock.beginAttempt();
         WriteRequest request = write.request();
         Dataset<Row> columns = write.plan().input().form() == Input.Form.MERGED ? request.data() : request.rows();
         Dataset<Row> noRows = request.spark().createDataFrame(List.<Row>of(), columns.schema());
-        DataFrameWriteClient<?> client = new DataFrameWriteClient<>(write, pipeline);
+        DataFrameWriteClient<?> client = new DataFrameWriteClient<>(write, pipeline, clock);
         boolean keptByStream = false;
         try {
             WriteOutcome outcome =

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.commit;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import org.apache.hudi.config.HoodieClusteringConfig;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.planning.ServicePlans;
 import org.apache.hudi.dataframe.reasons.Reason;
@@ -77,12 +79,16 @@ final class ServiceCommits<T> extends SparkRDDTableServiceClient<T> {
                         ? ours.work()
                         : new ServiceWork.ByHudi(
                                 ServicePlans.chosenStrategy(config).orElseThrow());
-        Phases phases = new Phases(engine.getJavaSparkContext().sc(), config.getTableName());
+        Phases phases = new Phases(
+                engine.getJavaSparkContext().sc(),
+                config.getTableName(),
+                new PhaseClock(Phases.Phase.WRITE, Duration.ZERO));
         boolean fitsDriver = false;
         if (work instanceof ServiceWork.ByPages) {
             List<HoodieWriteStat> files = phases.run(
                     Phases.Phase.WRITE,
                     () -> begun.getWriteStatuses().map(WriteStatus::getStat).collectAsList());
+            phases.clock().enter(Phases.Phase.COMMIT);
             fitsDriver = fitsDriver(table, operation, files);
         }
         running.put(instant, new Running(work, phases, fitsDriver));

@@ -28,6 +28,11 @@ public record WriteOutcome(
         this(succeeded, instant, compactionInstant, clusteringInstant, client, AffectedRows.UNKNOWN);
     }
 
+    /** Of one of Hudi's calls that tells no more than that it has not thrown. */
+    public static WriteOutcome returned() {
+        return new WriteOutcome(true, Option.empty(), Option.empty(), Option.empty(), null);
+    }
+
     WriteOutcome with(AffectedRows counted) {
         return new WriteOutcome(succeeded, instant, compactionInstant, clusteringInstant, client, counted);
     }

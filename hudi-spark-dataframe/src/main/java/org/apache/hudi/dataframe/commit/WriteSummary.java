@@ -13,6 +13,7 @@ import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.reasons.Reason;
 import org.apache.hudi.dataframe.stages.WriteContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a write or a table service did, for its commit's extra metadata and for the Spark UI.
@@ -24,8 +25,11 @@ public record WriteSummary(
     /** The key in the extra metadata of every native commit, and of no other. */
     public static final String KEY = "hoodie.dataframe.write.summary";
 
+    public static final String HANDLE_REASON = "hudiHandleReason";
+    public static final String PHASES = "phaseMillis";
+
     /** Rises when a field changes its meaning or goes. Fields may be added without that. */
-    private static final int VERSION = 1;
+    public static final int VERSION = 1;
 
     /** A figure's label in the UI; its JSON key is the same in camel case. */
     @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
@@ -60,6 +64,11 @@ public record WriteSummary(
             return label;
         }
 
+        /** For a commit without a summary; null unless Hudi's own statistics tell. */
+        public @Nullable Long ofFiles(List<HoodieWriteStat> files) {
+            return value instanceof Sum sum ? sum.of(files) : null;
+        }
+
         public String key() {
             return Pattern.compile(" (.)")
                     .matcher(label)
@@ -80,7 +89,18 @@ public record WriteSummary(
     }
 
     private static ToLongFunction<WriteSummary> summed(ToLongFunction<HoodieWriteStat> ofFile) {
-        return summary -> summary.files.stream().mapToLong(ofFile).sum();
+        return new Sum(ofFile);
+    }
+
+    private record Sum(ToLongFunction<HoodieWriteStat> ofFile) implements ToLongFunction<WriteSummary> {
+        long of(List<HoodieWriteStat> files) {
+            return files.stream().mapToLong(ofFile).sum();
+        }
+
+        @Override
+        public long applyAsLong(WriteSummary summary) {
+            return of(summary.files);
+        }
     }
 
     String toJson() {
@@ -88,12 +108,9 @@ public record WriteSummary(
         for (Figure figure : Figure.values()) {
             json.put(figure.key(), get(figure));
         }
-        hudisHandle.ifPresent(
-                reason -> json.put("hudiHandleReason", reason.code().name()));
-        ObjectNode millis = json.putObject("phaseMillis");
-        for (Phases.Phase phase : Phases.Phase.values()) {
-            millis.put(phase.name().toLowerCase(Locale.ROOT), phases.millis(phase));
-        }
+        hudisHandle.ifPresent(reason -> json.put(HANDLE_REASON, reason.code().name()));
+        // What follows the commit cannot be stored in it.
+        phases.clock().millis(Phases.Phase.COMMIT).forEach(json.putObject(PHASES)::put);
         return json.toString();
     }
 }

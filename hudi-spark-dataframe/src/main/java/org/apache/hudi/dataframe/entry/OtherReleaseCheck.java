@@ -112,7 +112,7 @@ public final class OtherReleaseCheck extends AbstractFunction1<LogicalPlan, Boxe
     private Map<String, String> tableOptions(CatalogTable table) {
         Map<String, String> options = Scala.javaMap(table.storage().properties());
         options.putAll(Scala.javaMap(table.properties()));
-        options.keySet().retainAll(DataFrameOptions.KEYS);
+        options.keySet().removeIf(key -> !key.startsWith(DataFrameOptions.PREFIX));
         options.keySet()
                 .removeIf(key -> spark.sessionState().conf().contains(key)
                         || spark.sessionState().conf().contains("spark." + key));

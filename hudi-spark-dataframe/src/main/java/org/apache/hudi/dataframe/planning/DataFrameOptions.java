@@ -1,16 +1,22 @@
 package org.apache.hudi.dataframe.planning;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hudi.dataframe.plan.Layout.Profiler;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieException;
 import org.apache.hudi.exception.HoodieNotSupportedException;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /** This project's own options, resolved once for a write. */
 public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler profiler) {
+    public static final String PREFIX = "hoodie.datasource.write.dataframe.";
+
     public static final String ENABLE = "hoodie.datasource.write.dataframe.path.enable";
     public static final String FALLBACK = "hoodie.datasource.write.dataframe.fallback";
     public static final String PROFILER = "hoodie.datasource.write.dataframe.profiler";
@@ -32,6 +38,7 @@ public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler pr
 
     /** With the flag off the other two options are not read, so they cannot fail a legacy write. */
     public static DataFrameOptions of(OptionSources sources) {
+        requireKnown(sources);
         if (choice(sources, ENABLE, Flag.FALSE) == Flag.FALSE) {
             return new DataFrameOptions(false, OnFallback.LEGACY, Profiler.METADATA);
         }
@@ -51,6 +58,21 @@ public record DataFrameOptions(boolean enabled, OnFallback fallback, Profiler pr
             throw new HoodieNotSupportedException(message + ". Nothing was written, as " + FALLBACK + "=fail.");
         }
         return message;
+    }
+
+    /** Also with the flag off, which is where a misspelled flag leaves it. */
+    private static void requireKnown(OptionSources sources) {
+        List<String> known = Stream.concat(KEYS.stream(), Stream.of(CERTIFIED)).toList();
+        sources.placesOfKeys(PREFIX).forEach((key, place) -> {
+            if (!known.contains(key)) {
+                UTF8String given = UTF8String.fromString(key.toLowerCase(Locale.ROOT));
+                String nearest = Collections.min(
+                        known,
+                        Comparator.comparingInt(option -> given.levenshteinDistance(UTF8String.fromString(option))));
+                throw new HoodieException(Refusal.BAD_OPTION.message("Cannot write with " + key + ", from " + place
+                        + ": there is no such option. The nearest is " + nearest));
+            }
+        });
     }
 
     private static <E extends Enum<E>> E choice(OptionSources sources, String key, E defaultChoice) {

@@ -23,8 +23,13 @@ public final class Safeguards {
     /** For a write whose client Hudi makes. */
     public static Map<String, String> addedTo(Map<String, String> options) {
         Map<String, String> all = new HashMap<>(options);
-        all.putAll(optionsFor(Scala.javaMap(HoodieWriterUtils.parametersWithWriteDefaults(Scala.map(options)))));
+        all.putAll(optionsFor(withDefaults(options)));
         return all;
+    }
+
+    /** Over {@code hudi-defaults.conf} and the defaults of Hudi's data source. */
+    public static Map<String, String> withDefaults(Map<String, String> options) {
+        return Scala.javaMap(HoodieWriterUtils.parametersWithWriteDefaults(Scala.map(options)));
     }
 
     /** For the same: the request's rows, checked as they pass for partitions that would not read back. */

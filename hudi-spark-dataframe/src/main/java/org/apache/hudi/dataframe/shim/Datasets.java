@@ -1,6 +1,7 @@
 package org.apache.hudi.dataframe.shim;
 
 import java.math.BigInteger;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.spark.rdd.RDD;
@@ -10,6 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.command.DataWritingCommand;
+import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.types.StructType;
 
 /** Conversions of DataFrames that Spark does not offer in its public API. */
@@ -52,5 +54,12 @@ public final class Datasets {
         command.run(
                 SparkLine.session(spark),
                 of(spark, command.query()).queryExecution().executedPlan());
+    }
+
+    /** Runs a command in a copy of the session that has these settings too, so that no other thread sees them. */
+    public static void runWith(SparkSession spark, Map<String, String> settings, RunnableCommand command) {
+        SparkSession copy = SparkLine.session(spark).cloneSession();
+        settings.forEach(copy.sessionState().conf()::setConfString);
+        command.run(copy);
     }
 }

@@ -1,9 +1,11 @@
 package org.apache.hudi.dataframe.stages;
 
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.dataframe.accounting.Ledger;
+import org.apache.hudi.dataframe.accounting.PhaseClock;
 import org.apache.hudi.dataframe.accounting.Phases;
 import org.apache.hudi.dataframe.plan.WritePlan;
 import org.apache.hudi.dataframe.table.TableSnapshot;
@@ -26,23 +28,30 @@ public record WriteContext(
         Ledger ledger,
         Phases phases) {
 
-    /** The last says whether something that the rows were planned from has since been evaluated to other rows. */
+    /** {@code sourceChanged} says whether something that the rows were planned from has since been evaluated to other rows. */
     public static WriteContext of(
             WritePlan plan,
             Dataset<Row> rows,
             String instant,
             Supplier<TableSnapshot> table,
-            BooleanSupplier sourceChanged) {
+            BooleanSupplier sourceChanged,
+            PhaseClock clock) {
         SparkContext spark = rows.sparkSession().sparkContext();
         return new WriteContext(
-                plan, rows, instant, table, new Ledger(spark, sourceChanged), new Phases(spark, plan.table()));
+                plan, rows, instant, table, new Ledger(spark, sourceChanged), new Phases(spark, plan.table(), clock));
     }
 
     public static WriteContext toDescribe(WritePlan plan, Dataset<Row> rows) {
         Supplier<TableSnapshot> unopened = () -> {
             throw new IllegalStateException("Cannot run a plan that was built to be shown");
         };
-        return of(plan, rows, HoodieTimeline.INIT_INSTANT_TS, unopened, () -> false);
+        return of(
+                plan,
+                rows,
+                HoodieTimeline.INIT_INSTANT_TS,
+                unopened,
+                () -> false,
+                new PhaseClock(Phases.Phase.PLAN, Duration.ZERO));
     }
 
     public JavaSparkContext spark() {

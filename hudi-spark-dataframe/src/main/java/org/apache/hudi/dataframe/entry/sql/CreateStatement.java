@@ -9,6 +9,7 @@ import org.apache.hudi.common.util.ConfigUtils;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.entry.WriteCall;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.entry.folder.NewTable;
 import org.apache.hudi.dataframe.planning.BulkLoads;
@@ -63,9 +64,13 @@ record CreateStatement(SqlTable table, CreateHoodieTableAsSelectCommand legacy) 
         return Writes.decide(WriteRequest.of(SaveMode.Append, options, Datasets.of(table.spark(), legacy.query())));
     }
 
-    /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
     @Override
     public AffectedRows run() {
+        return WriteCall.run(this::create);
+    }
+
+    /** Hudi's own command deletes the whole folder when it fails, so it runs only where it writes nothing. */
+    private AffectedRows create() {
         if (writesNothing().isPresent()) {
             Datasets.write(table.spark(), legacy);
             return AffectedRows.NONE;

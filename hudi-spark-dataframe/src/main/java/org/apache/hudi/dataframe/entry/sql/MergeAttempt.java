@@ -79,14 +79,11 @@ final class MergeAttempt {
                 table.refresh();
                 return evaluated.affected().orElse(written);
             }
-            if (evaluated.decision() instanceof Decision.FallsBack fallback) {
-                Writes.admit(fallback, table.spark(), table.dataFrameOptions());
-            }
             MergeIntoHoodieTableCommand command = current.command(table.conf());
-            command.run(table.spark());
+            AffectedRows affected = table.runByHudi(evaluated.decision(), command);
             Scala.javaMap(command.metrics())
                     .forEach((name, metric) -> legacy.metrics().apply(name).set(metric.value()));
-            return AffectedRows.UNKNOWN;
+            return affected;
         }
     }
 

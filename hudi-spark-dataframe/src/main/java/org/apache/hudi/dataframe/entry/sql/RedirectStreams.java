@@ -28,7 +28,7 @@ public final class RedirectStreams extends Rule<LogicalPlan> {
         Map<String, String> options = new HashMap<>();
         if (write.catalogTable().isDefined()) {
             options.putAll(SqlTable.of(spark, write.catalogTable().get()).settings());
-            options.keySet().retainAll(DataFrameOptions.KEYS);
+            options.keySet().removeIf(key -> !key.startsWith(DataFrameOptions.PREFIX));
         }
         options.putAll(Streams.options((HoodieStreamingSink) write.sink()));
         return DataFrameSink.ifEnabled(spark, options, write.outputMode())

@@ -1,12 +1,15 @@
 package org.apache.hudi.dataframe.entry.sql;
 
+import java.time.Duration;
 import java.util.List;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
+import org.apache.hudi.dataframe.entry.WriteCall;
 import org.apache.hudi.dataframe.shim.ResultCommand;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.plans.logical.CommandResult;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.rules.Rule;
@@ -30,7 +33,23 @@ public final class ReturnAffectedRows extends Rule<LogicalPlan> {
                         .statement(plan)
                         .filter(statement -> !(statement instanceof CreateStatement))
                         .isPresent();
-        return returnsRow ? new ResultCommand(plan, AffectedRows.COLUMNS, this::run) : plan;
+        if (!returnsRow) {
+            return plan;
+        }
+        scala.Option<QueryPlanningTracker> planning = QueryPlanningTracker.get();
+        return new ResultCommand(
+                plan, AffectedRows.COLUMNS, command -> WriteCall.run(elapsed(planning), () -> run(command)));
+    }
+
+    /** Since Spark began to parse the statement. */
+    private static Duration elapsed(scala.Option<QueryPlanningTracker> planning) {
+        long now = System.currentTimeMillis();
+        long start = planning.isEmpty()
+                ? now
+                : Scala.javaMap(planning.get().phases()).values().stream()
+                        .mapToLong(QueryPlanningTracker.PhaseSummary::startTimeMs)
+                        .reduce(now, Math::min);
+        return Duration.ofMillis(now - start);
     }
 
     /** There is no row if another thread has turned the flag off since the analysis. */

@@ -8,7 +8,9 @@ import org.apache.hudi.SparkAdapterSupport$;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
+import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
+import org.apache.hudi.dataframe.planning.Decision;
 import org.apache.hudi.dataframe.planning.OptionSources;
 import org.apache.hudi.dataframe.planning.RowForm;
 import org.apache.hudi.dataframe.planning.WriteRequest;
@@ -26,6 +28,7 @@ import org.apache.spark.sql.catalyst.catalog.HoodieCatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.command.RunnableCommand;
 import org.apache.spark.sql.execution.metric.SQLMetric;
 import org.apache.spark.sql.execution.metric.SQLMetrics;
 import org.apache.spark.sql.hudi.ProvidesHoodieConfig;
@@ -110,6 +113,16 @@ record SqlTable(HoodieCatalogTable catalog) {
         SparkContext context = spark().sparkContext();
         SQLMetrics.postDriverMetricUpdates(
                 context, context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), Scala.seq(metrics.values()));
+        return outcome.affected();
+    }
+
+    /** Runs one of Hudi's commands, for a statement that is not native. It takes options only from its session. */
+    AffectedRows runByHudi(Decision way, RunnableCommand command) {
+        WriteOutcome outcome = Writes.byHudi(spark(), settings(), way, note -> {
+            Datasets.runWith(spark(), note, command);
+            return WriteOutcome.returned();
+        });
+        refresh();
         return outcome.affected();
     }
 

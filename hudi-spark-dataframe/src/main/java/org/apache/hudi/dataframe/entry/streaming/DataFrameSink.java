@@ -10,6 +10,7 @@ import org.apache.hudi.HoodieSparkSqlWriter.StreamingWriteParams;
 import org.apache.hudi.HoodieStreamingSink;
 import org.apache.hudi.dataframe.commit.WriteOutcome;
 import org.apache.hudi.dataframe.entry.TableService;
+import org.apache.hudi.dataframe.entry.WriteCall;
 import org.apache.hudi.dataframe.entry.Writes;
 import org.apache.hudi.dataframe.planning.DataFrameOptions;
 import org.apache.hudi.dataframe.planning.RowForm;
@@ -121,9 +122,13 @@ public final class DataFrameSink implements Sink {
                     options.compacts() ? Option.apply(hooks.hook(TableService.COMPACTION)) : Option.empty(),
                     Option.apply(hooks.hook(TableService.CLUSTERING)),
                     Option.empty());
-            Dataset<Row> rows = Datasets.planned(batch);
-            WriteOutcome outcome = Writes.write(new WriteRequest(
-                    mode, batchOptions, rows, Optional.empty(), Optional.of(streaming), RowForm.PLAIN));
+            WriteOutcome outcome = WriteCall.run(() -> Writes.write(new WriteRequest(
+                    mode,
+                    batchOptions,
+                    Datasets.planned(batch),
+                    Optional.empty(),
+                    Optional.of(streaming),
+                    RowForm.PLAIN)));
             hooks.finished(outcome);
             if (!outcome.succeeded()) {
                 throw new HoodieCorruptedDataException("Micro batch id=" + id.batchId() + " ended up with errors");

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.hudi.dataframe.parity.harness.Options;
+import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -106,6 +107,19 @@ class AffectedRowsTest {
                 "INSERT INTO $table VALUES (2, 6, false, 'x'), (2, 7, false, 'x'), (5, 1, false, 'x'), (5, 2, false, 'x')",
                 "[2,1,0,1]");
         table.expect("id,ts", "2,7", "4,7", "5,2");
+    }
+
+    @Test
+    @Tag("wide")
+    void aMisspelledFlagAmongATablesPropertiesIsRefused() {
+        UserTable table = new UserTable();
+        table.spark().conf().unset(Options.WRITE + "dataframe.path.enable");
+        table.sql("CREATE TABLE $table (id int) USING hudi LOCATION '$path' TBLPROPERTIES (" + Options.WRITE
+                + "dataframe.path.enabled='true')");
+        SqlFixture.refused(table, "INSERT INTO $table VALUES (1)", Refusal.BAD_OPTION, "path.enabled", "nearest");
+        table.sql("ALTER TABLE $table UNSET TBLPROPERTIES ('" + Options.WRITE + "dataframe.path.enabled')")
+                .sql("INSERT INTO $table VALUES (1)")
+                .expect("id", "1");
     }
 
     @Test
