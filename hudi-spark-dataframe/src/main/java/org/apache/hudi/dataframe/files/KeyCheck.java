@@ -77,8 +77,11 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                 boolean ordered = EventOrder.looksUnordered(value)
                         || (value != null && job.rules().ordersDeletes());
                 if (now != null && ordered && order.isBelow(value, now.ordering)) {
-                    counts.increment(Count.LATE_IN_FILE);
-                    continue;
+                    if (data == null || !job.effect().isExact()) {
+                        counts.increment(Count.LATE_IN_FILE);
+                        continue;
+                    }
+                    obstacle = lowered(key);
                 }
             } else if (now == null && job.effect().isExact() && data != null && markers.keepOut(key, data)) {
                 obstacle = Refusal.DELETED_ROW_RETURNS.message(
@@ -99,11 +102,15 @@ record KeyCheck(FileContext files, FileJob job, FileSlice slice, Counts counts) 
                                     + " value is higher. Compact the table first");
                 }
             } else if (now != null && job.effect().isExact() && order.isBelow(value, now.ordering)) {
-                obstacle = Refusal.LOWERED_ORDERING_VALUE.message("the statement lowers the ordering value of key "
-                        + key + ", which Hudi would ignore." + " Delete the row, and insert it again");
+                obstacle = lowered(key);
             }
             kept.add(change.row());
         }
         return new Result(Change.sorted(kept), Optional.ofNullable(obstacle));
+    }
+
+    private static String lowered(UTF8String key) {
+        return Refusal.LOWERED_ORDERING_VALUE.message("the statement lowers the ordering value of key " + key
+                + ", which Hudi would ignore. Delete the row, and insert it again");
     }
 }

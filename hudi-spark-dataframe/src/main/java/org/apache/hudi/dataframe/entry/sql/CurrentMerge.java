@@ -5,10 +5,12 @@ import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.optimizer.ComputeCurrentTime;
 import org.apache.spark.sql.catalyst.plans.logical.Assignment;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MergeAction;
 import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.Function1;
@@ -25,7 +27,10 @@ record CurrentMerge(CurrentTable table, MergeIntoTable plan) {
         LogicalPlan plan = LogicalPlans.withTables(analyzed, target, table.rebind(analyzed.sourceTable()))
                 .mapExpressions(part ->
                         part instanceof MergeAction ? part.mapChildren(partOfClause) : partOfClause.apply(part));
-        return new CurrentMerge(table, (MergeIntoTable) plan);
+        // The statement runs as several queries, each of which would have a time of its own.
+        boolean asksTheTime = Scala.list(plan.expressions()).stream()
+                .anyMatch(part -> part.containsPattern(TreePattern.CURRENT_LIKE()));
+        return new CurrentMerge(table, (MergeIntoTable) (asksTheTime ? ComputeCurrentTime.apply(plan) : plan));
     }
 
     /** For the legacy writer, which would assign the fields of structs by position. */

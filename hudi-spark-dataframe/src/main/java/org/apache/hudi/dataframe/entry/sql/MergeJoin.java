@@ -31,6 +31,7 @@ import org.apache.spark.sql.functions;
 /** Joins the source of a {@code MERGE INTO} with its target, and gives the {@link Effects} of its clauses. */
 record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans scans) {
     private static final String MATCHES = "_hoodie_merge_matches";
+    private static final String ELIGIBLE = "_hoodie_merge_eligible";
     private static final String SOURCE_ORDERING = "_hoodie_merge_source_ordering";
     private static final String STORED_ORDERING = "_hoodie_merge_stored_ordering";
 
@@ -96,8 +97,10 @@ record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans sca
                         .toList()))
                 .reduce(Or::new)
                 .orElseThrow();
-        Dataset<Row> unmatched =
-                scans.where(anyHolds).join(rows, match().and(Catalyst.column(Terms.all(targetTerms()))), "left_anti");
+        // Spark 3 cannot evaluate a subquery in the condition of this join.
+        Dataset<Row> unmatched = scans.where(anyHolds)
+                .select(col("*"), Catalyst.column(Terms.all(targetTerms())).as(ELIGIBLE))
+                .join(rows, match().and(col(ELIGIBLE)), "left_anti");
         return new MergeProjection(merge, clauses).apply(unmatched, List.of());
     }
 
@@ -120,9 +123,7 @@ record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans sca
                 .toList();
         Dataset<Row> effects = new MergeProjection(merge, merge.clauses(When.MATCHED, When.NOT_MATCHED))
                 .apply(takesOne || matched.isEmpty() ? joined : matchedOnce(joined), carried);
-        boolean reduced = merge.matchesByKey()
-                && !merge.ordering().isEmpty()
-                && (merge.matchesByPartition() || target.globalIndex());
+        boolean reduced = merge.insertsLatest() && (merge.matchesByPartition() || target.globalIndex());
         return withoutLate(takesOne && !reduced ? latestOfEach(effects) : effects);
     }
 
