@@ -1,7 +1,11 @@
 package org.apache.hudi.dataframe.accounting;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.hudi.exception.HoodieCommitException;
@@ -12,6 +16,7 @@ public final class Ledger {
     private final SparkContext spark;
     private final BooleanSupplier sourceChanged;
     private final List<Tally<Counts>> stages = new ArrayList<>();
+    private final Set<String> partitions = new HashSet<>();
     private boolean mixedRuns;
 
     public Ledger(SparkContext spark, BooleanSupplier sourceChanged) {
@@ -29,6 +34,16 @@ public final class Ledger {
     /** The input has a shuffle that is not deterministic, and Spark computed a part of one again. */
     public void noteMixedRuns() {
         mixedRuns = true;
+    }
+
+    /** The input has rows for these partitions, whether or not they change a file there. */
+    public void notePartitions(Collection<String> paths) {
+        partitions.addAll(paths);
+    }
+
+    /** As far as they were noted. */
+    public Set<String> partitions() {
+        return Collections.unmodifiableSet(partitions);
     }
 
     public long get(Count count) {

@@ -127,6 +127,7 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
             HoodieRoutingShuffle.MapOutput output = changes.runMapStage();
             read.ifPresent(
                     commits -> LaterCommits.requireNoConflict(commits, snapshot, write.plan(), output.workload()));
+            write.ledger().notePartitions(output.workload().partitionPaths());
             NewPartitions.requireReadable(
                     write.plan(), snapshot, output.workload().partitionPaths());
             return output;
@@ -176,7 +177,8 @@ final class DataFrameCommitExecutor<T> extends BaseSparkCommitActionExecutor<T> 
         // Spark may have run tasks again since the files were written.
         write.ledger().requireBalanced(write.plan().table());
         LaterCompactions.requireNone(locked, instantTime, rewrittenWithLogs);
-        matched.ifPresent(rows -> rows.requireUnchanged(locked, written));
+        matched.ifPresent(
+                rows -> rows.requireUnchanged(locked, written, write.ledger().partitions()));
         commitMetadata.forEach(commit::addMetadata);
         summarize(commit);
     }

@@ -1,5 +1,6 @@
 package org.apache.hudi.dataframe.commit;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -25,8 +26,12 @@ record MatchedRows(HoodieTimeline before, Predicate<Set<String>> readAny) {
     private static final Set<WriteOperationType> SERVICES =
             Set.of(WriteOperationType.COMPACT, WriteOperationType.LOG_COMPACT, WriteOperationType.CLUSTER);
 
-    /** Must be called under the table's lock. */
-    void requireUnchanged(HoodieTableMetaClient table, List<HoodieWriteStat> written) {
+    /**
+     * Must be called under the table's lock.
+     *
+     * @param searched where the write has looked for its keys. A late row leaves no file there
+     */
+    void requireUnchanged(HoodieTableMetaClient table, List<HoodieWriteStat> written, Set<String> searched) {
         table.reloadActiveTimeline();
         for (HoodieInstant commit :
                 table.getCommitsTimeline().filterCompletedInstants().getInstants()) {
@@ -40,6 +45,7 @@ record MatchedRows(HoodieTimeline before, Predicate<Set<String>> readAny) {
             if (!SERVICES.contains(other.getOperationType())
                     && !partitions.isEmpty()
                     && (written.stream().map(HoodieWriteStat::getPartitionPath).anyMatch(partitions::contains)
+                            || !Collections.disjoint(searched, partitions)
                             || readAny.test(partitions))) {
                 throw LaterCommits.conflict(commit, "has changed a partition in which rows were matched");
             }

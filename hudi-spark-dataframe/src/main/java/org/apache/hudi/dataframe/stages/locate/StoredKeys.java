@@ -53,6 +53,7 @@ final class StoredKeys extends PlanNode {
         BatchProfile profile = batch.profile();
         TableSnapshot table = write.table().get();
         NewPartitions.requireGoodNames(write.plan(), table, profile.partitions());
+        write.ledger().notePartitions(profile.partitions());
         lookUp = lookUp.refine(profile);
         if (lookUp instanceof Locator.RecordIndex index && !profile.isEmpty()) {
             Optional<RecordIndexLookup> shards =

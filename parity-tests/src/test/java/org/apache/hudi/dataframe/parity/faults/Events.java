@@ -24,13 +24,15 @@ public final class Events implements SparkPlugin {
         WRITE,
         CLOSE,
         RENAME,
-        DELETE
+        DELETE,
+        /** A statement evaluates a function that a test has put into it. */
+        EVALUATE
     }
 
     /** @param path of the file, or for a task the description of its job */
     record Event(Kind kind, String path) {
         boolean inStorage() {
-            return kind != Kind.TASK_START;
+            return kind != Kind.TASK_START && kind != Kind.EVALUATE;
         }
 
         boolean needsRoom() {
