@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The forms of {@code MERGE INTO} that Hudi's own writer lacks. */
@@ -39,6 +40,7 @@ class MergeClausesTest {
                 .expect("id,ts,v,p", "1,6,one,c", "2,5,two,a", "3,5,three!,b", "4,5,four!,b", "5,1,five,a");
     }
 
+    @Tag("every-pair")
     @Variants({"cow", "mor"})
     void clausesOfEveryKind(String type) {
         ordered(type)

@@ -10,12 +10,14 @@ import org.apache.hudi.dataframe.parity.harness.Variants;
 import org.apache.hudi.dataframe.parity.harness.Wide;
 import org.apache.hudi.dataframe.reasons.Refusal;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A statement that assigns a partition column takes the row there. */
 class MovedRowsTest {
     private static final String ROWS = "(1,5,'one','a'), (2,5,'two','a'), (2,5,'other','b'), (3,5,'three','b')";
 
+    @Tag("every-pair")
     @Variants({"cow", "mor"})
     void anUpdateMovesRows(String type) {
         UserTable table = tableOf(type, "ts int, v string", ROWS, "orderingFields='ts'");
