@@ -24,6 +24,13 @@
       <classifier>${jar.classifier}</classifier>
     </dependency>
     <dependency>
+      <!-- A second opinion on what a statement means. -->
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_${scala.line}</artifactId>
+      <version>${delta.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- ScalaTest as a JUnit Platform engine, so that its suite shares the JVM and the Spark context. -->
       <groupId>org.scalatestplus</groupId>
       <artifactId>${scalatest.engine}</artifactId>

@@ -23,7 +23,15 @@ record Cells(Map<String, Object> values) {
         return values.get(path);
     }
 
+    /** A struct that is null and is given a field gets a null in the other. */
     Cells with(String column, @Nullable Object value) {
+        int dot = column.indexOf('.');
+        if (dot >= 0) {
+            String struct = column.substring(0, dot);
+            boolean low = column.endsWith(".lo");
+            return with(struct, new Values.Range((Integer) (low ? value : get(struct + ".lo")), (Integer)
+                    (low ? get(struct + ".hi") : value)));
+        }
         Map<String, Object> changed = new LinkedHashMap<>(values);
         changed.compute(column, (name, old) -> value);
         return new Cells(changed);

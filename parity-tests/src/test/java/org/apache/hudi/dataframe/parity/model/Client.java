@@ -48,7 +48,7 @@ record Client(RealTable table, Actor actor, SparkSession spark, Settings setting
             table.register(schema);
         }
         spark.conf().set(KnownFaults.CALENDAR_IN_READ, "CORRECTED");
-        spark.sql(statement.replace("$table", table.name())).collectAsList();
+        table.returned(spark.sql(statement.replace("$table", table.name())).collectAsList());
     }
 
     /** Runs a statement that creates {@code $table} at {@code $path}. */

@@ -66,6 +66,11 @@ record Condition(List<Term> terms) {
                 : terms.stream().map(term -> term.sql(qualifier)).collect(joining(" AND "));
     }
 
+    /** Nothing if it always holds. */
+    String sqlAfterAnd(String qualifier) {
+        return terms.isEmpty() ? "" : " AND " + sql(qualifier);
+    }
+
     @Override
     public String toString() {
         return sql("");

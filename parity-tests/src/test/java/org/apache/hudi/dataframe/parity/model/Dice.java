@@ -73,6 +73,12 @@ final class Dice {
         return model.schema().type(Schema.ORDERING) == Type.INT ? (Object) value : (Object) (long) value;
     }
 
+    @Nullable
+    String partition() {
+        Settings settings = model.settings();
+        return settings.has(Settings.Trait.NULL_PARTITION) && oneIn(4) ? null : pick(settings.partitions());
+    }
+
     /** Rows over so few keys and ordering values that they meet stored rows and each other. */
     List<Cells> rows(Schema schema, int count) {
         Dice own = split();
@@ -81,11 +87,7 @@ final class Dice {
 
     private Cells row(Schema schema) {
         Settings settings = model.settings();
-        Cells row = Cells.EMPTY
-                .with(Schema.KEY, pick(keys()))
-                .with(
-                        Schema.PARTITION,
-                        settings.has(Settings.Trait.NULL_PARTITION) && oneIn(4) ? null : pick(settings.partitions()));
+        Cells row = Cells.EMPTY.with(Schema.KEY, pick(keys())).with(Schema.PARTITION, partition());
         if (!model.rows().isEmpty() && !oneIn(3)) {
             Cells stored = pick(model.rows());
             row = row.with(Schema.KEY, stored.key())

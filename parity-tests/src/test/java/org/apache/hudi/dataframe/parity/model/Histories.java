@@ -49,11 +49,14 @@ final class Histories {
     private static Arbitrary<History> histories(long seed) {
         Arbitrary<List<Draft>> longest =
                 drafts().list().ofMaxSize(STEPS).withSizeDistribution((size, fewest, most, center) -> random -> most);
-        return Combinators.combine(longest, settings()).as((drafts, settings) -> plan(seed, settings, drafts));
+        return Combinators.combine(longest, settings(), Arbitraries.frequency(Tuple.of(2, false), Tuple.of(1, true)))
+                .as((drafts, settings, locks) ->
+                        plan(seed, locks ? settings.with(Settings.Trait.LOCKS) : settings, drafts));
     }
 
     private static Arbitrary<Settings> settings() {
         List<Arbitrary<Optional<Settings.Trait>>> traits = Stream.of(Settings.Trait.values())
+                .filter(trait -> trait != Settings.Trait.LOCKS)
                 .map(trait -> Arbitraries.frequency(
                         Tuple.of(trait == Settings.Trait.UNPARTITIONED ? 6 : 2, Optional.<Settings.Trait>empty()),
                         Tuple.of(1, Optional.of(trait))))

@@ -21,6 +21,7 @@ import org.apache.hudi.dataframe.parity.harness.Commit;
 import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -65,6 +66,7 @@ final class Judge {
             }
         } else {
             event.step().run(client);
+            checkResult(event);
         }
         List<Commit> commits = table.commitsOf(event.after().step());
         checkCommits(event, commits);
@@ -76,6 +78,25 @@ final class Judge {
             CapturedChanges.check(table, event);
         }
         commits.stream().filter(Commit::isNative).map(Commit::operation).forEach(nativeOperations::add);
+    }
+
+    private void checkResult(History.Event event) {
+        Step step = event.step();
+        if (!event.isNative()
+                || !(step instanceof Insert
+                        || step instanceof Update
+                        || step instanceof Delete
+                        || step instanceof Merge)) {
+            return;
+        }
+        Counts counts = event.after().counts();
+        // An overwrite does not count the rows that it drops.
+        Row expected = step instanceof Insert insert && insert.form() != Insert.Form.INTO
+                ? RowFactory.create(counts.inserted(), 0L, null, counts.inserted())
+                : RowFactory.create(counts.affected(), counts.updated(), counts.deleted(), counts.inserted());
+        assertThat(table.lastResult())
+                .as("the affected, updated, deleted and inserted rows")
+                .containsExactly(expected);
     }
 
     private void checkCommits(History.Event event, List<Commit> commits) {

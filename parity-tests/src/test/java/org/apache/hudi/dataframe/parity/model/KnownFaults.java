@@ -5,7 +5,6 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -158,6 +157,7 @@ record KnownFaults(List<History.Event> earlier) {
                 || (settings.has(Settings.Trait.PARTIAL_UPDATES) && foldsInNoSetWay(event))
                 || ((onePlace || logsInserts) && holdsAKeyTwice(event.after()))
                 || (settings.mergeOnRead()
+                        && !joins(event)
                         && event.step().rows().stream().anyMatch(row -> dependsOnALoggedMarker(event, row)))
                 || (event.step() instanceof OverwriteFromItself overwrite
                         && !overwrite.kept().terms().stream().allMatch(this::allows));
@@ -251,22 +251,27 @@ record KnownFaults(List<History.Event> earlier) {
             return true;
         }
         if (step instanceof Update update) {
-            // It ignores an update that lowers the ordering value, and assigns struct fields by position.
+            // It ignores an update that lowers the ordering value, assigns struct fields by position, and refuses to
+            // assign one field or a partition column.
             return !update.where().terms().stream().allMatch(this::allows)
-                    || update.assignments().stream()
-                            .anyMatch(assignment ->
-                                    Set.of(Schema.ORDERING, "s", "ranges").contains(assignment.column()));
+                    || Stream.of(Schema.ORDERING, Schema.PARTITION, "s", "s.lo", "ranges")
+                            .anyMatch(update::assigns);
         }
         if (step instanceof Delete delete) {
             return !delete.where().terms().stream().allMatch(this::allows);
         }
         // Its MERGE departs from SQL in many ways, which the manual lists, unless it is a plain upsert.
         if (step instanceof Merge merge
-                && (merge.delete().isPresent()
-                        || !merge.update().equals(Optional.of(Merge.When.ALWAYS))
-                        || !merge.assigned().isEmpty()
-                        || !merge.inserts()
-                        || merge.reversedFields()
+                && (!merge.isUpsert(settings)
+                        || merge.source() != Merge.Source.ALL_COLUMNS
+                        || merge.on().links().stream().anyMatch(link -> link.comparison() != On.Comparison.EQUAL)
+                        || (!settings.index().isGlobal()
+                                && event.after().counts().moved() > 0)
+                        || merge.rows().stream()
+                                .anyMatch(row -> before.copiesOf(row).isEmpty()
+                                        && !merge.on().equates(Schema.PARTITION)
+                                        && before.rows().stream()
+                                                .anyMatch(other -> Objects.equals(row.key(), other.key())))
                         || merge.rows().stream().map(Cells::key).distinct().count()
                                 < merge.rows().size())) {
             return true;
@@ -326,14 +331,15 @@ record KnownFaults(List<History.Event> earlier) {
     }
 
     /** At version 6 Hudi derives the record index from base files, so whether these are refused depends on the logs. */
-    private static boolean mayNeedCompaction(History.Event event) {
+    private boolean mayNeedCompaction(History.Event event) {
         Settings settings = event.before().settings();
         return settings.version() == 6
                 && settings.mergeOnRead()
                 && settings.index().isRecordIndex()
                 && ((event.step() instanceof Evolve evolve
                                 && event.before().schema().names().contains(evolve.column()))
-                        || (event.step() instanceof Update update && assignsOrdering(update)));
+                        || (event.step() instanceof Update update && update.assigns(Schema.ORDERING))
+                        || goesBackInOrder(event));
     }
 
     /** The manual has these refused on a table that is bound to its logs, if they meet a stored file. */
@@ -345,7 +351,9 @@ record KnownFaults(List<History.Event> earlier) {
                         || (step instanceof Evolve evolve
                                 && before.schema().names().contains(evolve.column()))
                         || (step instanceof Update update
-                                && (before.settings().has(Settings.Trait.PARTIAL_UPDATES) || assignsOrdering(update)))
+                                && (before.settings().has(Settings.Trait.PARTIAL_UPDATES)
+                                        || update.assigns(Schema.ORDERING)))
+                        || goesBackInOrder(event)
                         || step.rows().stream().anyMatch(row -> returns(before, row)));
     }
 
@@ -368,9 +376,26 @@ record KnownFaults(List<History.Event> earlier) {
         return event.step() instanceof Merge && event.before().settings().has(Settings.Trait.PARTIAL_UPDATES);
     }
 
-    private static boolean assignsOrdering(Update update) {
-        return update.assignments().stream()
-                .anyMatch(assignment -> assignment.column().equals(Schema.ORDERING));
+    private static boolean joins(History.Event event) {
+        return event.step() instanceof Merge merge
+                && !merge.isUpsert(event.before().settings());
+    }
+
+    /** Whether a statement gives a key a lower ordering value than a row or a delete marker of that key has had. A log cannot say that. */
+    private boolean goesBackInOrder(History.Event event) {
+        Model after = event.after();
+        List<Cells> known = earlier.stream()
+                .flatMap(other -> Stream.concat(
+                        other.after().rows().stream(),
+                        other.step().rows().stream().filter(Cells::isDeleteMarker)))
+                .toList();
+        return (event.step() instanceof Merge
+                        || (event.step() instanceof Update update && update.assigns(Schema.PARTITION)))
+                && after.stored().stream()
+                        .filter(copy -> copy.step() == after.step())
+                        .map(Model.Stored::row)
+                        .anyMatch(row ->
+                                known.stream().anyMatch(old -> after.sameRecord(row, old) && after.isLate(row, old)));
     }
 
     /** Whether the row's key was stored once, and is not now. */

@@ -3,88 +3,54 @@ package org.apache.hudi.dataframe.parity.model;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/**
- * SQL's {@code MERGE INTO}, with a delete, an update and an insert clause in that order, or some of them.
- *
- * @param assigned the columns that the update takes from the source; none stands for {@code SET *}
- * @param reversedFields whether the source's structs have their fields in another order than the table's
- */
-record Merge(
-        @Override List<Cells> rows,
-        boolean onPartition,
-        Optional<When> delete,
-        Optional<When> update,
-        List<String> assigned,
-        boolean inserts,
-        boolean reversedFields)
-        implements Step {
-
-    /** What a matched clause asks of the two rows. */
-    record When(Condition source, Condition target) {
-        static final When ALWAYS = new When(Condition.ALWAYS, Condition.ALWAYS);
-
-        boolean holds(Cells sourceRow, Cells targetRow) {
-            return source.holds(sourceRow) && target.holds(targetRow);
-        }
-
-        @Override
-        public String toString() {
-            return " WHEN MATCHED" + (equals(ALWAYS) ? "" : " AND " + source.sql("src.") + " AND " + target.sql("t."));
-        }
+/** SQL's {@code MERGE INTO}. {@link Merging} says what it means. */
+record Merge(@Override List<Cells> rows, Source source, On on, List<Clause> clauses) implements Step {
+    /** Which columns of the rows the statement is given. */
+    enum Source {
+        ALL_COLUMNS,
+        /** Structs have their fields in another order than the table's. */
+        REVERSED_FIELDS,
+        KEYS_ALONE
     }
 
-    Merge withRows(List<Cells> source) {
-        return new Merge(source, onPartition, delete, update, assigned, inserts, reversedFields);
+    List<Clause> clauses(Clause.When when) {
+        return clauses.stream().filter(clause -> clause.when() == when).toList();
     }
 
-    boolean deletes(Cells source, Cells target) {
-        return delete.filter(when -> when.holds(source, target)).isPresent();
-    }
-
-    boolean updates(Cells source, Cells target) {
-        return update.filter(when -> when.holds(source, target)).isPresent();
-    }
-
-    Cells updated(Cells source, Cells target) {
-        Cells row = assigned.isEmpty() ? source : target;
-        for (String column : assigned) {
-            row = row.with(column, source.get(column));
-        }
-        return row;
+    /** Whether it has the form that the manual calls an upsert. Any other is a join. */
+    boolean isUpsert(Settings settings) {
+        return on.isByKeyAlone(settings) && clauses.equals(List.of(Clause.UPDATE_ALL, Clause.INSERT_ALL));
     }
 
     @Override
     public void apply(Model model) {
-        model.merge(this);
+        new Merging(this, model).apply();
     }
 
     @Override
     public void run(Client client) {
-        Dataset<Row> source = reversedFields ? SparkRows.withReversedFields(client.frame(rows)) : client.frame(rows);
-        source.createOrReplaceTempView(sourceName());
+        Dataset<Row> all = client.frame(rows);
+        Dataset<Row> given =
+                switch (source) {
+                    case ALL_COLUMNS -> all;
+                    case REVERSED_FIELDS -> SparkRows.withReversedFields(all);
+                    case KEYS_ALONE -> all.select(Schema.KEY);
+                };
+        given.createOrReplaceTempView(view());
         client.sql(toString());
     }
 
-    private String sourceName() {
-        return reversedFields ? "source_with_reversed_fields" : "source";
+    private String view() {
+        return "source_with_" + source.name().toLowerCase(Locale.ROOT);
     }
 
     @Override
     public String toString() {
-        String assignments = assigned.isEmpty()
-                ? "*"
-                : assigned.stream()
-                        .map(Schema::quoted)
-                        .map(name -> "t." + name + " = src." + name)
-                        .collect(joining(", "));
-        return "MERGE INTO $table t USING " + sourceName() + " src ON t.id = src.id"
-                + (onPartition ? " AND t.p = src.p" : "")
-                + delete.map(when -> when + " THEN DELETE").orElse("")
-                + update.map(when -> when + " THEN UPDATE SET " + assignments).orElse("")
-                + (inserts ? " WHEN NOT MATCHED THEN INSERT *" : "");
+        return "MERGE INTO $table t USING " + view() + " src ON " + on
+                + clauses.stream().map(clause -> clause.sql(view())).collect(joining());
     }
 }

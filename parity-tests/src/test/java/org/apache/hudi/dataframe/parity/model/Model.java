@@ -3,16 +3,18 @@ package org.apache.hudi.dataframe.parity.model;
 import static java.util.Objects.requireNonNull;
 import static org.apache.hudi.dataframe.reasons.Refusal.BAD_VALUE;
 import static org.apache.hudi.dataframe.reasons.Refusal.DUPLICATE_KEY;
-import static org.apache.hudi.dataframe.reasons.Refusal.PARTITION_MOVE;
 import static org.apache.hudi.dataframe.reasons.Refusal.UNREADABLE_PARTITION;
 
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +25,22 @@ final class Model {
     /** A row, and the number of the step that last wrote it. */
     record Stored(Cells row, int step) {}
 
+    /** What a statement does to a stored row. */
+    record Fate(boolean stays, Optional<Cells> successor) {
+        static final Fate STAYS = new Fate(true, Optional.empty());
+        static final Fate DELETED = new Fate(false, Optional.empty());
+
+        static Fate becomes(Cells row) {
+            return new Fate(false, Optional.of(row));
+        }
+    }
+
     private Settings settings;
     private Schema schema;
     private List<Stored> stored = new ArrayList<>();
     private Set<Integer> streamsCommitted = new HashSet<>();
     private int step;
+    private Counts counts = Counts.NONE;
     private @Nullable Model previous;
 
     Model(Settings settings) {
@@ -54,6 +67,11 @@ final class Model {
 
     int step() {
         return step;
+    }
+
+    /** Of this step's statement. */
+    Counts counts() {
+        return counts;
     }
 
     List<Stored> stored() {
@@ -113,6 +131,7 @@ final class Model {
             requireStorable(row);
             stored.add(new Stored(row, step));
         }
+        counts = counts.plus(new Counts(0, 0, batch.size(), 0));
     }
 
     void insertUnknownKeys(List<Cells> batch) {
@@ -153,30 +172,42 @@ final class Model {
     }
 
     void delete(Predicate<Cells> where) {
-        stored.removeIf(copy -> where.test(copy.row()));
+        change(row -> where.test(row) ? Fate.DELETED : Fate.STAYS, List.of());
     }
 
-    void update(Predicate<Cells> where, UnaryOperator<Cells> change) {
+    private void update(Predicate<Cells> where, UnaryOperator<Cells> change) {
         stored.replaceAll(copy -> where.test(copy.row()) ? new Stored(change.apply(copy.row()), step) : copy);
     }
 
-    /** The source is first reduced as in an upsert. An update with a lower ordering value is ignored; a delete never is. */
-    void merge(Merge merge) {
-        for (Cells source : latest(merge.rows())) {
-            Predicate<Cells> matches = target -> Objects.equals(target.key(), source.key())
-                    && (!merge.onPartition() || samePartition(target, source));
-            if (rows().stream().noneMatch(matches)) {
-                insert(merge.inserts() ? List.of(source) : List.of());
-                continue;
+    /** Makes all changes of a statement at once. A row that is inserted or moved must then be the only one of its key. */
+    void change(Function<Cells, Fate> fates, List<Cells> inserted) {
+        List<Stored> next = new ArrayList<>();
+        List<Cells> arrivals = new ArrayList<>(inserted);
+        for (Stored copy : stored) {
+            Fate fate = fates.apply(copy.row());
+            if (fate.stays()) {
+                next.add(copy);
+            } else if (fate.successor().isEmpty()) {
+                counts = counts.plus(new Counts(0, 1, 0, 0));
+            } else {
+                Cells row = fate.successor().get();
+                boolean moves = !samePartition(row, copy.row());
+                next.add(new Stored(row, step));
+                counts = counts.plus(new Counts(1, 0, 0, moves ? 1 : 0));
+                if (moves) {
+                    arrivals.add(row);
+                }
             }
-            delete(matches.and(target -> merge.deletes(source, target)));
-            Predicate<Cells> updated = matches.and(target -> merge.updates(source, target));
-            if (rows().stream()
-                    .filter(updated)
-                    .anyMatch(target -> !sameRecord(target, merge.updated(source, target)))) {
-                throw new Refusal(PARTITION_MOVE.tag());
-            }
-            update(updated.and(target -> !isLate(source, target)), target -> merge.updated(source, target));
+        }
+        stored = next;
+        insert(inserted);
+        Set<String> twice = arrivals.stream()
+                .filter(row -> copiesOf(row).size() > 1)
+                .map(row -> "key " + row.key() + " twice")
+                .collect(Collectors.toSet());
+        if (!twice.isEmpty()) {
+            throw new Refusal(
+                    DUPLICATE_KEY.tag(), twice.size() == 1 ? twice.iterator().next() : "twice");
         }
     }
 

@@ -18,6 +18,7 @@ import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.hudi.dataframe.parity.harness.SharedSpark;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ final class RealTable implements AutoCloseable {
     private final Path home = SharedSpark.folder(name);
     private final Map<Actor, SparkSession> sessions = new EnumMap<>(Actor.class);
     private final List<String> stepStarts = new ArrayList<>();
+    private List<Row> lastResult = List.of();
     private Tuning inSession = Tuning.NONE;
     private @Nullable Schema inCatalog;
 
@@ -117,6 +119,15 @@ final class RealTable implements AutoCloseable {
                 && schema.names().stream()
                         .filter(name -> !inCatalog.names().contains(name))
                         .noneMatch(name -> statement.contains(name) || statement.contains("*"));
+    }
+
+    void returned(List<Row> result) {
+        lastResult = result;
+    }
+
+    /** What the last statement returned. */
+    List<Row> lastResult() {
+        return lastResult;
     }
 
     void registered(Schema schema) {

@@ -26,6 +26,7 @@ final class Run {
     private final int shrinkingReplays = Integer.getInteger("model.shrink", 20);
     private final List<Long> failed = new ArrayList<>();
     private final Set<WriteOperationType> nativeOperations = EnumSet.noneOf(WriteOperationType.class);
+    private final List<History.Event> nativeSteps = new ArrayList<>();
     private int replaysSinceFailure;
 
     Run(String defaultSeeds) {
@@ -53,6 +54,7 @@ final class Run {
         try {
             Set<WriteOperationType> operations = Judge.replay(history);
             nativeOperations.addAll(operations);
+            history.events().stream().filter(History.Event::isNative).forEach(nativeSteps::add);
             report(history, start, "agrees, with native " + operations);
         } catch (AssertionError failure) {
             failed.add(history.seed());
@@ -78,6 +80,14 @@ final class Run {
             assertThat(nativeOperations)
                     .as("the native operations of the default seeds")
                     .contains(WriteOperationType.COMPACT, WriteOperationType.CLUSTER, WriteOperationType.BULK_INSERT);
+            assertThat(nativeSteps)
+                    .as("a MERGE INTO that joins, and changes a row")
+                    .anyMatch(event -> event.step() instanceof Merge merge
+                            && !merge.isUpsert(event.before().settings())
+                            && event.after().counts().affected() > 0);
+            assertThat(nativeSteps)
+                    .as("a statement that moves a row")
+                    .anyMatch(event -> event.after().counts().moved() > 0);
         }
     }
 

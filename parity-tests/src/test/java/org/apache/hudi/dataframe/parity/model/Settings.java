@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +45,9 @@ record Settings(
         ANSI,
         PACIFIC_TIME,
         /** A null in an upsert leaves the column as it is. */
-        PARTIAL_UPDATES
+        PARTIAL_UPDATES,
+        /** Every writer is set up for several writers, with a lock. */
+        LOCKS
     }
 
     /** Hudi's logging modes for change capture. */
@@ -104,6 +107,12 @@ record Settings(
         return mergeOnRead && (capture == Capture.OP_KEY_ONLY || capture == Capture.DATA_BEFORE);
     }
 
+    Settings with(Trait trait) {
+        Set<Trait> more = new HashSet<>(traits);
+        more.add(trait);
+        return new Settings(mergeOnRead, index, version, ordering, key, partitions, more, capture);
+    }
+
     Settings atVersion(int newVersion) {
         return new Settings(mergeOnRead, index, newVersion, ordering, key, partitions, traits, capture);
     }
@@ -111,7 +120,11 @@ record Settings(
     /** The options that every writer of the table has to repeat. */
     Map<String, String> writerOptions() {
         return Options.apply(
-                new HashMap<>(), "hoodie.index.type=" + index, index.options, "hoodie.write.table.version=" + version);
+                new HashMap<>(),
+                "hoodie.index.type=" + index,
+                index.options,
+                "hoodie.write.table.version=" + version,
+                has(Trait.LOCKS) ? Options.OPTIMISTIC : "");
     }
 
     /** The options that define the table, as {@code df.write} takes them. */

@@ -1,12 +1,9 @@
 package org.apache.hudi.dataframe.parity.model;
 
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of steps, how often each is chosen, and how one is made. A new step needs an entry here. */
@@ -39,8 +36,9 @@ enum StepKind {
         this.weight = weight;
     }
 
+    /** {@code -Dmodel.favour=MERGE,UPDATE} makes those kinds ten times as likely, and so gives a seed another history. */
     int weight() {
-        return weight;
+        return List.of(System.getProperty("model.favour", "").split(",", -1)).contains(name()) ? 10 * weight : weight;
     }
 
     static Step creation(Dice dice, int size) {
@@ -66,9 +64,9 @@ enum StepKind {
                                 : new OverwriteFromItself(dice.condition(model.rows()));
                     case FAILING_WRITE -> failingWrite(dice, rows);
                     case SQL_INSERT -> sqlInsert(dice, rows);
-                    case UPDATE -> update(dice);
+                    case UPDATE -> Updates.make(dice);
                     case DELETE -> new Delete(dice.condition(model.rows()));
-                    case MERGE -> withSupersededRows(dice.aside(), merge(dice, oneForEachKey(rows)));
+                    case MERGE -> Merges.make(dice, oneForEachKey(rows), size);
                     case STREAM -> stream(dice, rows);
                     case PROMOTE -> promote(dice, size);
                     case ADD_COLUMN -> addColumn(dice, size);
@@ -138,74 +136,6 @@ enum StepKind {
                                 .map(row -> row.with(Schema.PARTITION, partition))
                                 .toList())
                 : null;
-    }
-
-    private static Step update(Dice dice) {
-        Schema schema = dice.model().schema();
-        Map<String, Update.Assignment> assignments = new LinkedHashMap<>();
-        for (String column : List.of(dice.pick(schema.payload()), dice.pick(List.of("s", "ranges", "x", "Note")))) {
-            assignments.put(column, new Update.Constant(column, dice.value(schema.type(column))));
-        }
-        if (dice.oneIn(2) && schema.type("n") == Type.INT) {
-            assignments.put("n", new Update.Increment("n"));
-        }
-        if (dice.oneIn(2)) {
-            assignments.put(Schema.ORDERING, new Update.Constant(Schema.ORDERING, dice.orderingValue()));
-        }
-        Condition where =
-                dice.oneIn(5) ? Condition.ALWAYS : dice.condition(dice.model().rows());
-        return new Update(List.copyOf(assignments.values()), where);
-    }
-
-    private static Merge merge(Dice dice, List<Cells> rows) {
-        Model model = dice.model();
-        // Under a global index the key alone matches, and a null equals nothing in SQL.
-        boolean onPartition = model.settings().partitioned()
-                && !model.settings().index().isGlobal()
-                && !dice.oneIn(3)
-                && rows.stream().allMatch(row -> row.partition() != null);
-        boolean reversedFields = dice.oneIn(3);
-        if (dice.oneIn(3)) {
-            return new Merge(
-                    rows,
-                    onPartition,
-                    Optional.empty(),
-                    Optional.of(Merge.When.ALWAYS),
-                    List.of(),
-                    true,
-                    reversedFields);
-        }
-        Optional<Merge.When> update =
-                dice.oneIn(4) ? Optional.empty() : Optional.of(dice.oneIn(2) ? Merge.When.ALWAYS : when(dice, rows));
-        Optional<Merge.When> delete = dice.oneIn(2)
-                ? Optional.empty()
-                : Optional.of(update.isEmpty() && dice.oneIn(2) ? Merge.When.ALWAYS : when(dice, rows));
-        // Hudi asks for the key and the ordering field among the assignments.
-        List<String> assigned = dice.oneIn(2)
-                ? List.of()
-                : List.of(Schema.KEY, Schema.ORDERING, dice.pick(model.schema().payload()));
-        boolean inserts = dice.oneIn(2) || (update.isEmpty() && delete.isEmpty());
-        return new Merge(rows, onPartition, delete, update, assigned, inserts, reversedFields);
-    }
-
-    /** Without an ordering field, the last source row of a key counts, unless the statement only inserts. */
-    private static Merge withSupersededRows(Dice dice, Merge merge) {
-        if (dice.model().settings().ordered()
-                || (merge.update().isEmpty() && merge.delete().isEmpty())
-                || dice.oneIn(3)) {
-            return merge;
-        }
-        Stream<Cells> superseded = dice.rows(dice.model().schema(), 3).stream().map(row -> {
-            Cells last = dice.pick(merge.rows());
-            return row.with(Schema.KEY, last.key()).with(Schema.PARTITION, last.partition());
-        });
-        return merge.withRows(Stream.concat(superseded, merge.rows().stream()).toList());
-    }
-
-    private static Merge.When when(Dice dice, List<Cells> source) {
-        return dice.oneIn(2)
-                ? new Merge.When(dice.condition(source), Condition.ALWAYS)
-                : new Merge.When(Condition.ALWAYS, dice.condition(dice.model().rows()));
     }
 
     private static Step stream(Dice dice, List<Cells> rows) {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.apache.hudi.dataframe.parity.harness.Options;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
@@ -39,11 +41,19 @@ record StreamBatch(int query, boolean replays, Write write) implements Step {
                 .format("hudi")
                 .options(client.options())
                 .options(write.operation().options())
+                .options(identifier(client.settings()))
                 .option("checkpointLocation", checkpoint.toString())
                 .trigger(Trigger.AvailableNow())
                 .start()
                 .awaitTermination();
         awaitCompaction();
+    }
+
+    /** Hudi asks for one where there are several writers. */
+    private Map<String, String> identifier(Settings settings) {
+        return settings.has(Settings.Trait.LOCKS)
+                ? Map.of(Options.WRITE + "streaming.checkpoint.identifier", "query" + query)
+                : Map.of();
     }
 
     /** A compaction that the stream has begun goes on after it. */
