@@ -48,13 +48,21 @@ final class Effects {
         return col(Input.DELETE_COLUMN);
     }
 
-    /** Without any other columns, and in the table's types. */
-    static Dataset<Row> only(Target target, Dataset<Row> rows) {
+    static Dataset<Row> none(Target target) {
+        return asTheyAre(target.table().spark().createDataFrame(List.<Row>of(), type(target)));
+    }
+
+    private static StructType type(Target target) {
         StructType type = target.rowType();
         for (String name : PLACE) {
             type = type.add(name, DataTypes.StringType);
         }
-        type = type.add(Input.DELETE_COLUMN, DataTypes.BooleanType, false).add(MAY_MOVE, DataTypes.BooleanType, false);
+        return type.add(Input.DELETE_COLUMN, DataTypes.BooleanType, false).add(MAY_MOVE, DataTypes.BooleanType, false);
+    }
+
+    /** Without any other columns, and in the table's types. */
+    static Dataset<Row> only(Target target, Dataset<Row> rows) {
+        StructType type = type(target);
         Function<String, Optional<Expression>> columns = Columns.of(Catalyst.output(rows));
         return Retyping.to(
                 type,

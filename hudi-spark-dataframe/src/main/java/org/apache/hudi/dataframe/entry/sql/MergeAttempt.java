@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.entry.sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hudi.DataSourceWriteOptions;
 import org.apache.hudi.common.model.WriteOperationType;
@@ -61,7 +62,11 @@ final class MergeAttempt {
     }
 
     Decision preview() {
-        Decision decision = sketch();
+        return decide(() -> new MergeJoin(merge, scans).sketch());
+    }
+
+    private Decision decide(Supplier<Dataset<Row>> joined) {
+        Decision decision = sketch(joined);
         if (decision instanceof Decision.FallsBack fallback) {
             MergeLimits.requireLegacyCanRun(merge, fallback.reasons());
             LegacyMerge.validate(current.command(table.conf()), table.catalog());
@@ -70,7 +75,8 @@ final class MergeAttempt {
     }
 
     AffectedRows run() {
-        Decision sketched = preview();
+        // The columns alone decide, and planning the join takes time.
+        Decision sketched = decide(() -> Effects.none(merge.target()));
         try (HeldRows held = new HeldRows()) {
             Evaluated evaluated =
                     sketched instanceof Decision.Native ? evaluate(held) : new Evaluated(sketched, Optional.empty());
@@ -87,7 +93,7 @@ final class MergeAttempt {
         }
     }
 
-    private Decision sketch() {
+    private Decision sketch(Supplier<Dataset<Row>> joined) {
         List<Reason> reasons =
                 Fallbacks.ofMerge(table.config(), merge.target().write().input().keySettings());
         if (!reasons.isEmpty()) {
@@ -98,7 +104,7 @@ final class MergeAttempt {
         }
         reasons = Fallbacks.ofJoin(table.config());
         return reasons.isEmpty()
-                ? Writes.decide(request(new MergeJoin(merge, new TargetScans(merge.target())).sketch(), RowForm.MERGED))
+                ? Writes.decide(request(joined.get(), RowForm.MERGED))
                 : new Decision.FallsBack(reasons);
     }
 

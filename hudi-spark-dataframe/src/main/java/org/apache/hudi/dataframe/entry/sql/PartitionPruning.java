@@ -9,6 +9,7 @@ import org.apache.hudi.HoodieFileIndex;
 import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.hudi.dataframe.shim.HudiLine;
+import org.apache.hudi.dataframe.shim.LogicalPlans;
 import org.apache.hudi.dataframe.shim.Scala;
 import org.apache.hudi.keygen.CustomAvroKeyGenerator;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
@@ -23,6 +24,7 @@ import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 
 /** Narrows a scan to the partitions that hold given values, where Hudi is certain to read a value back from its path. */
 final class PartitionPruning {
@@ -51,15 +53,15 @@ final class PartitionPruning {
     }
 
     /** Keeps every partition unless each value is written into a path as it is. */
-    static Expression filter(Attribute column, List<?> values) {
+    static Expression filter(Attribute column, Set<@Nullable String> values) {
         boolean plain = values.stream()
-                .allMatch(value ->
-                        value != null && PLAIN.matcher(value.toString()).matches());
+                .allMatch(value -> value != null && PLAIN.matcher(value).matches());
         return plain
                 ? new In(
                         column,
                         Scala.seq(values.stream()
-                                .map(value -> Literal.create(value, column.dataType()))
+                                .map(value -> LogicalPlans.strictCast(
+                                        Literal.create(value, DataTypes.StringType), column.dataType(), "UTC"))
                                 .toList()))
                 : Literal.TrueLiteral();
     }

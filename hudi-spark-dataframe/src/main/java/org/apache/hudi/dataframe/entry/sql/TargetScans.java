@@ -3,7 +3,6 @@ package org.apache.hudi.dataframe.entry.sql;
 import static org.apache.spark.sql.functions.broadcast;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.xxhash64;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -11,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.shim.Datasets;
 import org.apache.spark.sql.Column;
@@ -26,8 +24,6 @@ final class TargetScans {
     static final String KEY = "_hoodie_merge_key";
 
     static final String PATH = "_hoodie_merge_path";
-
-    private static final String HASH = "_hoodie_merge_hash";
 
     /** More rows than this are not broadcast. */
     private static final long BROADCAST_ROWS = 1_000_000;
@@ -56,43 +52,41 @@ final class TargetScans {
 
     /** At least the rows that meet the condition and have a {@link #KEY} of the search. Runs a job. */
     Dataset<Row> withKeys(Search search, Expression condition) {
-        // Hashes make a smaller and faster table than keys.
-        return narrowed(
-                search,
-                condition,
-                search.rows().select(xxhash64(col(KEY)).as(HASH)),
-                xxhash64(target.storedKey()).equalTo(col(HASH)));
+        SearchSummary summary = summary(search, col(KEY));
+        return inPartitions(search, summary, condition).where(summary.mayHave(target.storedKey()));
     }
 
     /** At least the rows that meet the condition, and the match with a row of the search. Runs a job. */
     Dataset<Row> matching(Search search, Expression condition, Column match) {
-        return narrowed(search, condition, search.rows(), match);
+        SearchSummary summary = summary(search, lit(0));
+        Dataset<Row> stored = inPartitions(search, summary, condition);
+        return summary.rows() > BROADCAST_ROWS ? stored : stored.join(broadcast(search.rows()), match, "left_semi");
     }
 
-    private Dataset<Row> narrowed(Search search, Expression condition, Dataset<Row> others, Column match) {
-        List<Attribute> columns = PartitionPruning.supports(target)
+    /** Its columns are the path, and then the values of the {@link #pruning} columns. */
+    private SearchSummary summary(Search search, Column key) {
+        Stream<Column> values = pruning(search).stream().map(search.partition()::get);
+        return SearchSummary.of(
+                search.rows(),
+                key,
+                Stream.concat(Stream.of(search.withinPath() ? col(PATH) : lit("")), values)
+                        .toList());
+    }
+
+    private List<Attribute> pruning(Search search) {
+        return PartitionPruning.supports(target)
                 ? List.copyOf(search.partition().keySet())
                 : List.of();
-        Column[] groups = Stream.concat(
-                        Stream.of(search.withinPath() ? col(PATH) : lit("")),
-                        columns.stream().map(search.partition()::get))
-                .toArray(Column[]::new);
-        List<Row> partitions = search.rows().groupBy(groups).count().collectAsList();
+    }
+
+    private Dataset<Row> inPartitions(Search search, SearchSummary summary, Expression condition) {
+        List<Attribute> columns = pruning(search);
         List<Expression> terms = new ArrayList<>(List.of(condition));
         for (int i = 0; i < columns.size(); i++) {
-            int field = i + 1;
-            terms.add(PartitionPruning.filter(
-                    columns.get(i),
-                    partitions.stream().map(row -> row.get(field)).distinct().toList()));
+            terms.add(PartitionPruning.filter(columns.get(i), summary.values(i + 1)));
         }
-        Optional<Set<String>> paths = search.withinPath()
-                ? Optional.of(partitions.stream().map(row -> row.getString(0)).collect(Collectors.toSet()))
-                : Optional.empty();
-        Dataset<Row> stored = scan(new Scan(Terms.all(terms), paths));
-        long rows = partitions.stream()
-                .mapToLong(row -> row.getLong(row.size() - 1))
-                .sum();
-        return rows > BROADCAST_ROWS ? stored : stored.join(broadcast(others), match, "left_semi");
+        return scan(new Scan(
+                Terms.all(terms), search.withinPath() ? Optional.of(Set.copyOf(summary.values(0))) : Optional.empty()));
     }
 
     private Dataset<Row> scan(Scan scan) {
