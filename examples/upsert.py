@@ -8,6 +8,7 @@ SPARK_REMOTE=sc://localhost python upsert.py
 """
 
 import tempfile
+import uuid
 from pathlib import Path
 
 from pyspark.sql import SparkSession
@@ -93,11 +94,16 @@ def main(spark, table):
     print("The table is unchanged.")
 
     spark.sql("SET hoodie.datasource.write.dataframe.path.enable=true")
-    spark.sql(f"CREATE TABLE trips USING hudi LOCATION '{table.as_uri()}'")
-    result = spark.sql("DELETE FROM trips WHERE city = 'oslo'").first()
+    # A server's catalog outlives its clients, so each run has a database of its own.
+    database = f"example_{uuid.uuid4().hex}"
+    spark.sql(f"CREATE DATABASE {database} LOCATION '{table.with_name(database).as_uri()}'")
+    try:
+        spark.sql(f"CREATE TABLE {database}.trips USING hudi LOCATION '{table.as_uri()}'")
+        result = spark.sql(f"DELETE FROM {database}.trips WHERE city = 'oslo'").first()
+    finally:
+        spark.sql(f"DROP DATABASE {database} CASCADE")
     print("A statement returns", result)
     check(result.num_deleted_rows == 2 and read(spark, table) == expected[:1], "the statement did not delete two rows")
-    spark.sql("DROP TABLE trips")
 
 
 if __name__ == "__main__":

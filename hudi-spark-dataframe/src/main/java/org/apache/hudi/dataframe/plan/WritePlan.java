@@ -75,6 +75,11 @@ public record WritePlan(
         return WriteOperationType.isOverwrite(operation);
     }
 
+    /** Also beside an index of another kind, which then finds the rows. */
+    public boolean keepsGlobalRecordIndex() {
+        return commit.config().isGlobalRecordLevelIndexEnabled();
+    }
+
     public MergeRules rules() {
         return files.rules();
     }

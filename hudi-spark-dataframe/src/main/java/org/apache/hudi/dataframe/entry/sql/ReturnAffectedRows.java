@@ -2,6 +2,7 @@ package org.apache.hudi.dataframe.entry.sql;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.hudi.dataframe.accounting.AffectedRows;
 import org.apache.hudi.dataframe.entry.WriteCall;
 import org.apache.hudi.dataframe.shim.ResultCommand;
@@ -36,20 +37,23 @@ public final class ReturnAffectedRows extends Rule<LogicalPlan> {
         if (!returnsRow) {
             return plan;
         }
-        scala.Option<QueryPlanningTracker> planning = QueryPlanningTracker.get();
+        long start = startMillis();
         return new ResultCommand(
-                plan, AffectedRows.COLUMNS, command -> WriteCall.run(elapsed(planning), () -> run(command)));
+                plan,
+                AffectedRows.COLUMNS,
+                command -> WriteCall.run(Duration.ofMillis(System.currentTimeMillis() - start), () -> run(command)));
     }
 
-    /** Since Spark began to parse the statement. */
-    private static Duration elapsed(scala.Option<QueryPlanningTracker> planning) {
-        long now = System.currentTimeMillis();
-        long start = planning.isEmpty()
-                ? now
-                : Scala.javaMap(planning.get().phases()).values().stream()
-                        .mapToLong(QueryPlanningTracker.PhaseSummary::startTimeMs)
-                        .reduce(now, Math::min);
-        return Duration.ofMillis(now - start);
+    /** When Spark began to parse the statement. */
+    private static long startMillis() {
+        scala.Option<QueryPlanningTracker> planning = QueryPlanningTracker.get();
+        Map<String, QueryPlanningTracker.PhaseSummary> phases =
+                planning.isEmpty() ? Map.of() : Scala.javaMap(planning.get().phases());
+        // The write of a DataFrame shares its tracker, which may be hours old.
+        return phases.containsKey(QueryPlanningTracker.ANALYSIS())
+                        || !phases.containsKey(QueryPlanningTracker.PARSING())
+                ? System.currentTimeMillis()
+                : phases.get(QueryPlanningTracker.PARSING()).startTimeMs();
     }
 
     /** There is no row if another thread has turned the flag off since the analysis. */

@@ -20,7 +20,7 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What docs/erasure.md says a delete leaves behind. The files are not compressed, so that their bytes can be searched. */
 class ErasureTest {
@@ -38,8 +38,8 @@ class ErasureTest {
 
     @Tag("wide")
     @ParameterizedTest
-    @ValueSource(strings = {"cow", "mor"})
-    void theRecipeErasesTheRowFromEveryFile(String type) throws IOException {
+    @CsvSource({"cow, false", "mor, false", "mor, true"})
+    void theRecipeErasesTheRowFromEveryFile(String type, boolean planned) throws IOException {
         UserTable table = deleteFrom(
                 type,
                 "hoodie.metadata.global.record.level.index.enable=true;hoodie.metadata.global.record.level.index.min.filegroup.count=1");
@@ -55,6 +55,11 @@ class ErasureTest {
                 .as("the statistics of the old file")
                 .isNotEmpty();
 
+        if (planned) {
+            table.sql(
+                            "CALL run_compaction(op => 'schedule', table => '$table', options => 'hoodie.compact.inline.max.delta.commits=1')")
+                    .sql("UPDATE $table SET note = 'later' WHERE id = 'user-101'");
+        }
         String recipe = Files.readString(Path.of("../docs/erasure.md"))
                 .split("```sql", -1)[1]
                 .split("```", -1)[0];
