@@ -37,9 +37,9 @@ record MergeSource(Merge merge) {
                 : source.select(col("*"), position);
     }
 
-    /** Of the numbered rows with one key and partition, the one that Hudi would keep, if they are versions of a row. */
+    /** Of the numbered rows with one key and partition, the one that Hudi would keep, if they have ordering values. */
     Dataset<Row> reduced(Dataset<Row> numbered) {
-        if (!merge.insertsLatest()) {
+        if (!merge.matchesByKey() || merge.ordering().isEmpty()) {
             return numbered;
         }
         Stream<Column> partition = merge.target().globalIndex()

@@ -59,7 +59,7 @@ record Merges(Dice dice) {
         return new Merge(rows, source, on, clauses);
     }
 
-    /** Without an ordering field, the last source row of a key counts. */
+    /** Without an ordering field, the last source row of a key that a clause takes counts. */
     private Merge withSupersededRows(Merge merge) {
         if (model().settings().ordered() || merge.clauses(Clause.When.MATCHED).isEmpty() || dice.oneIn(3)) {
             return merge;

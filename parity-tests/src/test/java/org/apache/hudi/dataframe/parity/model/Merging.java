@@ -32,7 +32,7 @@ final class Merging {
                         .map(row -> Cells.EMPTY.with(Schema.KEY, row.key()))
                         .toList()
                 : merge.rows();
-        this.source = hasVersions() ? latestVersions() : given;
+        this.source = hasVersions() && settings.ordered() ? latestVersions(given) : given;
     }
 
     void apply() {
@@ -56,7 +56,7 @@ final class Merging {
                 .flatMap(row -> firstClause(Clause.When.NOT_MATCHED, Cells.EMPTY, row).stream())
                 .flatMap(one -> one.result().stream())
                 .toList();
-        model.change(this::fate, inserted);
+        model.change(this::fate, hasVersions() ? latestVersions(inserted) : inserted);
     }
 
     /** Whether several source rows of one key are versions of a row. */
@@ -67,9 +67,9 @@ final class Merging {
     }
 
     /** Each keeps its place in the source, which breaks ties. */
-    private List<Cells> latestVersions() {
+    private List<Cells> latestVersions(List<Cells> rows) {
         List<Cells> latest = new ArrayList<>();
-        for (Cells row : given) {
+        for (Cells row : rows) {
             if (latest.stream().noneMatch(other -> model.sameRecord(row, other) && model.isLate(row, other))) {
                 latest.removeIf(other -> model.sameRecord(row, other));
                 latest.add(row);

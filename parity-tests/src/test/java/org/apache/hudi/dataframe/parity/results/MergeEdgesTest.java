@@ -15,13 +15,13 @@ class MergeEdgesTest {
     private static final String MERGE = "MERGE INTO $table t USING ";
 
     @Variants({"cow", "mor"})
-    void onlyTheLastVersionOfAKeyMeetsTheClauses(String type) {
+    void withoutAnOrderingFieldEveryVersionOfAKeyMeetsTheClauses(String type) {
         tableOf(type, "v string", "(1,'one','a')")
                 .sql(
                         MERGE
                                 + "(VALUES (1,'new','a'), (1,'skip','a'), (2,'new','a'), (2,'skip','a') AS r(id, v, p)) s ON t.id = s.id"
                                 + " WHEN MATCHED AND s.v <> 'skip' THEN UPDATE SET * WHEN NOT MATCHED AND s.v <> 'skip' THEN INSERT *")
-                .expect("id,v", "1,one");
+                .expect("id,v", "1,new", "2,new");
     }
 
     @Variants({"cow", "mor"})
