@@ -22,6 +22,7 @@
     <module>hudi-spark-dataframe</module>
     <module>parity-tests</module>
     <module>benchmarks</module>
+    <module>companions/hudi-ingest</module>
   </modules>
 
   <properties>

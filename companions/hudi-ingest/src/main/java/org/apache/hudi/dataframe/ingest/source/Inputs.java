@@ -1,0 +1,102 @@
+package org.apache.hudi.dataframe.ingest.source;
+
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.apache.hudi.dataframe.ingest.api.SnapshotSource;
+import org.apache.hudi.dataframe.ingest.config.IngestConfig;
+import org.apache.spark.api.java.function.ForeachPartitionFunction;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.util.LongAccumulator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A round's rows by name. The new rows are read once and whole, and cached until the round ends. That finds a malformed
+ * record before the write begins, even one that the transformer would have skipped.
+ */
+public final class Inputs implements AutoCloseable {
+    private final Map<String, Supplier<Dataset<Row>>> views = new LinkedHashMap<>();
+    private final Map<String, CompletableFuture<Long>> counts = new LinkedHashMap<>();
+    private final List<Dataset<Row>> cached = new ArrayList<>();
+
+    Inputs() {}
+
+    /** Starts to read, beside the other sources. */
+    void add(NamedSource named, Range range) {
+        Dataset<Row> rows = named.ask(source -> {
+            Dataset<Row> read = source.read(range.from(), range.to());
+            if (range.isEmpty()) {
+                return read.limit(0);
+            }
+            cached.add(read.persist());
+            // A new thread inherits the caller's job group and scheduler pool.
+            counts.put(
+                    named.name(),
+                    CompletableFuture.supplyAsync(
+                            () -> count(read), job -> new Thread(job, "ingest-" + named.name()).start()));
+            return read;
+        });
+        views.put(named.name(), () -> rows);
+        if (named.source() instanceof SnapshotSource whole) {
+            views.put(
+                    named.name() + IngestConfig.ALL,
+                    () -> NamedSource.naming(named.name(), () -> whole.readAll(range.to())));
+        }
+    }
+
+    /** In one job, where {@code count()} would take three. */
+    private static long count(Dataset<Row> rows) {
+        LongAccumulator count = rows.sparkSession().sparkContext().longAccumulator();
+        rows.select(new Column[0])
+                .foreachPartition((ForeachPartitionFunction<Row>) part -> part.forEachRemaining(row -> count.add(1L)));
+        return count.sum();
+    }
+
+    /** Waits until every source has been read. */
+    void await() {
+        counts.keySet().forEach(this::rows);
+    }
+
+    public long rows(String source) {
+        CompletableFuture<Long> count = counts.get(source);
+        return count == null ? 0 : NamedSource.naming(source, count::join);
+    }
+
+    /** Opens a source's {@code _all} only when it is asked for. */
+    public Map<String, Dataset<Row>> byName() {
+        return new AbstractMap<>() {
+            @Override
+            public @Nullable Dataset<Row> get(Object name) {
+                Supplier<Dataset<Row>> view = views.get(name);
+                return view == null ? null : view.get();
+            }
+
+            @Override
+            public Set<Entry<String, Dataset<Row>>> entrySet() {
+                Map<String, Dataset<Row>> opened = new LinkedHashMap<>();
+                views.forEach((name, view) -> opened.put(name, view.get()));
+                return opened.entrySet();
+            }
+
+            @Override
+            public Set<String> keySet() {
+                return Collections.unmodifiableSet(views.keySet());
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        // After one source's failure, the others' jobs would go on filling the cache.
+        counts.values().forEach(count -> count.exceptionally(reported -> 0L).join());
+        cached.forEach(Dataset::unpersist);
+    }
+}

@@ -1,0 +1,44 @@
+package org.apache.hudi.dataframe.ingest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.apache.hudi.dataframe.ingest.harness.Pipeline;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ChangeFeedTest {
+    @Test
+    @Tag("every-pair")
+    void aRoundWritesTheRowsOfTheFeed(@TempDir Path folder) {
+        Pipeline pipeline = new Pipeline(folder)
+                .source("orders", "type=hudi_changes", "path=orders")
+                .sql("SELECT id, _hoodie_is_deleted FROM orders;");
+        pipeline.write("orders", "SELECT * FROM range(2)", "hoodie.metadata.enable=false");
+        pipeline.set("hoodie.metadata.enable", "false").run();
+        assertThat(pipeline.run().commit()).isEmpty();
+        assertThat(pipeline.rows()).containsExactly("0 false", "1 false");
+    }
+
+    @Test
+    @Tag("wide")
+    void aDeleteAndAnUpdateReachTheTargetBesideAnIdleSource(@TempDir Path folder) {
+        Pipeline pipeline = new Pipeline(folder)
+                .source("orders", "type=hudi_changes", "path=orders")
+                .json("notes", "id int, note string")
+                .sql("SELECT id, price, note, _hoodie_is_deleted FROM orders LEFT JOIN notes USING (id)");
+        pipeline.write(
+                "orders",
+                "SELECT * FROM VALUES (1, 1.25, false), (2, 2.25, false), (3, 3.25, false) AS t(id, price, _hoodie_is_deleted)");
+        pipeline.run();
+        pipeline.write(
+                "orders", "SELECT * FROM VALUES (1, 0.00, true), (2, 2.75, false) AS t(id, price, _hoodie_is_deleted)");
+
+        Round round = pipeline.run();
+
+        assertThat(round.sources().get("orders").rows()).isEqualTo(2);
+        assertThat(round.toString()).contains("0 inserted, 1 updated, 1 deleted", "notes: idle at file 0");
+        assertThat(pipeline.rows()).containsExactly("2 2.75 null false", "3 3.25 null false");
+    }
+}

@@ -1,0 +1,93 @@
+package org.apache.hudi.dataframe.ingest.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import org.apache.hudi.dataframe.ingest.api.SourceSettings;
+import org.apache.hudi.dataframe.ingest.config.IngestConfig;
+import org.apache.hudi.dataframe.ingest.harness.Pipeline;
+import org.apache.hudi.dataframe.ingest.source.files.FolderSource;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FolderSourceTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsEachFileOnceWhateverItsTimeAndStopsAtOneThatHasChanged() throws IOException {
+        Pipeline pipeline = new Pipeline(folder).json("f", "day int, id int");
+        Reader reader = new Reader(pipeline, "f", "*");
+        pipeline.file("f/day=1/a [1] 100%.json", "{\"id\":1}");
+        pipeline.file("f/day=1/.unfinished.json", "{\"id\":");
+        assertThat(reader.next()).containsExactly("1 1");
+        Files.setLastModifiedTime(pipeline.file("f/day=2/moved.json", "{\"id\":2}"), FileTime.fromMillis(1000));
+        assertThat(reader.next()).containsExactly("2 2");
+        assertThat(reader.all()).containsExactly("1 1", "2 2");
+        pipeline.file("f/day=2/moved.json", "{\"id\":2}\n{\"id\":3}");
+        assertThat(reader.failure()).contains("Source 'f'", "moved.json has changed");
+    }
+
+    @Test
+    @Tag("wide")
+    void knowsOldFilesByTheirNumberAndStopsAtALateOne() throws IOException {
+        Pipeline pipeline = new Pipeline(folder).json("f", "id int");
+        for (int id = 1; id <= 1010; id++) {
+            Files.setLastModifiedTime(pipeline.file("f/" + id + ".json", "{}"), FileTime.fromMillis(id * 1000L));
+        }
+        SourceSettings settings =
+                new IngestConfig(Pipeline.spark(), pipeline.save()).sources().get(0);
+        FolderSource source =
+                new FolderSource(Pipeline.spark(), settings, new org.apache.hadoop.fs.Path(pipeline.path("f")));
+        String most = source.latest(source.start("earliest"), 1005);
+        String all = source.latest(most, 1005);
+        assertThat(source.read(most, all).inputFiles())
+                .hasSize(5)
+                .allMatch(file -> file.matches(".*/10(0[6-9]|10).json"));
+        assertThat(all).hasSizeLessThan(17_000);
+
+        Files.delete(folder.resolve("f/1.json"));
+        assertThat(source.latest(all, 1)).isEqualTo(all);
+        Files.setLastModifiedTime(pipeline.file("f/late.json", "{}"), FileTime.fromMillis(2000));
+        assertThatThrownBy(() -> source.latest(all, 1))
+                .hasMessageContaining("whose time is before 1970-01-01T00:00:11Z");
+    }
+
+    @Test
+    @Tag("wide")
+    void readsCsvAsSpreadsheetsSaveItOrSaysWhyNot() {
+        Pipeline pipeline = new Pipeline(folder).source("f", "type=csv", "path=f", "schema=id int, name string");
+        Reader reader = new Reader(pipeline, "f", "*");
+        pipeline.file("f/1.csv", "\uFEFFid,name\r\n1,\"Zoë \"\"Z\"\", jr\"\r\n\r\n");
+        assertThat(reader.next()).containsExactly("1 Zoë \"Z\", jr");
+        pipeline.file("f/2.csv", "id,name\n2,Zoë\n".getBytes(StandardCharsets.ISO_8859_1));
+        assertThat(reader.failure()).contains("2.csv", "option.encoding");
+        pipeline.file("f/2.csv", "name,id\n2,3\n");
+        assertThat(reader.failure()).contains("2.csv", "header");
+        pipeline.file("f/2.csv", "id,name\n2,a,b\n");
+        assertThat(reader.failure()).contains("2.csv: 2,a,b");
+        pipeline.source("f", "option.mode=DROPMALFORMED").file("f/3.csv", "id,name\n3,c\n");
+        assertThat(reader.next()).containsExactly("3 c");
+        pipeline.source("f", "schema=id int, name date").file("f/4.csv", "id,name\n4,45352\n");
+        assertThat(reader.failure()).contains("4.csv", "45352", "not as a number");
+    }
+
+    @Test
+    @Tag("wide")
+    void takesTheColumnsOfParquetFromItsFiles() {
+        Pipeline pipeline = new Pipeline(folder).source("f", "type=parquet", "path=f");
+        Reader reader = new Reader(pipeline, "f", "id");
+        Pipeline.spark().range(2).write().parquet(pipeline.path("f"));
+        assertThat(reader.next()).containsExactly("0", "1");
+        assertThat(reader.next()).isEmpty();
+        Pipeline.spark().range(2, 3).write().mode("append").parquet(pipeline.path("f"));
+        assertThat(reader.next()).containsExactly("2");
+        assertThat(reader.all()).containsExactly("0", "1", "2");
+    }
+}
