@@ -23,6 +23,7 @@
     <module>parity-tests</module>
     <module>benchmarks</module>
     <module>companions/hudi-ingest</module>
+    <module>companions/hudi-mirror</module>
   </modules>
 
   <properties>
