@@ -24,6 +24,7 @@
     <module>benchmarks</module>
     <module>companions/hudi-ingest</module>
     <module>companions/hudi-mirror</module>
+    <module>companions/hudi-flink-batch</module>
   </modules>
 
   <properties>
