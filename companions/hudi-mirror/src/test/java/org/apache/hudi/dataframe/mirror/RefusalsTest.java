@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -22,6 +23,7 @@ import org.apache.iceberg.hadoop.HadoopTables;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -167,23 +169,82 @@ class RefusalsTest {
         TestTable table = new TestTable(QUICK, NATIVE);
         table.write(0, 1, 1);
         // Hudi 1.1's bulk insert writes such a file from columns that have ids, as Spark does.
-        TestTable withIds = new TestTable();
-        table.hudi()
-                .withMetadata(
-                        "n",
-                        new org.apache.spark.sql.types.MetadataBuilder()
-                                .putLong("parquet.field.id", 1)
-                                .build())
-                .write()
-                .parquet(withIds.path);
-        Path stored = table.folder.resolve(table.files(".*parquet").get(0));
-        Files.copy(
-                withIds.folder.resolve(withIds.files(".*parquet").get(0)),
-                stored,
-                java.nio.file.StandardCopyOption.REPLACE_EXISTING);
-        Files.delete(stored.resolveSibling("." + stored.getFileName() + ".crc"));
+        replaceOnlyFile(
+                table,
+                table.hudi()
+                        .withMetadata(
+                                "n",
+                                new MetadataBuilder()
+                                        .putLong("parquet.field.id", 1)
+                                        .build()));
         assertThatThrownBy(table::sync)
                 .hasMessageContainingAll("[FIELD_IDS]", "column n", "The delta mirror is up to date");
+    }
+
+    @Test
+    void millisecondsAreRefusedForIceberg() throws IOException {
+        TestTable table = new TestTable(QUICK, NATIVE);
+        table.write(
+                table.writer().sql("SELECT 1L AS id, 1L AS ts, 'a' AS p, TIMESTAMP'2024-05-06 07:08:09.123' AS at"));
+        // Flink writes such a file for TIMESTAMP(3).
+        table.writer().conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MILLIS");
+        replaceOnlyFile(table, table.hudi());
+        assertThatThrownBy(table::sync)
+                .hasMessageContainingAll(
+                        "[COLUMN_TYPE]", "column at in milliseconds", "The delta mirror is up to date");
+        assertThat(table.files("metadata/.*")).isEmpty();
+        assertThat(table.read("delta")
+                        .where("at = TIMESTAMP'2024-05-06 07:08:09.123'")
+                        .collectAsList())
+                .hasSize(1);
+    }
+
+    private static void replaceOnlyFile(TestTable table, Dataset<Row> rows) throws IOException {
+        TestTable plain = new TestTable();
+        Sessions.active(rows.sparkSession());
+        rows.write().parquet(plain.path);
+        Path stored = table.folder.resolve(table.files(".*parquet").get(0));
+        Files.copy(plain.folder.resolve(plain.files(".*parquet").get(0)), stored, StandardCopyOption.REPLACE_EXISTING);
+        Files.delete(stored.resolveSibling("." + stored.getFileName() + ".crc"));
+    }
+
+    @Test
+    void noIcebergTableIsMadeWhoseFolderADropWouldDeleteWithHudisFiles() {
+        Path warehouse = Sessions.newFolder();
+        TestTable table = new TestTable(Sessions.writer(), warehouse.resolve("db/orders"), QUICK, NATIVE);
+        TestTable.options(
+                        "spark.sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog;spark.sql.catalog.ice.type=hadoop",
+                        "spark.sql.catalog.ice.warehouse=" + warehouse + "/")
+                .forEach((key, value) -> List.of(table.writer(), table.reader())
+                        .forEach(spark -> spark.conf().set(key, value)));
+        assertThatThrownBy(() -> table.write(0, 3, 1, ON))
+                .hasMessageContainingAll("[BAD_OPTION]", "DROP TABLE", "The delta mirror is up to date");
+        String location = "hoodie.mirror.iceberg.location=";
+        for (Path overlapping : List.of(warehouse.resolve("db"), table.folder.resolve("a"))) {
+            assertThatThrownBy(() -> table.sync(location + overlapping)).hasMessageContaining("a folder apart");
+        }
+        table.sync(location + warehouse.resolve("db/orders_mirror"));
+        assertThat(table.reader().table("ice.db.orders_mirror").count()).isEqualTo(3);
+
+        List<String> files = table.files(".*");
+        table.reader().sql("DROP TABLE IF EXISTS ice.db.orders");
+        table.reader().sql("DROP TABLE ice.db.orders_mirror");
+        assertThat(table.files(".*")).isEqualTo(files);
+    }
+
+    @Test
+    void aRefusedSyncByAnotherPathLeavesTheMirror() throws IOException {
+        TestTable table =
+                new TestTable(QUICK, LEGACY, ON, TestTable.MERGE_ON_READ, "hoodie.mirror.read.optimized=true");
+        table.write(0, 1, 1);
+        table.write(0, 1, 2);
+        List<String> metadata = table.files("metadata/.*");
+        TestTable linked = new TestTable(table.writer(), Files.createSymbolicLink(Sessions.newFolder(), table.folder));
+        assertThatThrownBy(linked::sync).hasMessageContaining("[LOG_FILES]");
+        assertThat(table.files("metadata/.*")).isNotEmpty().isEqualTo(metadata);
+
+        linked.sync("hoodie.mirror.read.optimized=true");
+        assertThat(linked.read("iceberg").collectAsList()).hasSize(1);
     }
 
     @Test

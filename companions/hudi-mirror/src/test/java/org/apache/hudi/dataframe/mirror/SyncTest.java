@@ -138,6 +138,97 @@ class SyncTest {
 
     @Tag("wide")
     @Test
+    void deltasLogOutlivesAnOverwriteDuringASyncAndALostCommit() throws IOException {
+        TestTable table = new TestTable(QUICK, NATIVE, ON);
+        table.write(0, 1, 1);
+        table.write(1, 2, 1);
+        table.write(2, 3, 1, OFF);
+        AtomicBoolean overwritten = new AtomicBoolean();
+        Disk.during(
+                file -> {
+                    if (!overwritten.getAndSet(true)) {
+                        Values.rows(table.writer(), Values.PLAIN, 5, 6, 2)
+                                .write()
+                                .format("hudi")
+                                .options(table.writeOptions())
+                                .mode("overwrite")
+                                .save(table.path);
+                    }
+                },
+                () -> assertThat(table.sync("hoodie.mirror.formats=delta"))
+                        .extracting(Outcome::kind)
+                        .containsExactly(Kind.UNCHANGED));
+        assertThat(table.files("_delta_log/.*")).hasSize(1);
+
+        table.write(6, 7, 2);
+        Files.delete(table.folder.resolve(table.files("_delta_log/.*").get(0)));
+        assertThat(table.sync()).extracting(Outcome::kind).containsExactly(Kind.UNCHANGED, Kind.FULL);
+        table.assertMirrored();
+    }
+
+    @Tag("wide")
+    @Test
+    void aCommitIsMirroredThoughItsWriteThenFails() {
+        TestTable table = new TestTable(
+                QUICK,
+                LEGACY,
+                ON,
+                "hoodie.datasource.meta.sync.enable=true;hoodie.meta.sync.client.tool.class=no.such.Tool");
+        assertThatThrownBy(() -> table.write(0, 3, 1)).hasStackTraceContaining("no.such.Tool");
+        assertThat(table.commits().countInstants()).isEqualTo(1);
+        table.assertMirrored();
+
+        Disk.during(
+                Disk.killedAfter(0),
+                () -> assertThatThrownBy(() -> table.write(3, 4, 1))
+                        .hasStackTraceContaining("no.such.Tool")
+                        .hasStackTraceContaining("killed"));
+    }
+
+    @Tag("wide")
+    @Test
+    void filesThatARepairRewritesInPlaceAreReadAgain() {
+        TestTable table = new TestTable(
+                QUICK, LEGACY, ON, "hoodie.datasource.write.operation=insert;hoodie.parquet.small.file.limit=0");
+        table.write(0, 4, 1);
+        table.write(3, 7, 2);
+        table.register(QUICK, ON);
+        table.sql(
+                "CALL repair_deduplicate(table => '%s', duplicated_partition_path => 'a', dry_run => false, repaired_output_path => '"
+                        + Sessions.newFolder() + "')");
+        for (String format : List.of("iceberg", "delta")) {
+            assertThat(table.read(format).count()).as(format).isEqualTo(7);
+        }
+        table.assertMirrored();
+    }
+
+    @Tag("wide")
+    @ParameterizedTest
+    @ValueSource(strings = {NATIVE, LEGACY})
+    void aStatementAndAnAppendByNameSyncOnceEach(String writer) {
+        TestTable table = new TestTable(
+                Sessions.writer(),
+                Sessions.newFolder()
+                        .resolveSibling("warehouse")
+                        .resolve(Sessions.newFolder().getFileName()));
+        // A full sync always commits, so Delta's versions count the syncs.
+        TestTable.options(writer, QUICK, "hoodie.mirror.full=true")
+                .forEach(table.writer().conf()::set);
+        table.sql(
+                "CREATE TABLE %s (id BIGINT, ts BIGINT, p STRING, n INT) USING hudi TBLPROPERTIES (primaryKey = 'id', 'hoodie.mirror.formats' = 'iceberg,delta')");
+        table.sql("INSERT INTO %s VALUES (9, 1, 'a', 1)");
+        assertThat(table.files("_delta_log/.*json")).hasSize(2);
+        Values.rows(table.writer(), Values.PLAIN, 0, 3, 1)
+                .write()
+                .format("hudi")
+                .mode("append")
+                .saveAsTable(table.name);
+        assertThat(table.files("_delta_log/.*json")).hasSize(3);
+        table.assertMirrored();
+    }
+
+    @Tag("wide")
+    @Test
     void metadataStaysSmallOverManyCommits() {
         TestTable table = new TestTable(QUICK, NATIVE, ON);
         table.write(0, 30, 1);
@@ -218,11 +309,14 @@ class SyncTest {
         assertThat(table.sql("EXPLAIN DELETE FROM %s").toString()).doesNotContain("Error");
         Dataset<Row> update = table.writer().sql("UPDATE " + name + " SET n = 5 WHERE id = 1");
         update.collect();
-        assertThat(((CommandResultExec) update.queryExecution().executedPlan())
-                        .commandPhysicalPlan()
-                        .clone()
-                        .toString())
-                .startsWith("HoodieMirror [iceberg, delta]");
+        // The native writer runs the command as a query of its own.
+        if (writer.equals(LEGACY)) {
+            assertThat(((CommandResultExec) update.queryExecution().executedPlan())
+                            .commandPhysicalPlan()
+                            .clone()
+                            .toString())
+                    .startsWith("HoodieMirror [iceberg, delta]");
+        }
         assertThat(table.commits().countInstants()).isEqualTo(2);
         table.writer()
                 .table("batch")

@@ -30,6 +30,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.mirror.commit.LostRace;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,6 +51,8 @@ final class DeltaLog {
     private final Path folder;
     private final NavigableSet<Long> commits = new TreeSet<>();
     private final NavigableSet<Long> checkpoints = new TreeSet<>();
+    private @Nullable FileStatus lastListed;
+    private boolean hasGap;
 
     private DeltaLog(Configuration hadoop, Path folder) throws IOException {
         this.hadoop = hadoop;
@@ -67,6 +70,13 @@ final class DeltaLog {
                 }
             }
         }
+        if (!log.commits.isEmpty()) {
+            log.lastListed = log.storage.getFileStatus(log.path(log.commits.last(), COMMIT));
+        }
+        for (long version = last(log.commits); version > last(log.checkpoints) && !log.hasGap; version--) {
+            // A listing can miss a file that appears meanwhile.
+            log.hasGap = !log.commits.contains(version) && !log.storage.exists(log.path(version, COMMIT));
+        }
         return log;
     }
 
@@ -76,6 +86,35 @@ final class DeltaLog {
 
     boolean isEmpty() {
         return commits.isEmpty() && checkpoints.isEmpty();
+    }
+
+    /** Whether a commit that the latest version builds on is lost, so that no one can read the log. */
+    boolean hasGap() {
+        return hasGap;
+    }
+
+    void clear() throws IOException {
+        requireSameLog();
+        storage.delete(folder, /* recursive= */ true);
+        commits.clear();
+        checkpoints.clear();
+        lastListed = null;
+        hasGap = false;
+    }
+
+    /** An overwrite or TRUNCATE deletes the log with the table's folder, and a sync may have begun another since. */
+    private void requireSameLog() throws IOException {
+        if (lastListed == null) {
+            return;
+        }
+        try {
+            FileStatus now = storage.getFileStatus(lastListed.getPath());
+            if (now.getLen() != lastListed.getLen() || now.getModificationTime() != lastListed.getModificationTime()) {
+                throw new LostRace(new IOException(now.getPath() + " has been replaced"));
+            }
+        } catch (FileNotFoundException e) {
+            throw new LostRace(e);
+        }
     }
 
     /** The program that made the last commit, or empty if it does not say. */
@@ -113,12 +152,11 @@ final class DeltaLog {
                 receiver.accept(new Action(kind, line.get(kind)));
             }
         } catch (FileNotFoundException e) {
-            throw new IOException(
-                    "Version " + version + " is missing. If that lasts, remove " + folder + " and sync again", e);
+            throw new LostRace(e);
         }
     }
 
-    /** Commits the next version, or throws {@link LostRace} if that exists. */
+    /** Commits the next version, or throws {@link LostRace} if that exists or the log has been replaced. */
     void append(Stream<Action> actions) throws IOException {
         long version = last(commits) + 1;
         publish(path(version, COMMIT), draft -> {
@@ -178,6 +216,7 @@ final class DeltaLog {
         boolean renamed = false;
         try {
             content.writeTo(draft);
+            requireSameLog();
             // A local disk would replace the file.
             renamed = !storage.exists(file) && storage.rename(draft, file);
             if (!renamed) {

@@ -56,6 +56,9 @@ public final class DeltaMirror implements Target {
                     "Another program has written %s. Stop that, and remove the folder.", log.folder());
         }
         DeltaMirror mirror = new DeltaMirror(log, hudi.name());
+        if (log.hasGap()) {
+            return mirror;
+        }
         log.replay(Checkpoint.WITHOUT_STATISTICS, action -> {
             if (action.kind().equals(Action.ADD)) {
                 mirror.files.add(URI.create(action.path()).getPath());
@@ -88,7 +91,7 @@ public final class DeltaMirror implements Target {
 
     @Override
     public boolean readsDespite(Flaw.Kind flaw) {
-        return flaw == Flaw.Kind.TWO_LEVEL_LIST || flaw == Flaw.Kind.FIELD_ID;
+        return flaw == Flaw.Kind.TWO_LEVEL_LIST || flaw == Flaw.Kind.FIELD_ID || flaw == Flaw.Kind.MILLISECONDS;
     }
 
     @Override
@@ -112,6 +115,9 @@ public final class DeltaMirror implements Target {
                         .put("removed", false)));
         Stream<Action> removals = update.removed().stream()
                 .map(file -> new Action(Action.REMOVE, file(file).put("deletionTimestamp", now)));
+        if (log.hasGap()) {
+            log.clear();
+        }
         log.append(Stream.concat(
                 Stream.concat(head.stream(), removals), update.added().stream().map(DeltaMirror::addition)));
     }

@@ -139,11 +139,15 @@ final class FileColumns {
                 return;
             }
         }
-        // Old releases of Hudi marked milliseconds as microseconds, which only Hudi's reader puts right.
-        if (table.inMillis().contains(name)
-                && stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time
-                && time.getUnit() != LogicalTypeAnnotation.TimeUnit.MILLIS) {
-            flaws.add(new Flaw(Flaw.Kind.OTHER_TYPE, name, "microseconds, where the table has milliseconds"));
+        if (stored.getLogicalTypeAnnotation() instanceof TimestampLogicalTypeAnnotation time) {
+            boolean inMillis = time.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS;
+            if (inMillis && place == Place.IN_ROW) {
+                flaws.add(new Flaw(Flaw.Kind.MILLISECONDS, name, ""));
+            }
+            // Old releases of Hudi marked milliseconds as microseconds, which only Hudi's reader puts right.
+            if (!inMillis && table.inMillis().contains(name)) {
+                flaws.add(new Flaw(Flaw.Kind.OTHER_TYPE, name, "microseconds, where the table has milliseconds"));
+            }
         }
         ColumnRange range =
                 ColumnRange.of(name, wanted, footer.getBlocks(), Objects.requireNonNull(ordinals.get(stored)));

@@ -15,6 +15,8 @@ public record Flaw(Kind kind, String column, String stored) {
         /** The table has since gone from int to long, or to more decimal digits. */
         NARROWER_TYPE,
         OTHER_TYPE,
+        /** Iceberg skips row groups as if their bounds were microseconds. No filter reaches into a list or map. */
+        MILLISECONDS,
         HYBRID_CALENDAR
     }
 
@@ -32,6 +34,10 @@ public record Flaw(Kind kind, String column, String stored) {
                 Refusal.RENAMED_COLUMN.of("%s spells the column %s as %s. %s.", file, column, stored, Refusal.REWRITE);
             case NARROWER_TYPE, OTHER_TYPE ->
                 Refusal.CHANGED_TYPE.of("%s stores the column %s as %s. %s.", file, column, stored, Refusal.REWRITE);
+            case MILLISECONDS ->
+                Refusal.COLUMN_TYPE.of(
+                        "%s stores the column %s in milliseconds, and Iceberg would lose rows to a filter on it. Store it in microseconds, or mirror to Delta only.",
+                        file, column);
             case HYBRID_CALENDAR ->
                 Refusal.HYBRID_CALENDAR.of(
                         "%s may hold early dates of the Julian calendar in the column %s. %s, and with spark.sql.parquet.datetimeRebaseModeInWrite=CORRECTED.",

@@ -14,6 +14,7 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.catalyst.plans.logical.AnalysisOnlyCommand;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.util.CaseInsensitiveMap;
 import org.apache.spark.sql.execution.datasources.SaveIntoDataSourceCommand;
@@ -34,6 +35,7 @@ import org.apache.spark.sql.hudi.command.MergeIntoHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.TruncateHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.UpdateHoodieTableCommand;
 import org.apache.spark.sql.hudi.command.procedures.BaseProcedure;
+import org.apache.spark.sql.hudi.command.procedures.RepairDeduplicateProcedure;
 import scala.Tuple2;
 import scala.collection.JavaConverters;
 
@@ -52,7 +54,10 @@ record Commands(SparkSession spark) {
 
     /** The native writer puts a node of its own in the place of Hudi's command, and shows that as its inner child. */
     private static Optional<LogicalPlan> hudis(LogicalPlan command) {
-        Stream<?> inner = JavaConverters.seqAsJavaList(command.innerChildren()).stream();
+        // The node that gives a statement its result row runs the command as another query, which is followed itself.
+        Stream<?> inner = command instanceof AnalysisOnlyCommand
+                ? Stream.empty()
+                : JavaConverters.seqAsJavaList(command.innerChildren()).stream();
         return Stream.concat(Stream.of(command), inner)
                 .filter(node -> node instanceof SaveIntoDataSourceCommand save
                         ? save.dataSource() instanceof DefaultSource
@@ -72,7 +77,11 @@ record Commands(SparkSession spark) {
             return ofWrite(spark, Map.of("path", compaction.path()), Map.of());
         }
         if (command instanceof CreateHoodieTableAsSelectCommand create) {
-            return ofTable(create.table(), create.table().identifier(), Map.of());
+            // An append by saveAsTable comes as this too, with the write's options in place of the stored properties.
+            TableIdentifier name = create.table().identifier();
+            return stored(name).isPresent()
+                    ? ofName(name, properties(create.table()))
+                    : ofTable(create.table(), name, Map.of());
         }
         if (command instanceof CreateHoodieTableCommand create) {
             return ofTable(create.table(), create.table().identifier(), Map.of());
@@ -134,6 +143,10 @@ record Commands(SparkSession spark) {
         argument(call, "options")
                 .filter(options -> options.contains(MirrorOptions.PREFIX))
                 .ifPresent(options -> given.putAll(spelled(HoodieCLIUtils.extractOptions(options))));
+        if (call.procedure() instanceof RepairDeduplicateProcedure) {
+            // It rewrites files under their names, and without a commit.
+            given.put(MirrorOptions.FULL, "true");
+        }
         Optional<String> table = argument(call, "table");
         if (table.isPresent()) {
             Tuple2<String, scala.Option<String>> name = HoodieCLIUtils.getTableIdentifier(table.get());

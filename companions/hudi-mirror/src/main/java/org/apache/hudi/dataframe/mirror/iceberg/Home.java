@@ -3,7 +3,9 @@ package org.apache.hudi.dataframe.mirror.iceberg;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.mirror.table.HudiTable;
+import org.apache.hudi.dataframe.mirror.table.Refusal;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
@@ -20,7 +22,25 @@ sealed interface Home extends AutoCloseable permits FolderHome, CatalogHome {
     Optional<Table> load() throws IOException;
 
     /** A new table, which no one sees until its first commit. */
-    Catalog.TableBuilder builder(Schema schema);
+    Catalog.TableBuilder builder(Schema schema) throws IOException;
+
+    /** Some catalogs delete the folder of a table that is dropped, and TRUNCATE would leave theirs without metadata. */
+    static void requireApart(Path own, Path hudis) {
+        if (holds(own, hudis) || holds(hudis, own)) {
+            throw Refusal.BAD_OPTION.of(
+                    "The Iceberg table needs a folder apart from the Hudi table's, and not %s. Set hoodie.mirror.iceberg.location to one.",
+                    own);
+        }
+    }
+
+    /** Without regard to scheme and port, since one store can have several. A path without a host may be on any. */
+    static boolean holds(Path outer, Path inner) {
+        String host = outer.toUri().getHost();
+        String other = inner.toUri().getHost();
+        return (host == null || other == null || host.equals(other))
+                && (inner.toUri().getPath() + "/")
+                        .startsWith(outer.toUri().getPath().replaceFirst("/?$", "/"));
+    }
 
     @Override
     void close();

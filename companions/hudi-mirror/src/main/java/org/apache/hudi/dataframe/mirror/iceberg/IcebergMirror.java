@@ -144,7 +144,7 @@ public final class IcebergMirror implements Target {
     }
 
     @Override
-    public void commit(Update update) {
+    public void commit(Update update) throws IOException {
         try {
             if (table == null || base == null) {
                 create(update);
@@ -156,27 +156,16 @@ public final class IcebergMirror implements Target {
         }
     }
 
-    private void create(Update update) {
+    private void create(Update update) throws IOException {
         BaseTransaction creation =
                 (BaseTransaction) home.builder(IcebergColumns.schema(update.columns(), new Schema(), 0))
                         .withProperty(TableProperties.FORMAT_VERSION, "2")
                         .createTransaction();
         TableMetadata empty = creation.currentMetadata();
         if (home instanceof CatalogHome) {
-            requireApart(empty.location());
+            Home.requireApart(new Path(empty.location()), new Path(source));
         }
         publish(creation.underlyingOps(), null, withFiles(creation.underlyingOps(), empty, update));
-    }
-
-    /** Some catalogs delete the folder of a table that is dropped, and TRUNCATE would leave theirs without metadata. */
-    private void requireApart(String location) {
-        String own = new Path(location).toUri().getPath() + "/";
-        String hudis = new Path(source).toUri().getPath() + "/";
-        if (own.startsWith(hudis) || hudis.startsWith(own)) {
-            throw Refusal.BAD_OPTION.of(
-                    "In a catalog, the Iceberg table needs a folder apart from the Hudi table's, and not %s. Set hoodie.mirror.iceberg.location.",
-                    location);
-        }
     }
 
     private void change(TableOperations operations, TableMetadata old, Update update) {

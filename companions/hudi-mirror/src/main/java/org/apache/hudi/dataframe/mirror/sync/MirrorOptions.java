@@ -100,7 +100,17 @@ public record MirrorOptions(
             throw Refusal.BAD_OPTION.of(
                     "Set %stype, or let %sname be an Iceberg catalog of the session.", CATALOG, CATALOG);
         }
-        return new IcebergPlace(text(options, LOCATION), catalog, table);
+        return new IcebergPlace(text(options, LOCATION), catalog, table, hadoopWarehouses(spark));
+    }
+
+    private static List<String> hadoopWarehouses(SparkSession spark) {
+        Map<String, String> catalogs = below("spark.sql.catalog.", session(spark));
+        return catalogs.keySet().stream()
+                .map(name -> below(name + ".", catalogs))
+                .filter(catalog -> "hadoop".equalsIgnoreCase(catalog.get("type"))
+                        || catalog.getOrDefault("catalog-impl", "").endsWith(".HadoopCatalog"))
+                .flatMap(catalog -> text(catalog, "warehouse").stream())
+                .toList();
     }
 
     private static void requireKnown(Collection<String> keys) {
