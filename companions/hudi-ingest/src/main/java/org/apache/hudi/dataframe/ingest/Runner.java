@@ -23,7 +23,10 @@ import org.apache.hudi.dataframe.ingest.sink.Target;
 import org.apache.hudi.dataframe.ingest.source.Inputs;
 import org.apache.hudi.dataframe.ingest.source.MultiSource;
 import org.apache.hudi.dataframe.ingest.source.Range;
+import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
 import org.apache.hudi.dataframe.ingest.transform.SqlFileTransformer;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs the rounds of one properties file: the checkpoint, the sources, the transformer and the commit. */
@@ -94,14 +97,15 @@ final class Runner implements AutoCloseable {
     private Round round(Map<String, String> resets) {
         Checkpoint before = target.checkpoint().orElseGet(() -> withoutCheckpoint(resets));
         Map<String, Range> ranges = sources.next(before.sources(), resets);
-        Checkpoint after = before.next(sources.positionsAfter(before.sources(), ranges));
+        Checkpoint after = before.next(sources.positionsAfter(before.sources(), resets, ranges));
         // A first position is committed even without rows, or "latest" would mean another one next time.
         if (after.sources().equals(before.sources()) && ranges.values().stream().allMatch(Range::isEmpty)) {
             return new Round(Optional.empty(), reads(ranges, name -> 0));
         }
         try (Inputs inputs = sources.read(ranges)) {
-            CheckpointCommit commit =
-                    target.commit(transformer.apply(spark, inputs.byName(), config.properties()), before, after);
+            Dataset<Row> rows = transformer.apply(spark, inputs.byName(), config.properties());
+            CheckpointCommit commit = target.commit(
+                    sources.readsChanges(ranges) ? HudiChangeSource.deletesFirst(rows) : rows, before, after);
             Round.Commit done = new Round.Commit(
                     after.round(),
                     commit.instant(),

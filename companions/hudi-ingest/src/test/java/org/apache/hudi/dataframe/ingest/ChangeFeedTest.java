@@ -41,4 +41,24 @@ class ChangeFeedTest {
         assertThat(round.toString()).contains("0 inserted, 1 updated, 1 deleted", "notes: idle at file 0");
         assertThat(pipeline.rows()).containsExactly("2 2.75 null false", "3 3.25 null false");
     }
+
+    @Test
+    @Tag("wide")
+    void rowsThatMoveToAnotherPartitionSurviveAShuffle(@TempDir Path folder) {
+        Pipeline pipeline = new Pipeline(folder)
+                .set("hoodie.metadata.enable", "false")
+                .source("orders", "type=hudi_changes", "path=orders")
+                .sql("SELECT id, p, _hoodie_is_deleted FROM orders ORDER BY hash(id, p)");
+        String[] options = {
+            "hoodie.metadata.enable=false",
+            "hoodie.datasource.write.partitionpath.field=p",
+            "hoodie.index.type=GLOBAL_SIMPLE",
+            "hoodie.simple.index.update.partition.path=true"
+        };
+        pipeline.write("orders", "SELECT id, 'a' AS p FROM range(20)", options);
+        pipeline.run();
+        pipeline.write("orders", "SELECT id, 'b' AS p FROM range(20)", options);
+        assertThat(pipeline.run().sources().get("orders").rows()).isEqualTo(40);
+        assertThat(pipeline.rows()).hasSize(20).allMatch(row -> row.endsWith(" b false"));
+    }
 }

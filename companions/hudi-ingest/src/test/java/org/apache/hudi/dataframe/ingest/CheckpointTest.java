@@ -15,6 +15,7 @@ import org.apache.hudi.dataframe.ingest.api.IncrementalSource;
 import org.apache.hudi.dataframe.ingest.api.MultiDatasetTransformer;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.harness.Pipeline;
+import org.apache.hudi.dataframe.ingest.timeline.Commits;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -126,7 +127,8 @@ class CheckpointTest {
         renamed.run("moved=stored");
         assertThat(renamed.rows()).containsExactly("100", "11", "12", "2");
 
-        pipeline.write("target", "SELECT 100L AS id", "_hoodie.ingest.checkpoint={\"version\":2}");
+        pipeline.write(
+                "target", "SELECT 100L AS id", "_hoodie.ingest.checkpoint={\"version\":2}", "_hoodie.ingest.round=9");
         assertThat(renamed.failure()).contains("has version 2");
     }
 
@@ -160,5 +162,18 @@ class CheckpointTest {
                 .contains("Round 2 has committed nothing", "Another runner has committed round 2");
         pipeline.source("numbers", "option.last=5").run();
         assertThat(pipeline.rows()).containsExactly("1", "2", "3", "4", "5");
+    }
+
+    @Test
+    void passesOverAnOldCheckpointThatAnotherWriterHasCopied() {
+        Pipeline pipeline = pipeline().set("hoodie.metadata.enable", "false");
+        pipeline.run();
+        HoodieTimeline commits = pipeline.table("target").getCommitsTimeline();
+        String key = "_hoodie.ingest.checkpoint";
+        String old = Commits.metadata(commits, commits.lastInstant().get()).getMetadata(key);
+        pipeline.source("numbers", "option.last=3").run();
+        pipeline.write("target", "SELECT 100L AS id", key + "=" + old, "hoodie.metadata.enable=false");
+        assertThat(pipeline.run().commit()).isEmpty();
+        assertThat(pipeline.rows()).containsExactly("1", "100", "2", "3");
     }
 }

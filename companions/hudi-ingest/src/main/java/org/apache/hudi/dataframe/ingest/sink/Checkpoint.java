@@ -17,6 +17,8 @@ import org.apache.hudi.dataframe.ingest.source.StoredPosition;
 public record Checkpoint(int version, long round, String id, Map<String, StoredPosition> sources) {
     /** Hudi copies a write option that starts with an underscore into the commit. */
     static final String KEY = "_hoodie.ingest.checkpoint";
+    /** Marks a round's own commit. Hudi's rolling metadata can copy an old {@link #KEY} into another writer's. */
+    static final String MARK = "_hoodie.ingest.round";
 
     private static final int VERSION = 1;
     /** Stands before the first round, and is never stored. */

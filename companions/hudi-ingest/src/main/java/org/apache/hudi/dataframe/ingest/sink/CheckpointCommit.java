@@ -55,7 +55,8 @@ public record CheckpointCommit(String instant, HoodieCommitMetadata metadata, Op
                 .reversed());
         return completed.stream().flatMap(instant -> {
             HoodieCommitMetadata metadata = Commits.metadata(commits, instant);
-            return Stream.ofNullable(Commits.isService(metadata) ? null : metadata.getMetadata(Checkpoint.KEY))
+            boolean isRound = !Commits.isService(metadata) && metadata.getMetadata(Checkpoint.MARK) != null;
+            return Stream.ofNullable(isRound ? metadata.getMetadata(Checkpoint.KEY) : null)
                     .map(text -> new CheckpointCommit(instant.requestedTime(), metadata, Checkpoint.parse(text)));
         });
     }

@@ -85,6 +85,7 @@ final class WriteOptions {
     Map<String, String> with(Checkpoint checkpoint) {
         Map<String, String> all = new HashMap<>(options);
         all.put(Checkpoint.KEY, Json.write(checkpoint));
+        all.put(Checkpoint.MARK, Long.toString(checkpoint.round()));
         return all;
     }
 }

@@ -1,7 +1,9 @@
 package org.apache.hudi.dataframe.ingest.source;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -10,6 +12,7 @@ import java.util.TreeMap;
 import org.apache.hudi.dataframe.ingest.api.IngestException;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.config.IngestConfig;
+import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
 import org.apache.spark.sql.SparkSession;
 
 /** Composes single sources by name. It knows nothing of what their positions mean. */
@@ -48,14 +51,9 @@ public final class MultiSource implements AutoCloseable {
 
     private String from(NamedSource named, Map<String, StoredPosition> stored, Optional<String> reset) {
         Optional<StoredPosition> own = Optional.ofNullable(stored.get(named.name()));
-        Optional<String> formerName = stored.entrySet().stream()
-                .filter(entry -> !sources.containsKey(entry.getKey()) && named.owns(entry.getValue()))
-                .map(Map.Entry::getKey)
-                .findFirst();
+        List<String> formerNames = formerNames(named, stored);
         if (reset.equals(Optional.of(STORED))) {
-            return own.or(() -> formerName.map(stored::get))
-                    .orElseThrow(() -> new IngestException("The checkpoint has no position to keep for it."))
-                    .position();
+            return Objects.requireNonNull(stored.get(keptEntry(named, stored))).position();
         } else if (reset.isPresent()) {
             return named.source().start(reset.get());
         }
@@ -64,20 +62,62 @@ public final class MultiSource implements AutoCloseable {
             throw named.settings()
                     .cannotContinue("Its position is for " + own.get().type() + " "
                             + own.get().path() + ". If that is the same source," + keep);
-        } else if (own.isEmpty() && formerName.isPresent()) {
+        } else if (own.isEmpty() && !formerNames.isEmpty()) {
             throw named.settings()
-                    .cannotContinue("The checkpoint has such a source as '" + formerName.get()
+                    .cannotContinue("The checkpoint has such a source as '" + String.join("' and '", formerNames)
                             + "'. If you have renamed it," + keep);
         }
         return own.map(StoredPosition::position)
                 .orElseGet(() -> named.source().start(named.settings().start()));
     }
 
-    /** A source that is no longer listed keeps its entry, and goes on from there if it comes back. */
-    public Map<String, StoredPosition> positionsAfter(Map<String, StoredPosition> stored, Map<String, Range> ranges) {
+    private List<String> formerNames(NamedSource named, Map<String, StoredPosition> stored) {
+        return stored.entrySet().stream()
+                .filter(entry -> !sources.containsKey(entry.getKey()) && named.owns(entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** The name of the entry that {@link #STORED} stands for. */
+    private String keptEntry(NamedSource named, Map<String, StoredPosition> stored) {
+        StoredPosition own = stored.get(named.name());
+        if (own != null && named.owns(own)) {
+            return named.name();
+        }
+        List<String> names = new ArrayList<>(formerNames(named, stored));
+        if (own != null) {
+            names.add(named.name());
+        }
+        if (names.isEmpty()) {
+            throw new IngestException("The checkpoint has no position to keep for it.");
+        } else if (names.size() > 1) {
+            throw new IngestException("Each of the checkpoint's entries " + names
+                    + " could be its position. Give it the name that it had last, or reset it to a position.");
+        }
+        return names.get(0);
+    }
+
+    /**
+     * A source that is no longer listed keeps its entry, and goes on from there if it comes back. A renamed one takes its
+     * entry along, since rows would be read again from a copy that stayed behind.
+     */
+    public Map<String, StoredPosition> positionsAfter(
+            Map<String, StoredPosition> stored, Map<String, String> resets, Map<String, Range> ranges) {
         Map<String, StoredPosition> positions = new TreeMap<>(stored);
+        resets.forEach((name, reset) -> {
+            if (reset.equals(STORED)) {
+                positions.remove(keptEntry(named(name), stored));
+            }
+        });
         ranges.forEach((name, range) -> positions.put(name, named(name).at(range.to())));
         return positions;
+    }
+
+    /** Whether a change feed has anything new. */
+    public boolean readsChanges(Map<String, Range> ranges) {
+        return ranges.entrySet().stream()
+                .anyMatch(range ->
+                        !range.getValue().isEmpty() && named(range.getKey()).source() instanceof HudiChangeSource);
     }
 
     /** Reads the ranges that {@link #next} has just returned. */

@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.config.IngestConfig;
 import org.apache.hudi.dataframe.ingest.harness.Pipeline;
@@ -36,7 +37,7 @@ class FolderSourceTest {
 
     @Test
     @Tag("wide")
-    void knowsOldFilesByTheirNumberAndStopsAtALateOne() throws IOException {
+    void findsALateFileAndAChangedOneAmongMany() throws IOException {
         Pipeline pipeline = new Pipeline(folder).json("f", "id int");
         for (int id = 1; id <= 1010; id++) {
             Files.setLastModifiedTime(pipeline.file("f/" + id + ".json", "{}"), FileTime.fromMillis(id * 1000L));
@@ -50,13 +51,62 @@ class FolderSourceTest {
         assertThat(source.read(most, all).inputFiles())
                 .hasSize(5)
                 .allMatch(file -> file.matches(".*/10(0[6-9]|10).json"));
-        assertThat(all).hasSizeLessThan(17_000);
 
         Files.delete(folder.resolve("f/1.json"));
+        Files.delete(folder.resolve("f/2.json"));
         assertThat(source.latest(all, 1)).isEqualTo(all);
-        Files.setLastModifiedTime(pipeline.file("f/late.json", "{}"), FileTime.fromMillis(2000));
-        assertThatThrownBy(() -> source.latest(all, 1))
-                .hasMessageContaining("whose time is before 1970-01-01T00:00:11Z");
+        Files.setLastModifiedTime(pipeline.file("f/late.json", "{\"id\":7}"), FileTime.fromMillis(2000));
+        assertThat(Pipeline.text(source.read(all, source.latest(all, 1)))).containsExactly("7");
+        pipeline.file("f/3.json", "{}\n{}");
+        assertThatThrownBy(() -> source.latest(all, 1)).hasMessageContaining("3.json has changed");
+    }
+
+    @Test
+    @Tag("wide")
+    void readsAFileInTheRootBesideOneInAPartition() {
+        Pipeline pipeline = new Pipeline(folder).json("f", "day int, id int");
+        Reader reader = new Reader(pipeline, "f", "*");
+        pipeline.file("f/a.json", "{\"id\":1}");
+        pipeline.file("f/day=1/b.json", "{\"id\":2}");
+        assertThat(reader.next()).containsExactly("1 2", "null 1");
+        assertThat(reader.all()).containsExactly("1 2", "null 1");
+    }
+
+    @Test
+    @Tag("wide")
+    void refusesTextAfterAJsonValue() {
+        Pipeline pipeline = new Pipeline(folder).json("f", "id int");
+        Reader reader = new Reader(pipeline, "f", "*");
+        for (String line : List.of("{\"id\":1}{\"id\":2}", "{\"id\":1} and more")) {
+            pipeline.file("f/a.json", line);
+            assertThat(reader.failure()).contains("Source 'f'", "a.json: " + line);
+        }
+        pipeline.file("f/a.json", "\uFEFF{'id':1} \r\n\r\n[{\"id\":2},{\"id\":3}]\r\n");
+        assertThat(reader.next()).containsExactly("1", "2", "3");
+        pipeline.source("f", "option.multiLine=true").file("f/b.json", "{\"id\":4}\n{\"id\":5}\n");
+        assertThat(reader.failure()).contains("b.json", "one JSON value");
+        pipeline.file("f/b.json", "[{\"id\":4},\n{\"id\":5}]\n");
+        assertThat(reader.next()).containsExactly("4", "5");
+    }
+
+    @Test
+    @Tag("wide")
+    void theLastRowOfTheNewestFileWins() throws IOException {
+        Pipeline pipeline = new Pipeline(folder).json("f", "id int, v string").sql("SELECT * FROM f");
+        Files.setLastModifiedTime(pipeline.file("f/b.json", "{\"id\":1,\"v\":\"old\"}"), FileTime.fromMillis(1000));
+        pipeline.file("f/a.json", "{\"id\":1,\"v\":\"newer\"}\n{\"id\":1,\"v\":\"last\"}");
+        pipeline.set("hoodie.metadata.enable", "false").run();
+        assertThat(pipeline.rows()).containsExactly("1 last");
+    }
+
+    @Test
+    @Tag("wide")
+    void aSkippedRecordStaysOutOfAllWhicheverColumnsAreRead() {
+        Pipeline pipeline = new Pipeline(folder).json("f", "id int, age int").source("f", "option.mode=DROPMALFORMED");
+        Reader reader = new Reader(pipeline, "f", "id");
+        pipeline.file("f/a.json", "{\"id\":1,\"age\":\"abc\"}\n{\"id\":2,\"age\":3}");
+        assertThat(reader.next()).containsExactly("2");
+        assertThat(reader.all()).containsExactly("2");
     }
 
     @Test

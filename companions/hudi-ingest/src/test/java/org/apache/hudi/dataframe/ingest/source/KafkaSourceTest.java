@@ -85,4 +85,12 @@ class KafkaSourceTest {
         kafka.send(topic, 1, "{}", "{}", "{}", "{}");
         assertThat(reader.failure()).contains("deleted and created again");
     }
+
+    @Test
+    void aValueWithTwoRecordsIsMalformed() throws Exception {
+        kafka.send(topic, 0, "{\"id\":1}\n{\"id\":2}", "{\"id\":3}\n", null);
+        assertThat(reader.failure()).contains(topic + "-0 at offset 0", "one record");
+        pipeline.source("k", "option.mode=DROPMALFORMED");
+        assertThat(reader.next()).containsExactly("3 false", "null true");
+    }
 }

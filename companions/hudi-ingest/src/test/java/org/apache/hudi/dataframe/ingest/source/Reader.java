@@ -41,7 +41,7 @@ final class Reader {
             try (Inputs inputs = source.read(ranges)) {
                 Dataset<Row> whole = inputs.byName().get(name + "_all");
                 all = whole == null ? null : Pipeline.text(whole.selectExpr(columns));
-                stored = source.positionsAfter(stored, ranges);
+                stored = source.positionsAfter(stored, resets, ranges);
                 return Pipeline.text(inputs.byName().get(name).selectExpr(columns));
             }
         }

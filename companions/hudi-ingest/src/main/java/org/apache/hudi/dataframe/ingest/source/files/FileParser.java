@@ -3,18 +3,24 @@ package org.apache.hudi.dataframe.ingest.source.files;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.concat;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.raise_error;
 import static org.apache.spark.sql.functions.when;
 import static org.apache.spark.sql.functions.year;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.ingest.api.IngestException;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.source.text.Malformed;
+import org.apache.hudi.dataframe.ingest.source.text.TrailingJson;
+import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
@@ -32,7 +38,12 @@ final class FileParser {
     private static final Map<String, String> CSV_DEFAULTS =
             Map.of("header", "true", "enforceSchema", "false", "escape", "\"", "unescapedQuoteHandling", "RAISE_ERROR");
 
+    private static final String FILE = "_hoodie_file";
+    private static final String MODIFIED = "_hoodie_file_modified";
+    private static final String POSITION = "_hoodie_file_position";
+
     private final SparkSession spark;
+    private final Path folder;
     private final SourceSettings settings;
     private final Map<String, String> options;
     private final boolean strict;
@@ -40,6 +51,7 @@ final class FileParser {
 
     FileParser(SparkSession spark, SourceSettings settings, Path folder) {
         this.spark = spark;
+        this.folder = folder;
         this.settings = settings;
         this.options = settings.optionsWithout(
                 "path", "paths", "basePath", "modifiedBefore", "modifiedAfter", "columnNameOfCorruptRecord");
@@ -60,18 +72,40 @@ final class FileParser {
     }
 
     Dataset<Row> read(List<Path> files) {
-        return inOrder(load(files, options, settings.schema()));
+        if (strict || settings.type().equals("parquet")) {
+            return ownColumns(load(files, options, settings.schema()));
+        }
+        Dataset<Row> rows = withMalformed(files);
+        int text = rows.schema().fieldIndex(Malformed.COLUMN);
+        // A function needs every column. Spark would parse only those of the query, and miss a bad value in another.
+        return ownColumns(rows.filter((FilterFunction<Row>) row -> row.isNullAt(text)));
     }
 
-    /** As {@link #read}, but a malformed record's failure names its file and text. */
+    /** As {@link #read}, but the oldest file comes first, and a malformed record's failure names its file and text. */
     Dataset<Row> checked(List<Path> files) {
-        if (settings.type().equals("parquet")) {
-            return read(files);
+        Dataset<Row> rows =
+                settings.type().equals("parquet") ? load(files, options, settings.schema()) : wellFormed(files);
+        if (files.size() > 1) {
+            // Of two rows with one key the later wins, and Spark scans the largest file first.
+            rows = rows.withColumn(POSITION, monotonically_increasing_id()).sort(MODIFIED, FILE, POSITION);
+        }
+        return ownColumns(rows);
+    }
+
+    private Dataset<Row> withMalformed(List<Path> files) {
+        return load(
+                files,
+                Malformed.keptBy(options),
+                settings.schema().map(schema -> schema.add(Malformed.COLUMN, DataTypes.StringType)));
+    }
+
+    private Dataset<Row> wellFormed(List<Path> files) {
+        if (strict && settings.type().equals("json")) {
+            refuseTrailingText(files);
         }
         StructType schema = settings.schema().orElseThrow();
-        Dataset<Row> rows =
-                load(files, Malformed.keptBy(options), Optional.of(schema.add(Malformed.COLUMN, DataTypes.StringType)));
-        Column file = col("_metadata.file_path");
+        Dataset<Row> rows = withMalformed(files);
+        Column file = col(FILE);
         Column text = col(Malformed.COLUMN);
         String advice = "If a record spans lines, set " + settings.key("option.multiLine") + "=true. ";
         Column isKept = when(text.isNotNull(), strict ? Malformed.failure(settings, file, text, advice) : lit(false));
@@ -91,7 +125,23 @@ final class FileParser {
                         year(value).gt(9999), misread(file, field, "Write a date as 2026-01-31, not as a number."));
             }
         }
-        return inOrder(rows.where(isKept.otherwise(true)));
+        return rows.where(isKept.otherwise(true));
+    }
+
+    private void refuseTrailingText(List<Path> files) {
+        Column text = col("value");
+        String advice = "A line holds one JSON value, and so does a whole file under "
+                + settings.key("option.multiLine") + "=true. ";
+        spark.read()
+                .format("text")
+                .options(options)
+                .option("wholetext", options.getOrDefault("multiLine", "false"))
+                // Takes no columns from the folders' names.
+                .option("recursiveFileLookup", true)
+                .load(patterns(files))
+                .where(TrailingJson.in(text, options.getOrDefault("encoding", options.get("charset"))))
+                .select(Malformed.failure(settings, col("_metadata.file_path"), text, advice))
+                .collectAsList();
     }
 
     private static Column misread(Column file, StructField field, String advice) {
@@ -114,21 +164,52 @@ final class FileParser {
         return spark.createDataFrame(List.<Row>of(), schema.asNullable());
     }
 
+    /** In one scan with a file under {@code day=1}, Spark would pass over a file that is under no such folder. */
     private Dataset<Row> load(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
-        DataFrameReader reader = spark.read().format(settings.type()).options(readerOptions);
-        schema.ifPresent(reader::schema);
-        // Spark takes these characters for a pattern.
-        return reader.load(files.stream()
-                .map(file -> file.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))
-                .toArray(String[]::new));
+        return files.stream()
+                .collect(Collectors.groupingBy(this::folderColumns, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(alike -> scan(alike, readerOptions, schema))
+                .reduce((some, others) -> some.unionByName(others, true))
+                .orElseThrow();
     }
 
-    /** Spark puts the columns that come from folder names last. */
-    private Dataset<Row> inOrder(Dataset<Row> rows) {
+    private List<String> folderColumns(Path file) {
+        List<String> names = new ArrayList<>();
+        for (Path parent = file.getParent(); parent.depth() > folder.depth(); parent = parent.getParent()) {
+            int end = parent.getName().indexOf('=');
+            if (end >= 0) {
+                names.add(parent.getName().substring(0, end));
+            }
+        }
+        return names;
+    }
+
+    private Dataset<Row> scan(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
+        DataFrameReader reader = spark.read().format(settings.type()).options(readerOptions);
+        schema.ifPresent(reader::schema);
+        Dataset<Row> rows = reader.load(patterns(files));
+        Column file = rows.metadataColumn("_metadata");
+        return rows.select(
+                col("*"),
+                file.getField("file_path").as(FILE),
+                file.getField("file_modification_time").as(MODIFIED));
+    }
+
+    /** Spark takes these characters for a pattern. */
+    private static String[] patterns(List<Path> files) {
+        return files.stream()
+                .map(file -> file.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))
+                .toArray(String[]::new);
+    }
+
+    /** In the schema's order, since Spark puts the columns that come from folder names last. */
+    private Dataset<Row> ownColumns(Dataset<Row> rows) {
         return settings.schema()
                 .map(schema -> rows.select(
                         Stream.of(schema.fieldNames()).map(FileParser::column).toArray(Column[]::new)))
-                .orElse(rows);
+                .orElseGet(() -> rows.drop(FILE, MODIFIED, POSITION));
     }
 
     private static Column column(String name) {

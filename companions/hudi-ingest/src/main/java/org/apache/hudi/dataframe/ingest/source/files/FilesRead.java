@@ -1,6 +1,5 @@
 package org.apache.hudi.dataframe.ingest.source.files;
 
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,17 +10,15 @@ import org.apache.hudi.dataframe.ingest.api.IngestException;
 import org.apache.hudi.dataframe.ingest.config.Json;
 
 /**
- * A folder's position. A time alone would miss a file that is moved in with an old time, so the newest files are known
- * one by one, and the older ones by their number and checksum.
+ * A folder's position. A time would miss a file that is moved in with an old time, so the files are known one by one.
  *
- * @param since files that were modified before this time count as read
- * @param older how many those are
- * @param checksum the sum of their ids' hash codes
- * @param files the id and version of each other file that has been read, end to end
+ * @param files the id and version of each file that has been read and is still there, end to end
  */
-record FilesRead(long since, long older, long checksum, String files) {
-    static final FilesRead NONE = new FilesRead(0, 0, 0, "");
-    static final int KNOWN_BY_NAME = 1000;
+record FilesRead(String files) {
+    static final FilesRead NONE = new FilesRead("");
+
+    /** Every commit holds the position. */
+    private static final int MOST_FILES = 100_000;
 
     private static final int ENTRY = ListedFile.ID_LENGTH + ListedFile.VERSION_LENGTH;
 
@@ -30,35 +27,15 @@ record FilesRead(long since, long older, long checksum, String files) {
                 .orElseThrow(() -> new IngestException("Its position is not that of a folder."));
     }
 
-    /** The position at which the files that pass the test have been read. Its time is at least {@code since}. */
-    static FilesRead of(List<ListedFile> listing, Predicate<ListedFile> isRead, long since) {
+    /** The position at which the files that pass the test have been read. */
+    static FilesRead of(List<ListedFile> listing, Predicate<ListedFile> isRead) {
         List<ListedFile> read = listing.stream().filter(isRead).toList();
-        long firstUnread = listing.stream()
-                .filter(isRead.negate())
-                .mapToLong(ListedFile::modified)
-                .min()
-                .orElse(Long.MAX_VALUE);
-        long time = read.size() <= KNOWN_BY_NAME
-                ? since
-                : Math.max(
-                        since,
-                        Math.min(
-                                firstUnread,
-                                read.get(read.size() - KNOWN_BY_NAME).modified()));
-        List<ListedFile> older = before(read, time);
-        String files = read.stream()
-                .filter(file -> file.modified() >= time)
-                .map(file -> file.id() + file.version())
-                .collect(Collectors.joining());
-        return new FilesRead(time, older.size(), checksum(older), files);
-    }
-
-    private static List<ListedFile> before(List<ListedFile> files, long time) {
-        return files.stream().filter(file -> file.modified() < time).toList();
-    }
-
-    private static long checksum(List<ListedFile> files) {
-        return files.stream().mapToLong(file -> file.id().hashCode()).sum();
+        if (read.size() > MOST_FILES) {
+            throw new IngestException("Its position would hold " + read.size() + " files, and the most is " + MOST_FILES
+                    + ". Move files that have been read out of the folder, and give the source a limit for a backlog.");
+        }
+        return new FilesRead(
+                read.stream().map(file -> file.id() + file.version()).collect(Collectors.joining()));
     }
 
     private Map<String, String> versions() {
@@ -73,7 +50,7 @@ record FilesRead(long since, long older, long checksum, String files) {
 
     Predicate<ListedFile> isRead() {
         Map<String, String> versions = versions();
-        return file -> file.modified() < since || versions.containsKey(file.id());
+        return file -> versions.containsKey(file.id());
     }
 
     /** Why rows of the listing would be missed from this position on, if any would. */
@@ -85,15 +62,10 @@ record FilesRead(long since, long older, long checksum, String files) {
                         file.path() + " has changed since it was read. To have it read as a new file, rename it.");
             }
         }
-        List<ListedFile> old = before(listing, since);
-        if (old.size() > older || (old.size() == older && checksum(old) != checksum)) {
-            return Optional.of("A file has arrived whose time is before " + Instant.ofEpochMilli(since)
-                    + ", up to which all files count as read. To have it read, give it the present time.");
-        }
         return Optional.empty();
     }
 
     String describe() {
-        return "file " + (older + files.length() / ENTRY);
+        return "file " + (files.length() / ENTRY);
     }
 }

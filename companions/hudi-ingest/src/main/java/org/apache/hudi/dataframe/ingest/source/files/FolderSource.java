@@ -44,11 +44,11 @@ public final class FolderSource implements SnapshotSource {
         if (wanted.equals(EARLIEST)) {
             return Json.write(FilesRead.NONE);
         } else if (wanted.equals(LATEST)) {
-            return Json.write(FilesRead.of(list(), file -> true, 0));
+            return Json.write(FilesRead.of(list(), file -> true));
         }
         try {
             long time = OffsetDateTime.parse(wanted).toInstant().toEpochMilli();
-            return Json.write(FilesRead.of(list(), file -> file.modified() < time, 0));
+            return Json.write(FilesRead.of(list(), file -> file.modified() < time));
         } catch (DateTimeParseException e) {
             throw new IngestException(
                     "A folder starts at earliest, latest or a time such as 2026-01-31T00:00:00Z, not at '" + wanted
@@ -67,7 +67,7 @@ public final class FolderSource implements SnapshotSource {
         Predicate<ListedFile> isRead = before.isRead();
         Set<ListedFile> added =
                 listing.stream().filter(isRead.negate()).limit(limit).collect(Collectors.toSet());
-        return added.isEmpty() ? from : Json.write(FilesRead.of(listing, isRead.or(added::contains), before.since()));
+        return added.isEmpty() ? from : Json.write(FilesRead.of(listing, isRead.or(added::contains)));
     }
 
     @Override

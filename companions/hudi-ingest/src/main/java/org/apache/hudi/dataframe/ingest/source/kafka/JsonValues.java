@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.config.Secrets;
 import org.apache.hudi.dataframe.ingest.source.text.Malformed;
+import org.apache.hudi.dataframe.ingest.source.text.TrailingJson;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -35,14 +36,15 @@ record JsonValues(SourceSettings settings, StructType schema) implements UnaryOp
                 .isNotNull()
                 .and(col("parsed")
                         .isNull()
-                        .or(col("parsed").getField(Malformed.COLUMN).isNotNull()));
+                        .or(col("parsed").getField(Malformed.COLUMN).isNotNull())
+                        .or(TrailingJson.in(col("value"), null)));
         Column place = format_string("%s-%d at offset %d", col("topic"), col("partition"), col("offset"));
         // As a projection, since a filter would parse each value a second time.
         Dataset<Row> checked = Malformed.areDropped(settings)
                 ? parsed.where(not(malformed))
                 : parsed.withColumn(
                         "offset",
-                        when(malformed, Malformed.failure(settings, place, text, ""))
+                        when(malformed, Malformed.failure(settings, place, text, "A value holds one record. "))
                                 .otherwise(col("offset")));
         return checked.select(
                         col("parsed.*"),
