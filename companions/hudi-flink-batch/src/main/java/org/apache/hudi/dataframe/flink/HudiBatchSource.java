@@ -106,7 +106,14 @@ public final class HudiBatchSource implements Source<RowData, FileGroupSplit, Po
 
     private Map<String, String> identity() {
         return Map.of(
-                "path", table.path(), "query type", queryType.toString(), "row type", rowType.asSerializableString());
+                "path",
+                table.path(),
+                "query type",
+                queryType.toString(),
+                "row type",
+                rowType.asSerializableString(),
+                "list of column ids",
+                table.idsOf(rowType.getFieldNames()).toString());
     }
 
     private void requireSameRead(PoolState state) {

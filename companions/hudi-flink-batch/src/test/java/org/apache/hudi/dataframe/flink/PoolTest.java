@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -111,6 +112,46 @@ class PoolTest {
 
         Configuration inHeap = stop(source("logs_only"), 4, new Configuration());
         assertSameRows(finish(source("logs_only").mergeMemory(MemorySize.ZERO), 2, inHeap), SparkRows.of("logs_only"));
+    }
+
+    @Tag("wide")
+    @Test
+    @Tables("cleaned")
+    void failsForGoodOnACleanAfterAWriteThatWasUnfinishedAtThePin() throws Exception {
+        HudiBatchSource pinned;
+        try (Timeline.Unfinished second = Timeline.unfinish("cleaned", 1)) {
+            pinned = source("cleaned").build();
+        }
+        assertRefused(pinned, new Configuration(), "The cleaner may have removed files");
+    }
+
+    @Tag("wide")
+    @Test
+    @Tables("added_again")
+    void restoresOnlyWithTheSameColumnIdsAndFiles() throws Exception {
+        String beforeDrop = Timeline.commits("added_again").get(1);
+        Configuration withFare =
+                stop(source("added_again").columns("id", "fare").asOfInstant(beforeDrop), 1, new Configuration());
+        assertRefused(source("added_again").columns("id", "fare").build(), withFare, "list of column ids was {fare=");
+
+        Configuration withoutFare =
+                stop(source("added_again").columns("id").asOfInstant(beforeDrop), 1, new Configuration());
+        assertSameRows(
+                finish(source("added_again").columns("id"), 1, withoutFare),
+                Flink.only(SparkRows.of("added_again"), "id"));
+
+        String name =
+                SparkRows.of("added_again").get(0).get("_hoodie_file_name").substring("String ".length());
+        Path file = Path.of(SparkRows.path("added_again"), name);
+        Path aside = Files.move(file, SparkRows.FOLDER.resolve(name));
+        try {
+            assertRefused(
+                    source("added_again").columns("id").build(),
+                    withoutFare,
+                    name + " of the instant " + beforeDrop + " is gone");
+        } finally {
+            Files.move(aside, file);
+        }
     }
 
     private static void assertRefused(HudiBatchSource source, Configuration settings, String message) {

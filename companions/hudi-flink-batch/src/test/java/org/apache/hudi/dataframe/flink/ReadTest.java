@@ -95,6 +95,41 @@ class ReadTest {
         assertSameRows(read(source(table).columns(last, "id").build()), only(expected, last, "id"));
     }
 
+    @Tag("wide")
+    @Test
+    @Tables("stored_twice")
+    void changesEachCopyOfAKeyAsSparkDoes() throws Exception {
+        List<Map<String, String>> byPosition = SparkRows.of("stored_twice.by_position");
+        List<Map<String, String>> files = only(
+                read(source("stored_twice").queryType(QueryType.READ_OPTIMIZED).build()), "_hoodie_file_name");
+        assertThat(files)
+                .as("one base file has each of four keys twice")
+                .hasSize(8)
+                .containsOnly(files.get(0));
+        assertThat(only(byPosition, "id", "v"))
+                .hasSize(6)
+                .filteredOn(row -> row.containsValue("Integer 3"))
+                .hasSize(2);
+        for (MemorySize memory : List.of(HudiBatchSource.DEFAULT_MERGE_MEMORY, MemorySize.ZERO)) {
+            HudiBatchSource.Builder table = source("stored_twice").mergeMemory(memory);
+            assertSameRows(read(table.build()), SparkRows.of("stored_twice"));
+            assertSameRows(
+                    read(table.asOfInstant(Timeline.commits("stored_twice").get(3))
+                            .build()),
+                    byPosition);
+        }
+    }
+
+    @Tag("wide")
+    @Test
+    @Tables("added_again")
+    void readsNoValuesOfADroppedColumn() throws Exception {
+        List<Map<String, String>> expected = SparkRows.of("added_again");
+        assertThat(only(expected, "fare")).containsOnly(Map.of("fare", "null"));
+        assertSameRows(read(source("added_again").build()), expected);
+        assertSameRows(read(source("added_again").columns("fare").build()), only(expected, "fare"));
+    }
+
     /** Spark 3.5 can write a variant, but cannot read one. */
     @Tag("wide")
     @Test

@@ -212,7 +212,31 @@ final class SparkTables {
                 set(NO_METADATA, "hoodie.clean.commits.retained=1")
                         .write(0, 10, "1")
                         .write(0, 10, "2")
-                        .write(0, 10, "3");
+                        .write(7, 9, "3");
+            case "stored_twice" -> {
+                set(MOR, LEGACY, NO_METADATA, WRITE + "operation=insert")
+                        .write(0, 4, "1")
+                        .write(0, 4, "2")
+                        .set(NO_PACKING, WRITE + "operation=upsert")
+                        .write(0, 1, "3")
+                        .set(WRITE + "operation=delete")
+                        .write(1, 2, "4")
+                        .save(".by_position");
+                set(WRITE + "operation=upsert", "hoodie.write.record.positions=false")
+                        .write(2, 3, "5");
+            }
+            case "added_again" -> {
+                List<String> switches =
+                        List.of("hoodie.schema.on.read.enable", WRITE + "schema.allow.auto.evolution.column.drop");
+                switches.forEach(key -> spark().conf().set(key, "true"));
+                create("id long, v long, fare int", "primaryKey = 'id', hoodie.metadata.enable = 'false'");
+                sql("insert into %s select id, 5, 1 from range(1000)");
+                sql("alter table %s add columns (note string)");
+                sql("alter table %s drop column fare");
+                sql("alter table %s add columns (fare int)");
+                switches.forEach(spark().conf()::unset);
+                options.put("hoodie.schema.on.read.enable", "true");
+            }
             case "orc" ->
                 set(NO_METADATA, "hoodie.table.base.file.format=ORC", "hoodie.base.file.format=ORC")
                         .write(0, 10, "1");

@@ -1,6 +1,8 @@
 package org.apache.hudi.dataframe.flink.rows;
 
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
 import org.apache.hudi.avro.AvroRecordContext;
@@ -16,6 +18,10 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.read.BufferedRecord;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.OrderingValues;
+import org.apache.hudi.common.util.collection.ClosableIterator;
+import org.apache.hudi.common.util.collection.Pair;
+import org.apache.hudi.io.storage.HoodieAvroFileReader;
+import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Hudi's context for Avro records, with what it lacks to merge logs as Spark does. */
@@ -36,6 +42,19 @@ final class MergeContext extends HoodieAvroReaderContext {
     @Override
     public CustomSerializer<BufferedRecord<IndexedRecord>> getRecordSerializer() {
         return new SpilledRecords(recordContext);
+    }
+
+    /** When all columns are read, Hudi goes by their names, which gives a column the values of a dropped namesake. */
+    @Override
+    public ClosableIterator<IndexedRecord> getFileRecordIterator(
+            HoodieAvroFileReader reader, StoragePath file, boolean isLog, HoodieSchema stored, HoodieSchema wanted)
+            throws IOException {
+        if (isLog) {
+            return super.getFileRecordIterator(reader, file, true, stored, wanted);
+        }
+        Pair<HoodieSchema, Map<String, String>> byIds =
+                getSchemaHandler().getRequiredSchemaForFileAndRenamedColumns(file);
+        return reader.getIndexedRecordIterator(stored, byIds.getLeft(), byIds.getRight());
     }
 
     /** Avro compares decimals as bytes, which puts negative ones last, and cannot compare them with a delete's. */

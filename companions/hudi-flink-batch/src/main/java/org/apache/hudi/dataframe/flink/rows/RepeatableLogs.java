@@ -2,11 +2,13 @@ package org.apache.hudi.dataframe.flink.rows;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.hudi.common.config.HoodieMemoryConfig;
 import org.apache.hudi.common.config.TypedProperties;
 import org.apache.hudi.common.engine.HoodieReaderContext;
+import org.apache.hudi.common.model.HoodieBaseFile;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.log.HoodieMergedLogRecordReader;
 import org.apache.hudi.common.table.log.InstantRange;
@@ -18,7 +20,7 @@ import org.apache.hudi.common.table.read.ReaderParameters;
 import org.apache.hudi.common.table.read.UpdateProcessor;
 import org.apache.hudi.common.table.read.buffer.FileGroupRecordBufferLoader;
 import org.apache.hudi.common.table.read.buffer.HoodieFileGroupRecordBuffer;
-import org.apache.hudi.common.table.read.buffer.KeyBasedFileGroupRecordBuffer;
+import org.apache.hudi.common.table.read.buffer.PositionBasedFileGroupRecordBuffer;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.common.util.collection.ExternalSpillableMap;
 import org.apache.hudi.common.util.collection.Pair;
@@ -42,11 +44,14 @@ record RepeatableLogs(Snapshot snapshot) implements FileGroupRecordBufferLoader<
             HoodieReadStats stats,
             Option<BaseFileUpdateCallback<IndexedRecord>> callback) {
         HoodieFileGroupRecordBuffer<IndexedRecord> buffer =
-                new KeyBasedFileGroupRecordBuffer<>(
+                new PositionBasedFileGroupRecordBuffer<>(
                         context,
                         table,
                         context.getMergeMode(),
                         table.getTableConfig().getPartialUpdateMode(),
+                        split.getBaseFileOption()
+                                .map(HoodieBaseFile::getCommitTime)
+                                .orElse(""),
                         properties,
                         orderingFields,
                         UpdateProcessor.create(stats, context, false, callback, properties)) {
@@ -59,9 +64,8 @@ record RepeatableLogs(Snapshot snapshot) implements FileGroupRecordBufferLoader<
 
                     @Override
                     protected void initializeLogRecordIterator() {
-                        List<String> keys = records.keySet().stream()
-                                .map(String.class::cast)
-                                .sorted()
+                        List<Serializable> keys = records.keySet().stream()
+                                .sorted(Comparator.comparing(Object::toString))
                                 .toList();
                         logRecordIterator = keys.stream().map(records::get).iterator();
                     }

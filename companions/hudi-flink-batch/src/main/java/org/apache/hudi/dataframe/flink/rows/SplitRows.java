@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.generic.IndexedRecord;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.logical.RowType;
@@ -26,6 +28,7 @@ import org.apache.hudi.common.util.collection.ClosableIterator;
 import org.apache.hudi.common.util.collection.CloseableMappingIterator;
 import org.apache.hudi.dataframe.flink.table.FileGroupSplit;
 import org.apache.hudi.dataframe.flink.table.PinnedTable;
+import org.apache.hudi.storage.StoragePath;
 import org.jspecify.annotations.Nullable;
 
 /** Reads splits with Hudi's file group reader. A split gives the same rows in the same order every time. */
@@ -44,6 +47,23 @@ public final class SplitRows {
     }
 
     public ClosableIterator<RowData> open(FileGroupSplit split) throws IOException {
+        try {
+            return read(split);
+        } catch (IOException | RuntimeException e) {
+            for (String file : Stream.concat(Stream.ofNullable(split.baseFile()), split.logFiles().stream())
+                    .toList()) {
+                if (!client.getStorage().exists(new StoragePath(file))) {
+                    throw new SuppressRestartsException(new IllegalStateException(
+                            "The file " + file + " of the instant "
+                                    + split.snapshot().instant() + " is gone. The cleaner may have removed it.",
+                            e));
+                }
+            }
+            throw e;
+        }
+    }
+
+    private ClosableIterator<RowData> read(FileGroupSplit split) throws IOException {
         MergeContext context = new MergeContext(client, properties);
         Map<String, @Nullable Object> folder = table.folders().values(split.partition());
         // Under a payload class, Hudi fails on a key that only a log holds unless all columns are asked for.
@@ -62,6 +82,8 @@ public final class SplitRows {
                 .withBaseFileOption(Option.ofNullable(split.baseFile()).map(HoodieBaseFile::new))
                 .withLogFiles(split.logFiles().stream().map(HoodieLogFile::new))
                 .withRecordBufferLoader(new RepeatableLogs(split.snapshot()))
+                // As in Spark. A merge by key would change only the first copy of a key that is stored twice.
+                .withShouldUseRecordPosition(true)
                 .withDataSchema(table.schema())
                 .withRequestedSchema(requested)
                 .withInternalSchema(Option.ofNullable(table.columnIds()))

@@ -1,7 +1,10 @@
 package org.apache.hudi.dataframe.flink.table;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.apache.flink.util.Preconditions;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.common.model.HoodieFileFormat;
@@ -60,6 +63,19 @@ public record PinnedTable(
                 schema,
                 columnIds.orElse(null),
                 PartitionFolders.of(config, schema));
+    }
+
+    /** The ids of these columns and of the fields within them, by full name. Empty if the table has no ids. */
+    public SortedMap<String, Integer> idsOf(List<String> columns) {
+        SortedMap<String, Integer> ids = new TreeMap<>();
+        if (columnIds != null) {
+            for (String field : columnIds.getAllColsFullName()) {
+                if (columns.contains(field.split("\\.", 2)[0])) {
+                    ids.put(field, columnIds.findIdByName(field));
+                }
+            }
+        }
+        return ids;
     }
 
     public HoodieTableMetaClient connect() {

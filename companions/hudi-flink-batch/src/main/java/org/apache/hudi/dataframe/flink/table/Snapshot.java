@@ -2,7 +2,11 @@ package org.apache.hudi.dataframe.flink.table;
 
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.Preconditions;
 import org.apache.hudi.avro.model.HoodieActionInstant;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
@@ -51,25 +55,42 @@ public record Snapshot(String instant, List<String> unfinished) implements Seria
     /** A listing silently lacks the file groups whose files of this instant are gone. */
     void requireIntact(HoodieTableMetaClient table) throws IOException {
         HoodieTimeline writes = table.getCommitsAndCompactionTimeline();
-        Preconditions.checkState(
-                writes.filterCompletedAndCompactionInstants().containsInstant(instant),
-                "The instant %s is no longer on the active timeline of %s.",
-                instant,
-                table.getBasePath());
-        Option<HoodieInstant> next =
-                writes.filterCompletedInstants().findInstantsAfter(instant).firstInstant();
+        if (!writes.filterCompletedAndCompactionInstants().containsInstant(instant)) {
+            throw lost(
+                    "The instant " + instant + " is no longer on the active timeline of " + table.getBasePath() + ".");
+        }
+        Optional<String> unseen = firstFinishedUnseen(writes);
         Option<HoodieInstant> clean =
                 table.getActiveTimeline().getCleanerTimeline().lastInstant();
-        if (next.isPresent()
+        if (unseen.isPresent()
                 && clean.isPresent()
-                && clean.get().requestedTime().compareTo(next.get().requestedTime()) > 0) {
+                && clean.get().requestedTime().compareTo(unseen.get()) > 0) {
             HoodieActionInstant retained =
                     CleanerUtils.getCleanerPlan(table, clean.get()).getEarliestInstantToRetain();
-            Preconditions.checkState(
-                    retained != null && retained.getTimestamp().compareTo(instant) <= 0,
-                    "The cleaner may have removed files that %s had at the instant %s.",
-                    table.getBasePath(),
-                    instant);
+            if (retained == null
+                    || retained.getTimestamp().compareTo(instant) > 0
+                    || retained.getTimestamp().compareTo(unseen.get()) > 0) {
+                throw lost("The cleaner may have removed files that " + table.getBasePath() + " had at the instant "
+                        + instant + ".");
+            }
         }
+    }
+
+    /** The earliest write that may have replaced files of this snapshot. One that was unfinished may be archived by now. */
+    private Optional<String> firstFinishedUnseen(HoodieTimeline writes) {
+        return Stream.concat(
+                        unfinished.stream()
+                                .filter(writes::isBeforeTimelineStarts)
+                                .filter(write -> !writes.containsInstant(write)),
+                        writes.filterCompletedInstants()
+                                .getInstantsAsStream()
+                                .map(HoodieInstant::requestedTime)
+                                .filter(write -> !sees(write)))
+                .min(Comparator.naturalOrder());
+    }
+
+    /** With checkpoints on, Flink would otherwise restart the job without end. */
+    private static SuppressRestartsException lost(String message) {
+        return new SuppressRestartsException(new IllegalStateException(message));
     }
 }
