@@ -214,7 +214,7 @@ final class SparkTables {
                         .write(0, 10, "2")
                         .write(7, 9, "3");
             case "stored_twice" -> {
-                set(MOR, LEGACY, NO_METADATA, WRITE + "operation=insert")
+                set(MOR, LEGACY, NO_METADATA, "hoodie.compact.inline=false", WRITE + "operation=insert")
                         .write(0, 4, "1")
                         .write(0, 4, "2")
                         .set(NO_PACKING, WRITE + "operation=upsert")
