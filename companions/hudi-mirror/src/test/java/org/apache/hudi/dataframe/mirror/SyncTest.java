@@ -139,7 +139,8 @@ class SyncTest {
     @Tag("wide")
     @Test
     void deltasLogOutlivesAnOverwriteDuringASyncAndALostCommit() throws IOException {
-        TestTable table = new TestTable(QUICK, NATIVE, ON);
+        // Only Hudi's own overwrite deletes the folder.
+        TestTable table = new TestTable(Sessions.stockWriter(), Sessions.newFolder(), QUICK, ON);
         table.write(0, 1, 1);
         table.write(1, 2, 1);
         table.write(2, 3, 1, OFF);
@@ -221,6 +222,7 @@ class SyncTest {
         Values.rows(table.writer(), Values.PLAIN, 0, 3, 1)
                 .write()
                 .format("hudi")
+                .option("path", table.path)
                 .mode("append")
                 .saveAsTable(table.name);
         assertThat(table.files("_delta_log/.*json")).hasSize(3);
@@ -323,6 +325,7 @@ class SyncTest {
                 .selectExpr("id + 10 AS id", "ts", "p", "n", "tags")
                 .write()
                 .format("hudi")
+                .option("path", table.path)
                 .mode("append")
                 .saveAsTable(name);
         table.assertMirrored();
