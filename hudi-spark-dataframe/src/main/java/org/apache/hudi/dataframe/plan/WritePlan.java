@@ -44,8 +44,14 @@ public record WritePlan(
      *
      * @param retries after a conflict with another writer
      * @param validatesMerges whether each rewritten file's row count is checked against its last version
+     * @param keepsGlobalRecordIndex also beside an index of another kind, which then finds the rows
      */
-    public record Commit(HoodieWriteConfig config, Map<String, String> options, int retries, boolean validatesMerges) {}
+    public record Commit(
+            HoodieWriteConfig config,
+            Map<String, String> options,
+            int retries,
+            boolean validatesMerges,
+            boolean keepsGlobalRecordIndex) {}
 
     /** Dedup and the look-up share one shuffle. A sort across tasks samples that, and so not the input. */
     public boolean shufflesByKey() {
@@ -73,11 +79,6 @@ public record WritePlan(
     /** Whether the write replaces file groups instead of adding to them. */
     public boolean overwrites() {
         return WriteOperationType.isOverwrite(operation);
-    }
-
-    /** Also beside an index of another kind, which then finds the rows. */
-    public boolean keepsGlobalRecordIndex() {
-        return commit.config().isGlobalRecordLevelIndexEnabled();
     }
 
     public MergeRules rules() {

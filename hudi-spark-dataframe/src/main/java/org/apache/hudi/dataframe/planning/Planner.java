@@ -186,6 +186,7 @@ public final class Planner {
                 config,
                 Collections.unmodifiableMap(options),
                 Retries.of(settings.request().options()),
-                config.isMergeDataValidationCheckEnabled());
+                config.isMergeDataValidationCheckEnabled(),
+                config.isGlobalRecordLevelIndexEnabled());
     }
 }

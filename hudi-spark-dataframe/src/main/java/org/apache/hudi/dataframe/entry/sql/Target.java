@@ -52,7 +52,7 @@ record Target(SqlTable table, LogicalPlan plan, WritePlan write) {
 
     /** Whether an index knows each key by itself, whatever its partition. */
     boolean indexesKeysAlone() {
-        return globalIndex() || write.keepsGlobalRecordIndex();
+        return globalIndex() || write.commit().keepsGlobalRecordIndex();
     }
 
     boolean hasKey() {
