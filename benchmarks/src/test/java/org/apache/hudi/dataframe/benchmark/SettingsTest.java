@@ -14,7 +14,7 @@ class SettingsTest {
         Settings settings =
                 parse("--workloads published,skew --engines=legacy,native --rows 50000 --warm-up tenth --option a=b=c");
 
-        assertThat(settings.workloads()).startsWith("spread", "narrow").endsWith("spread-cdc", "skew");
+        assertThat(settings.workloads()).startsWith("spread", "narrow").endsWith("merge-joined", "skew");
         assertThat(settings.engines()).containsExactly(Engine.NATIVE, Engine.LEGACY);
         assertThat(settings.warmUpRows()).isEqualTo(5000);
         assertThat(settings.hudiOptions()).isEqualTo(Map.of("a", "b=c"));

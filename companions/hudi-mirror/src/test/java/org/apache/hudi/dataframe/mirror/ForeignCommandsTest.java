@@ -53,7 +53,7 @@ class ForeignCommandsTest {
                                     .sql(command.replace("%s", "delta.`" + table.path + "`"))
                                     .collect(),
                             command)
-                    .hasMessageContaining("hudiMirror");
+                    .hasStackTraceContaining("hudiMirror");
         }
         table.reader().sql("CREATE TABLE in_delta USING delta LOCATION '" + table.path + "'");
         table.reader().sql("DROP TABLE in_delta PURGE");

@@ -149,7 +149,8 @@ class RefusalsTest {
 
         assertThatThrownBy(() -> table.sql("ALTER TABLE %s RENAME COLUMN n TO m"))
                 .hasMessageContainingAll("[RENAMED_COLUMN]", "n has been renamed to m");
-        table.sql(CLUSTER);
+        // By default Hudi looks only at the partitions that have been written since the last clustering.
+        table.sql("CALL run_clustering(table => '%s', options => 'hoodie.table.services.incremental.enabled=false')");
         table.assertMirrored("m > 1260");
     }
 

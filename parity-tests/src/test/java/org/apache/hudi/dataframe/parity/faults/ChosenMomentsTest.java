@@ -19,6 +19,7 @@ import org.apache.hudi.exception.HoodieCommitException;
 import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -56,10 +57,21 @@ class ChosenMomentsTest {
         Subject table = Subject.of(Layout.COPY_ON_WRITE, "");
         SparkSession spark = table.inNewSessionAs("merged");
         new Changes(3, 0, Changes.Source.CHANGING, List.of(0, 1)).rows(spark).createTempView("s");
-        Moment moment = new Moment(event -> event.path().startsWith("Hudi write: read input"), 0);
+        Moment moment = new Moment(event -> event.path().startsWith("Hudi write: resolve and route"), 0);
+        // As when an executor is lost. Other tasks wait until the source's blocks are gone.
+        Events.Listener losingBlocks = event -> {
+            synchronized (moment) {
+                if (moment.is(event)) {
+                    new JavaSparkContext(spark.sparkContext())
+                            .getPersistentRDDs()
+                            .values()
+                            .forEach(rows -> rows.unpersist(true));
+                }
+            }
+        };
 
         Optional<Throwable> failure = Events.listen(
-                moment.striking(Fault.SHUFFLE_OUTPUT_IS_LOST),
+                losingBlocks,
                 () -> spark.sql(
                         "MERGE INTO merged t USING s ON t.id = s.id AND t.p = s.p WHEN MATCHED THEN UPDATE SET ts = s.ts, v = concat(t.v, s.v) WHEN NOT MATCHED THEN INSERT *"));
 

@@ -188,8 +188,8 @@ class StatementsTest {
                         .contains("== Hudi DataFrame Path ==\nNative:", "HoodieInput");
             }
             assertThat(Path.of(table.path() + "_new")).doesNotExist();
-            assertThat(explain(table, merge("(1,6,'new','a')", "WHEN NOT MATCHED BY SOURCE THEN DELETE")))
-                    .contains("Refused: ", "with WHEN NOT MATCHED BY SOURCE", Refusal.UNSUPPORTED_MERGE.tag());
+            assertThat(explain(table, merge("(1,6,'new','a')", "WHEN MATCHED THEN UPDATE SET v = 'x', v = 'y'")))
+                    .contains("Refused: ", "v more than once", Refusal.BAD_ASSIGNMENT.tag());
             String inMemory = create.replace("primaryKey='id'", "primaryKey='id', hoodie.index.type='INMEMORY'");
             assertThat(explain(table, inMemory))
                     .contains("Left to Hudi: ", "hoodie.index.type=INMEMORY", Handover.STAYS_BULK_INSERT.tag());

@@ -151,8 +151,8 @@ public final class DeltaMirror implements Target {
         metadata.putObject("configuration")
                 .put("delta.dataSkippingNumIndexedCols", "-1")
                 // Delta checks its features only at the commit, and would leave its files among Hudi's by then.
-                // A constraint on a column that does not exist stops it before the first.
-                .put("delta.constraints.read_only", OWN_FEATURE + "_is_read_only IS NULL")
+                // A constraint that calls an unknown function stops it before the first.
+                .put("delta.constraints.read_only", OWN_FEATURE + "_is_read_only()")
                 // Old releases run VACUUM without a look at the writer features. No file is old enough for them.
                 .put("delta.deletedFileRetentionDuration", "interval 36500 days");
         return metadata;
