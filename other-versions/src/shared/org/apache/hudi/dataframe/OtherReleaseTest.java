@@ -25,6 +25,7 @@ import org.apache.spark.sql.streaming.Trigger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,6 +105,7 @@ class OtherReleaseTest {
         assertThat(ids(spark.sql("select * from stated"))).containsExactly(1, 2);
     }
 
+    @Tag("wide")
     @Test
     void optionsOrSessionCanForbidASaveOrAStream() {
         for (String format : List.of("hudi", "org.apache.hudi", OWN_FORMAT)) {

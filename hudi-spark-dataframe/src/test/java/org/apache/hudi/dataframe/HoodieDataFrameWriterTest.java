@@ -18,6 +18,7 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,6 +125,7 @@ class HoodieDataFrameWriterTest {
         assertThat(table.contents()).containsExactly("2/a/kept");
     }
 
+    @Tag("wide")
     @ParameterizedTest
     @CsvSource({
         "COPY_ON_WRITE, false, hoodie.table.cdc.enabled=false",

@@ -81,6 +81,7 @@ class FileSizeTest {
                 .isEqualTo(252_000);
     }
 
+    @Tag("wide")
     @Test
     void changeCaptureDoesNotChangeTheSizes() {
         SparkSession session = TestSpark.session();

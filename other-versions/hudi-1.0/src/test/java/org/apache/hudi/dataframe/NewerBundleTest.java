@@ -16,6 +16,7 @@ import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.hudi.hadoop.fs.HadoopFSUtils;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ class NewerBundleTest {
     @TempDir
     Path folder;
 
+    @Tag("wide")
     @Test
     void theOlderBundleStillReadsAndWritesTheTable() throws Exception {
         SparkSession spark = start(SparkSession.builder());

@@ -70,6 +70,7 @@ class IndexesTest {
                 .expect("id", "2", "3", "4");
     }
 
+    @Wide
     @Variants(
             always = 2,
             value = {
@@ -127,6 +128,7 @@ class IndexesTest {
                 .expectProperty("hoodie.table.metadata.partitions", "files,record_index");
     }
 
+    @Wide
     @Variants({COW, MOR})
     void keepsASecondaryIndexRight(String type) {
         Batch stored =

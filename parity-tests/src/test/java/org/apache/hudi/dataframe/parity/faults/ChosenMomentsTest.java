@@ -104,6 +104,7 @@ class ChosenMomentsTest {
     }
 
     /** The metadata table has committed by then. */
+    @Wide
     @ParameterizedTest
     @EnumSource(names = {"COPY_ON_WRITE_INDEXED", "MERGE_ON_READ_INDEXED"})
     void aDriverThatDiesAtTheLastRenameCommitsNothing(Layout layout) throws Exception {

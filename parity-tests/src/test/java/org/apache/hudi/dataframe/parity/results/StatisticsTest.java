@@ -262,6 +262,7 @@ class StatisticsTest {
     }
 
     /** Blocks of a few rows, in one log file or in several. The last has only deletes. */
+    @Wide
     @Variants({VERSION_9, "hoodie.logfile.max.size=1", VERSION_6})
     void logsOfSeveralBlocks(String options) {
         UserTable table = table(MOR

@@ -101,6 +101,7 @@ class StreamBatchesTest {
         table.expect("id", "1", "2", "11", "12", "13");
     }
 
+    @Wide
     @Test
     void queryWhoseCheckpointWasDeletedStartsAnew() throws IOException {
         UserTable table = new UserTable(NO_METADATA);

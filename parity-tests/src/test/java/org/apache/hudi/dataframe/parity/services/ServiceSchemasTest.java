@@ -21,6 +21,7 @@ class ServiceSchemasTest {
     private static final String JOIN = "clustering";
     private static final String SORT = "sorted clustering";
 
+    @Wide
     @Variants({JOIN, COMPACTION, SORT})
     void fillsAddedColumnsAndWidensPromotedOnes(String service) {
         String before = "id int, p string, ts long, n int, s struct<a:int>";

@@ -65,6 +65,7 @@ class MergeIntoTest {
                 .expect("id,v", "2,new", "3,three");
     }
 
+    @Wide
     @Test
     void comparisonOfOrderingValuesFailsOnANull() {
         ordered("cow")

@@ -82,6 +82,7 @@ class MergeOnReadTest {
                 .expectMatches(50, "rider = 'second'", SPARK_RECORDS, "hoodie.memory.merge.max.size=1");
     }
 
+    @Wide
     @Variants({VERSION_8, VERSION_6 + SPARK_LOGS})
     @Upstream(mor = "testPayloadDelete")
     void logsRowsMarkedAsDeleted(String variant) {

@@ -50,6 +50,7 @@ class TableCreationTest {
     private static final String UUID_ROW = "uuid string, ts long";
     private static final String KEY_GENERATORS = "org.apache.hudi.keygen.";
 
+    @Wide
     @Variants({"hudi", "org.apache.hudi"})
     @Upstream(cow = "testShortNameStorage")
     void answersToBothFormatNames(String format) {

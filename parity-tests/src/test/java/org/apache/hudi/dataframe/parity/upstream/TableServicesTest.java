@@ -80,6 +80,7 @@ class TableServicesTest {
                         .hasSize(2));
     }
 
+    @Wide
     @Test
     @Upstream(mor = "testReadOptimizedQueryAfterInflightCompactionAndCompletedDeltaCommit")
     void appendsWhileACompactionIsInFlight() {
