@@ -62,10 +62,11 @@ class ChosenMomentsTest {
         Events.Listener losingBlocks = event -> {
             synchronized (moment) {
                 if (moment.is(event)) {
+                    // Not by unpersist, which misses an executor that Spark has once taken for dead.
                     new JavaSparkContext(spark.sparkContext())
                             .getPersistentRDDs()
-                            .values()
-                            .forEach(rows -> rows.unpersist(true));
+                            .keySet()
+                            .forEach(SparkEnv.get().blockManager()::removeRdd);
                 }
             }
         };
