@@ -23,7 +23,7 @@ import org.apache.hudi.dataframe.ingest.sink.Target;
 import org.apache.hudi.dataframe.ingest.source.Inputs;
 import org.apache.hudi.dataframe.ingest.source.MultiSource;
 import org.apache.hudi.dataframe.ingest.source.Range;
-import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
+import org.apache.hudi.dataframe.ingest.transform.DeletesFirst;
 import org.apache.hudi.dataframe.ingest.transform.SqlFileTransformer;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -103,9 +103,9 @@ final class Runner implements AutoCloseable {
             return new Round(Optional.empty(), reads(ranges, name -> 0));
         }
         try (Inputs inputs = sources.read(ranges)) {
-            Dataset<Row> rows = transformer.apply(spark, inputs.byName(), config.properties());
-            CheckpointCommit commit = target.commit(
-                    sources.readsChanges(ranges) ? HudiChangeSource.deletesFirst(rows) : rows, before, after);
+            Dataset<Row> rows =
+                    DeletesFirst.transform(inputs, views -> transformer.apply(spark, views, config.properties()));
+            CheckpointCommit commit = target.commit(rows, before, after);
             Round.Commit done = new Round.Commit(
                     after.round(),
                     commit.instant(),

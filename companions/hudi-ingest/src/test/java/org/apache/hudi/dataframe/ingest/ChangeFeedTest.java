@@ -3,6 +3,7 @@ package org.apache.hudi.dataframe.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.ingest.harness.Pipeline;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,11 +45,13 @@ class ChangeFeedTest {
 
     @Test
     @Tag("wide")
-    void rowsThatMoveToAnotherPartitionSurviveAShuffle(@TempDir Path folder) {
+    void movedRowsSurviveAShuffleAndAnotherSourceKeepsItsOrder(@TempDir Path folder) {
         Pipeline pipeline = new Pipeline(folder)
                 .set("hoodie.metadata.enable", "false")
                 .source("orders", "type=hudi_changes", "path=orders")
-                .sql("SELECT id, p, _hoodie_is_deleted FROM orders ORDER BY hash(id, p)");
+                .json("edits", "id long, p string, gone boolean")
+                .sql(
+                        "(SELECT id, p, _hoodie_is_deleted FROM orders ORDER BY hash(id, p)) UNION ALL SELECT * FROM edits");
         String[] options = {
             "hoodie.metadata.enable=false",
             "hoodie.datasource.write.partitionpath.field=p",
@@ -58,7 +61,18 @@ class ChangeFeedTest {
         pipeline.write("orders", "SELECT id, 'a' AS p FROM range(20)", options);
         pipeline.run();
         pipeline.write("orders", "SELECT id, 'b' AS p FROM range(20)", options);
+        pipeline.file("edits/1.json", """
+                {"id":20,"p":"b","gone":false}
+                {"id":20,"p":"b","gone":true}
+                {"id":21,"p":"a","gone":true}
+                {"id":21,"p":"b","gone":false}
+                """);
+
         assertThat(pipeline.run().sources().get("orders").rows()).isEqualTo(40);
-        assertThat(pipeline.rows()).hasSize(20).allMatch(row -> row.endsWith(" b false"));
+        assertThat(pipeline.rows())
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 22)
+                        .filter(id -> id != 20)
+                        .mapToObj(id -> id + " b false")
+                        .toList());
     }
 }

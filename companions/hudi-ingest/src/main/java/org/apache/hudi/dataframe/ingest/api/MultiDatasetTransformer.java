@@ -8,7 +8,7 @@ import org.apache.spark.sql.SparkSession;
 /** Turns a round's inputs into the rows to write. A class of your own needs a public constructor without arguments. */
 public interface MultiDatasetTransformer {
     /**
-     * Returns the rows to write.
+     * Returns the rows to write. A round in which a change feed has deleted rows may call it several times.
      *
      * @param sources each source's new rows under its name, and a {@link SnapshotSource}'s rows under {@code <name>_all}
      * @param properties the whole properties file

@@ -3,14 +3,17 @@ package org.apache.hudi.dataframe.ingest.source;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.apache.hudi.dataframe.ingest.api.SnapshotSource;
 import org.apache.hudi.dataframe.ingest.config.IngestConfig;
+import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
 import org.apache.spark.api.java.function.ForeachPartitionFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -23,7 +26,9 @@ import org.jspecify.annotations.Nullable;
  * record before the write begins, even one that the transformer would have skipped.
  */
 public final class Inputs implements AutoCloseable {
-    private final Map<String, Supplier<Dataset<Row>>> views = new LinkedHashMap<>();
+    private final Map<String, Dataset<Row>> increments = new LinkedHashMap<>();
+    private final Map<String, Supplier<Dataset<Row>>> snapshots = new LinkedHashMap<>();
+    private final Set<String> changeFeeds = new HashSet<>();
     private final Map<String, CompletableFuture<Long>> counts = new LinkedHashMap<>();
     private final List<Dataset<Row>> cached = new ArrayList<>();
 
@@ -37,6 +42,9 @@ public final class Inputs implements AutoCloseable {
                 return read.limit(0);
             }
             cached.add(read.persist());
+            if (source instanceof HudiChangeSource) {
+                changeFeeds.add(named.name());
+            }
             // A new thread inherits the caller's job group and scheduler pool.
             counts.put(
                     named.name(),
@@ -44,9 +52,9 @@ public final class Inputs implements AutoCloseable {
                             () -> count(read), job -> new Thread(job, "ingest-" + named.name()).start()));
             return read;
         });
-        views.put(named.name(), () -> rows);
+        increments.put(named.name(), rows);
         if (named.source() instanceof SnapshotSource whole) {
-            views.put(
+            snapshots.put(
                     named.name() + IngestConfig.ALL,
                     () -> NamedSource.naming(named.name(), () -> whole.readAll(range.to())));
         }
@@ -70,8 +78,21 @@ public final class Inputs implements AutoCloseable {
         return count == null ? 0 : NamedSource.naming(source, count::join);
     }
 
+    /** The names of those that have something new. */
+    public Set<String> changeFeeds() {
+        return Collections.unmodifiableSet(changeFeeds);
+    }
+
     /** Opens a source's {@code _all} only when it is asked for. */
     public Map<String, Dataset<Row>> byName() {
+        return byName((name, rows) -> rows);
+    }
+
+    /** The same, with only a part of each source's new rows. */
+    public Map<String, Dataset<Row>> byName(BiFunction<String, Dataset<Row>, Dataset<Row>> part) {
+        Map<String, Supplier<Dataset<Row>>> views = new LinkedHashMap<>();
+        increments.forEach((name, rows) -> views.put(name, () -> part.apply(name, rows)));
+        views.putAll(snapshots);
         return new AbstractMap<>() {
             @Override
             public @Nullable Dataset<Row> get(Object name) {

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 import org.apache.hudi.dataframe.ingest.api.IngestException;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.config.IngestConfig;
-import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
 import org.apache.spark.sql.SparkSession;
 
 /** Composes single sources by name. It knows nothing of what their positions mean. */
@@ -111,13 +110,6 @@ public final class MultiSource implements AutoCloseable {
         });
         ranges.forEach((name, range) -> positions.put(name, named(name).at(range.to())));
         return positions;
-    }
-
-    /** Whether a change feed has anything new. */
-    public boolean readsChanges(Map<String, Range> ranges) {
-        return ranges.entrySet().stream()
-                .anyMatch(range ->
-                        !range.getValue().isEmpty() && named(range.getKey()).source() instanceof HudiChangeSource);
     }
 
     /** Reads the ranges that {@link #next} has just returned. */

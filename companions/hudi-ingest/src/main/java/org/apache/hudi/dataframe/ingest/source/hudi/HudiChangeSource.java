@@ -1,7 +1,6 @@
 package org.apache.hudi.dataframe.ingest.source.hudi;
 
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.not;
 import static org.apache.spark.sql.functions.when;
 
 import java.util.Set;
@@ -16,7 +15,6 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataTypes;
 
 /**
  * A Hudi table's change feed: its new and changed rows, and the last values of its deleted ones.
@@ -67,15 +65,6 @@ public final class HudiChangeSource extends HudiTableSource {
     @Override
     public Dataset<Row> readAll(String to) {
         return super.readAll(to).withColumn(DELETED, flag(false));
-    }
-
-    /** Restores the feed's order in a transformer's result, where a shuffle may have put a moved row before its delete. */
-    public static Dataset<Row> deletesFirst(Dataset<Row> rows) {
-        if (Stream.of(rows.columns()).noneMatch(DELETED::equalsIgnoreCase)) {
-            return rows;
-        }
-        Column isDelete = rows.col(DELETED).cast(DataTypes.BooleanType).eqNullSafe(true);
-        return rows.where(isDelete).union(rows.where(not(isDelete)));
     }
 
     /** Nullable, since Hudi adds no other column to a target that has rows. */
