@@ -24,16 +24,13 @@ public record AffectedRows(
             .add("num_deleted_rows", DataTypes.LongType)
             .add("num_inserted_rows", DataTypes.LongType);
 
+    /** A row that has moved was written as a delete in one partition and an insert in another, and counts as an update. */
     public static AffectedRows of(Ledger ledger) {
-        return new AffectedRows(ledger.get(Count.UPDATED), ledger.get(Count.DELETED), ledger.get(Count.INSERTED))
-                .withMoves(ledger.get(Count.MOVED));
-    }
-
-    /** Counts as updates this many rows that were written as a delete in one partition and an insert in another. */
-    public AffectedRows withMoves(long moves) {
-        return updated == null || deleted == null || inserted == null
-                ? this
-                : new AffectedRows(updated + moves, deleted - moves, inserted - moves);
+        long moves = ledger.get(Count.MOVED);
+        return new AffectedRows(
+                ledger.get(Count.UPDATED) + moves,
+                ledger.get(Count.DELETED) - moves,
+                ledger.get(Count.INSERTED) - moves);
     }
 
     /** An overwrite drops files unread. */

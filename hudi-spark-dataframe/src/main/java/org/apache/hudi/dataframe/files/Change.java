@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.hudi.common.util.collection.MappingIterator;
 import org.apache.hudi.dataframe.accounting.Count;
 import org.apache.hudi.dataframe.accounting.Counts;
+import org.apache.hudi.dataframe.shim.Catalyst;
 import org.apache.hudi.dataframe.shim.RowSorter;
 import org.apache.hudi.dataframe.table.StoredKeyReader;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -58,9 +59,6 @@ public final class Change {
 
     /** In a sort key, the bits from here up number a task's pieces of work. */
     private static final int PIECE_SHIFT = 54;
-
-    /** Those of an input position that count the rows of one partition of the input. */
-    private static final int ROW_NUMBER_BITS = 33;
 
     private static final long APPENDED = 1L << (PIECE_SHIFT - 1);
     public static final int MAX_PIECES = 1 << (Long.SIZE - 1 - PIECE_SHIFT);
@@ -208,7 +206,8 @@ public final class Change {
 
     /** For a task that sorts its own input, which may hold any number of partitions. Each keeps its order. */
     public void setRun(int run) {
-        row.setLong(SORT_KEY, (long) run << ROW_NUMBER_BITS | (row.getLong(SORT_KEY) & ((1L << ROW_NUMBER_BITS) - 1)));
+        row.setLong(
+                SORT_KEY, (long) run << Catalyst.ROW_NUMBER_BITS | (row.getLong(SORT_KEY) & Catalyst.ROW_NUMBER_MASK));
     }
 
     int piece() {

@@ -33,6 +33,11 @@ import org.apache.spark.sql.types.StructType;
 
 /** Builds the Catalyst expressions and physical operators whose constructors change between Spark releases. */
 public final class Catalyst {
+    /** Spark's increasing id holds a row's number within its partition in this many low bits. */
+    public static final int ROW_NUMBER_BITS = 33;
+
+    public static final long ROW_NUMBER_MASK = (1L << ROW_NUMBER_BITS) - 1;
+
     private Catalyst() {}
 
     public static List<Attribute> attributes(StructType row) {

@@ -134,7 +134,7 @@ final class MergeAttempt {
     private WriteRequest request(MergeAsUpsert upsert, Dataset<Row> source) {
         WriteRequest request = request(upsert.rows(source), upsert.form());
         if (current.table().isQueried() || !upsert.indexFindsEveryMatch()) {
-            request = current.table().guard(request, scans);
+            request = current.table().guard(request);
         }
         boolean everywhere = merge.target().globalIndex()
                 || !upsert.indexFindsEveryMatch()

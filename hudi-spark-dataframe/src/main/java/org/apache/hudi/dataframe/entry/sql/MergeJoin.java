@@ -123,9 +123,7 @@ record MergeJoin(Merge merge, Target target, MergeSource source, TargetScans sca
                 .toList();
         Dataset<Row> effects = new MergeProjection(merge, merge.clauses(When.MATCHED, When.NOT_MATCHED))
                 .apply(takesOne || matched.isEmpty() ? joined : matchedOnce(joined), carried);
-        boolean reduced = merge.matchesByKey()
-                && !merge.ordering().isEmpty()
-                && (merge.matchesByPartition() || target.globalIndex());
+        boolean reduced = source.reduces() && (merge.matchesByPartition() || target.globalIndex());
         return withoutLate(takesOne && !reduced ? latestOfEach(effects) : effects);
     }
 

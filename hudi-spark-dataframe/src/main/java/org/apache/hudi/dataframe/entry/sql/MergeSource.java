@@ -39,7 +39,7 @@ record MergeSource(Merge merge) {
 
     /** Of the numbered rows with one key and partition, the one that Hudi would keep, if they have ordering values. */
     Dataset<Row> reduced(Dataset<Row> numbered) {
-        if (!merge.matchesByKey() || merge.ordering().isEmpty()) {
+        if (!reduces()) {
             return numbered;
         }
         Stream<Column> partition = merge.target().globalIndex()
@@ -50,6 +50,10 @@ record MergeSource(Merge merge) {
                 numbered.repartition(joinKeys().toArray(Column[]::new)),
                 Stream.concat(Stream.of(col(KEY)), partition),
                 merge.ordering().stream().map(Catalyst::column));
+    }
+
+    boolean reduces() {
+        return merge.matchesByKey() && !merge.ordering().isEmpty();
     }
 
     private Optional<Column> path() {

@@ -93,7 +93,8 @@ record MovingUpdate(SqlTable table, UpdateHoodieTableCommand legacy) implements 
         }
 
         AffectedRows run() {
-            sketch();
+            // The columns alone decide, and a refusal must come before any job.
+            accepted(request(Effects.none(target), RowForm.MERGED));
             try (HeldRows held = new HeldRows()) {
                 Arrivals.Settled settled = new Arrivals(target, scans, held).settle(effects(), Arrivals.Doubt.NONE);
                 WriteRequest request = changes.current()

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -37,13 +38,14 @@ final class SearchSummary implements Serializable {
     }
 
     /** @param columns few distinct values are expected of each */
-    static SearchSummary of(Dataset<Row> rows, Column key, List<Column> columns) {
+    static SearchSummary of(Dataset<Row> rows, Optional<Column> key, List<Column> columns) {
         Stream<Column> texts = columns.stream().map(column -> column.cast(DataTypes.StringType));
         JavaRDD<Row> slim = rows.select(
-                        Stream.concat(Stream.of(functions.hash(key)), texts).toArray(Column[]::new))
+                        Stream.concat(Stream.of(key.map(functions::hash).orElse(functions.lit(0))), texts)
+                                .toArray(Column[]::new))
                 .toJavaRDD();
         int width = columns.size();
-        int share = MOST_HASHES / Math.max(1, slim.getNumPartitions());
+        int share = key.isEmpty() ? 0 : MOST_HASHES / Math.max(1, slim.getNumPartitions());
         List<SearchSummary> tasks = slim.mapPartitions(
                         part -> List.of(ofTask(part, width, share)).iterator())
                 .collect();

@@ -52,19 +52,19 @@ final class TargetScans {
 
     /** At least the rows that meet the condition and have a {@link #KEY} of the search. Runs a job. */
     Dataset<Row> withKeys(Search search, Expression condition) {
-        SearchSummary summary = summary(search, col(KEY));
+        SearchSummary summary = summary(search, Optional.of(col(KEY)));
         return inPartitions(search, summary, condition).where(summary.mayHave(target.storedKey()));
     }
 
     /** At least the rows that meet the condition, and the match with a row of the search. Runs a job. */
     Dataset<Row> matching(Search search, Expression condition, Column match) {
-        SearchSummary summary = summary(search, lit(0));
+        SearchSummary summary = summary(search, Optional.empty());
         Dataset<Row> stored = inPartitions(search, summary, condition);
         return summary.rows() > BROADCAST_ROWS ? stored : stored.join(broadcast(search.rows()), match, "left_semi");
     }
 
     /** Its columns are the path, and then the values of the {@link #pruning} columns. */
-    private SearchSummary summary(Search search, Column key) {
+    private SearchSummary summary(Search search, Optional<Column> key) {
         Stream<Column> values = pruning(search).stream().map(search.partition()::get);
         return SearchSummary.of(
                 search.rows(),

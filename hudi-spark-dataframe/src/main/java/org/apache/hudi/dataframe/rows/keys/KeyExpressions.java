@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * on the driver; its expressions travel by Java serialization.
  */
 public final class KeyExpressions {
-    /** Spark's increasing id holds the row's number in its partition in these bits. */
-    private static final long ROW_NUMBER_BITS = (1L << 33) - 1;
 
     private final KeySettings settings;
     private final Schema writerSchema;
@@ -117,8 +115,8 @@ public final class KeyExpressions {
     }
 
     private static Expression generatedKey(String instantTime) {
-        Expression rowNumber =
-                new BitwiseAnd(new MonotonicallyIncreasingID(), new Literal(ROW_NUMBER_BITS, DataTypes.LongType));
+        Expression rowNumber = new BitwiseAnd(
+                new MonotonicallyIncreasingID(), new Literal(Catalyst.ROW_NUMBER_MASK, DataTypes.LongType));
         return Exprs.concat(List.of(
                 Exprs.text(instantTime + "_"),
                 Exprs.castToText(new SparkPartitionID()),
