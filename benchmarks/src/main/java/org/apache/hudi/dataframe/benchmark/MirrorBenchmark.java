@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.hudi.dataframe.rehearsal.Writer;
 import org.apache.spark.sql.SparkSession;
 
@@ -16,7 +18,8 @@ public final class MirrorBenchmark {
     private static final String PACKAGE = "org.apache.hudi.dataframe.mirror.";
     private static final Map<String, String> MIRRORED =
             Map.of("hoodie.mirror.formats", "iceberg,delta", "hoodie.mirror.on.failure", "fail");
-    private static final int ROUNDS = 5;
+    private static final int WARM_UP_ROUNDS = 3;
+    private static final int ROUNDS = 9;
     private static final int PARTITIONS = 100;
     private static final int FILES_PER_PARTITION = 100;
 
@@ -44,14 +47,14 @@ public final class MirrorBenchmark {
         }
     }
 
-    /** Each write gets a fresh copy of one mirrored table. The first round warms the JVM. */
+    /** Each write gets a fresh copy of one mirrored table.  */
     private void spread() throws IOException {
         Workload spread = Workloads.named("spread", Workloads.DEFAULT_ROWS);
         List<Path> batch = List.of(
                 work.stage(spark, spread.batches().get(0), spread.source().layout()));
         List<Double> plain = new ArrayList<>();
         List<Double> mirrored = new ArrayList<>();
-        for (int round = 0; round <= ROUNDS; round++) {
+        for (int round = 1 - WARM_UP_ROUNDS; round <= ROUNDS; round++) {
             for (boolean mirrors : List.of(round % 2 == 0, round % 2 != 0)) {
                 Target target =
                         new HudiTarget(spark, work.table(), spread, Engine.NATIVE, mirrors ? MIRRORED : Map.of());
@@ -71,12 +74,17 @@ public final class MirrorBenchmark {
                 }
             }
         }
+        List<Double> added = IntStream.range(0, ROUNDS)
+                .mapToObj(round -> mirrored.get(round) - plain.get(round))
+                .toList();
         System.out.printf(
                 Locale.ROOT,
-                "spread: %.2f s plain, %.2f s mirrored, %.2f times as long%n",
+                "spread: %.2f s plain, %.2f s mirrored; within a round %.2f s more, from %.2f to %.2f%n",
                 median(plain),
                 median(mirrored),
-                median(mirrored) / median(plain));
+                median(added),
+                Collections.min(added),
+                Collections.max(added));
     }
 
     private void requireSameRows() {
