@@ -45,6 +45,29 @@ class ChangeFeedTest {
 
     @Test
     @Tag("wide")
+    void theManualsJoinKeepsADeleteWhosePartnerHasGoneToo(@TempDir Path folder) {
+        String quick = "hoodie.metadata.enable=false";
+        Pipeline pipeline = new Pipeline(folder)
+                .set("hoodie.metadata.enable", "false")
+                .source("orders", "type=hudi_changes", "path=orders")
+                .source("customers", "type=hudi_changes", "path=customers")
+                .sql("""
+                        SELECT o.id, c.name, o._hoodie_is_deleted FROM orders o LEFT JOIN customers_all c ON o.customer_id = c.id
+                        WHERE c.id IS NOT NULL OR o._hoodie_is_deleted
+                        UNION
+                        SELECT o.id, c.name, c._hoodie_is_deleted FROM orders_all o JOIN customers c ON o.customer_id = c.id""");
+        pipeline.write("orders", "SELECT id, id DIV 2 AS customer_id FROM range(4)", quick);
+        pipeline.write("customers", "SELECT id, 'n' || id AS name FROM range(2)", quick);
+        pipeline.run();
+        String delete = "hoodie.datasource.write.operation=delete";
+        pipeline.write("orders", "SELECT 0L AS id, 0L AS customer_id", quick, delete);
+        pipeline.write("customers", "SELECT 0L AS id, '' AS name", quick, delete);
+        pipeline.run();
+        assertThat(pipeline.rows()).containsExactly("2 n1 false", "3 n1 false");
+    }
+
+    @Test
+    @Tag("wide")
     void movedRowsSurviveAShuffleAndAnotherSourceKeepsItsOrder(@TempDir Path folder) {
         Pipeline pipeline = new Pipeline(folder)
                 .set("hoodie.metadata.enable", "false")

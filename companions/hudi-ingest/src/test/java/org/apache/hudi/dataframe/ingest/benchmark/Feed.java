@@ -1,9 +1,10 @@
 package org.apache.hudi.dataframe.ingest.benchmark;
 
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hudi.dataframe.ingest.harness.KafkaBroker;
@@ -12,6 +13,7 @@ import org.apache.hudi.dataframe.ingest.harness.Pipeline;
 /** A Hudi table, a topic and a folder, with the pipeline that reads them. */
 final class Feed {
     static final int KEYS = 100_000;
+    private static final int FILES = 4;
     static final String EVENT = "id long, note string";
     /** At Hudi's defaults, cleaning and archival begin only after round 10, which would then do less than round 100. */
     static final Map<String, String> RETENTION = Map.of(
@@ -24,7 +26,7 @@ final class Feed {
 
     long firstOffset;
     long endOffset;
-    String file;
+    String[] files;
 
     private int round;
 
@@ -55,8 +57,17 @@ final class Feed {
         KafkaBroker.shared().send(topic, 0, events(events, 1).toArray(String[]::new));
         firstOffset = endOffset;
         endOffset += events;
-        file = pipeline.file("notes/" + round + ".json", events(events, 2).collect(Collectors.joining("\n")))
-                .toString();
+        List<String> lines = events(events, 2).toList();
+        files = new String[Math.min(FILES, events)];
+        Arrays.setAll(
+                files,
+                part -> pipeline.file(
+                                "notes/" + round + "-" + part + ".json",
+                                String.join(
+                                        "\n",
+                                        lines.subList(
+                                                part * events / files.length, (part + 1) * events / files.length)))
+                        .toString());
     }
 
     void ingest() {

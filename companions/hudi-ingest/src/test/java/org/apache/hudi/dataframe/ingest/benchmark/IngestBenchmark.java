@@ -113,7 +113,7 @@ public final class IngestBenchmark {
                 .load(orders)
                 .createOrReplaceTempView("orders");
         spark.read().format("hudi").load(orders).createOrReplaceTempView("orders_all");
-        spark.read().schema(Feed.EVENT).json(feed.file).createOrReplaceTempView("notes");
+        spark.read().schema(Feed.EVENT).json(feed.files).createOrReplaceTempView("notes");
         String offset = "{\"" + feed.topic + "\":{\"0\":";
         spark.read()
                 .format("kafka")

@@ -129,7 +129,9 @@ public final class KafkaBroker {
     public KafkaProducer<String, String> producer(Map<String, Object> options) {
         Map<String, Object> all = new HashMap<>(client);
         all.putAll(options);
-        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+        all.put("key.serializer", StringSerializer.class);
+        all.put("value.serializer", StringSerializer.class);
+        return new KafkaProducer<>(all);
     }
 
     public void send(String topic, int partition, String... values) throws Exception {

@@ -63,13 +63,41 @@ class FolderSourceTest {
 
     @Test
     @Tag("wide")
-    void readsAFileInTheRootBesideOneInAPartition() {
+    void readsFilesInTheRootAndInPartitionsAtSeveralPlaces() {
         Pipeline pipeline = new Pipeline(folder).json("f", "day int, id int");
         Reader reader = new Reader(pipeline, "f", "*");
         pipeline.file("f/a.json", "{\"id\":1}");
         pipeline.file("f/day=1/b.json", "{\"id\":2}");
-        assertThat(reader.next()).containsExactly("1 2", "null 1");
-        assertThat(reader.all()).containsExactly("1 2", "null 1");
+        pipeline.file("f/eu/day=2/c.json", "{\"id\":3}");
+        pipeline.file("f/us/day=2/d.json", "{\"id\":4}");
+        assertThat(reader.next()).containsExactly("1 2", "2 3", "2 4", "null 1");
+        assertThat(reader.all()).containsExactly("1 2", "2 3", "2 4", "null 1");
+    }
+
+    @Test
+    @Tag("wide")
+    void takesTheEndOfTimeAndRefusesMillisecondsAsSeconds() {
+        Pipeline pipeline = new Pipeline(folder).json("f", "id int, times map<string, timestamp>");
+        Reader reader = new Reader(pipeline, "f", "id");
+        pipeline.file("f/a.json", "{\"id\":1,\"times\":{\"end\":\"9999-12-31T23:59:59-08:00\"}}");
+        assertThat(reader.next()).containsExactly("1");
+        pipeline.file("f/b.json", "{\"id\":2,\"times\":{\"start\":1769867100000}}");
+        assertThat(reader.failure()).contains("b.json has a value of times", "declare a long");
+    }
+
+    @Test
+    @Tag("wide")
+    void aFilesTimeOrdersRowsThroughAShuffle() throws IOException {
+        Pipeline pipeline = new Pipeline(folder)
+                .json("f", "id int, v string, _hoodie_file string, _hoodie_file_modified timestamp")
+                .set("hoodie.metadata.enable", "false")
+                .set("hoodie.table.ordering.fields", "at")
+                .sql(
+                        "SELECT id, v, right(_hoodie_file, 6) AS file, unix_millis(_hoodie_file_modified) AS at FROM f_all ORDER BY v");
+        Files.setLastModifiedTime(pipeline.file("f/b.json", "{\"id\":1,\"v\":\"old\"}"), FileTime.fromMillis(1000));
+        Files.setLastModifiedTime(pipeline.file("f/a.json", "{\"id\":1,\"v\":\"new\"}"), FileTime.fromMillis(2000));
+        pipeline.run();
+        assertThat(pipeline.rows()).containsExactly("1 new a.json 2000");
     }
 
     @Test
@@ -125,7 +153,7 @@ class FolderSourceTest {
         pipeline.source("f", "option.mode=DROPMALFORMED").file("f/3.csv", "id,name\n3,c\n");
         assertThat(reader.next()).containsExactly("3 c");
         pipeline.source("f", "schema=id int, name date").file("f/4.csv", "id,name\n4,45352\n");
-        assertThat(reader.failure()).contains("4.csv", "45352", "not as a number");
+        assertThat(reader.failure()).contains("4.csv", "45352", "Write a date as");
     }
 
     @Test

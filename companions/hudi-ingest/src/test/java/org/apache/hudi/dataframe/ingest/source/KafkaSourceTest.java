@@ -87,6 +87,25 @@ class KafkaSourceTest {
     }
 
     @Test
+    void aValueThatSparkWouldMisreadIsMalformed() throws Exception {
+        pipeline.source("k", "schema=id int, name string, at array<struct<t: timestamp>>");
+        kafka.send(
+                topic,
+                0,
+                "{\"id\":1,\"name\":\"Zoë\",\"at\":[{\"t\":1769867100},null,{}]}",
+                "{\"id\":2,\"at\":[{\"t\":1769867100000}]}",
+                "{\"id\":3}");
+        try (KafkaProducer<String, String> producer =
+                kafka.producer(Map.of("value.serializer.encoding", "ISO-8859-1"))) {
+            producer.send(new ProducerRecord<>(topic, 0, null, "{\"id\":4,\"name\":\"Zoë\"}"))
+                    .get();
+        }
+        assertThat(reader.failure()).contains(topic + "-0 at offset 1", "declare a long");
+        pipeline.source("k", "option.mode=DROPMALFORMED");
+        assertThat(reader.next()).containsExactly("1 false", "3 false");
+    }
+
+    @Test
     void aValueWithTwoRecordsIsMalformed() throws Exception {
         kafka.send(topic, 0, "{\"id\":1}\n{\"id\":2}", "{\"id\":3}\n", null);
         assertThat(reader.failure()).contains(topic + "-0 at offset 0", "one record");

@@ -6,7 +6,6 @@ import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.monotonically_increasing_id;
 import static org.apache.spark.sql.functions.raise_error;
 import static org.apache.spark.sql.functions.when;
-import static org.apache.spark.sql.functions.year;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -19,6 +18,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hudi.dataframe.ingest.api.IngestException;
 import org.apache.hudi.dataframe.ingest.api.SourceSettings;
 import org.apache.hudi.dataframe.ingest.source.text.Malformed;
+import org.apache.hudi.dataframe.ingest.source.text.MisreadTimes;
 import org.apache.hudi.dataframe.ingest.source.text.TrailingJson;
 import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.sql.Column;
@@ -28,7 +28,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.DatetimeType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
@@ -38,6 +37,7 @@ final class FileParser {
     private static final Map<String, String> CSV_DEFAULTS =
             Map.of("header", "true", "enforceSchema", "false", "escape", "\"", "unescapedQuoteHandling", "RAISE_ERROR");
 
+    // A view has these two if its schema names them.
     private static final String FILE = "_hoodie_file";
     private static final String MODIFIED = "_hoodie_file_modified";
     private static final String POSITION = "_hoodie_file_position";
@@ -119,10 +119,10 @@ final class FileParser {
                                 file,
                                 field,
                                 "The file seems not to be UTF-8, so set " + settings.key("option.encoding") + "."));
-            } else if (field.dataType() instanceof DatetimeType) {
-                // Spark takes a spreadsheet's day number, such as 45352, for a year.
-                isKept = isKept.when(
-                        year(value).gt(9999), misread(file, field, "Write a date as 2026-01-31, not as a number."));
+            }
+            for (Column isMisread :
+                    MisreadTimes.in(value, field.dataType()).stream().toList()) {
+                isKept = isKept.when(isMisread, misread(file, field, MisreadTimes.ADVICE));
             }
         }
         return rows.where(isKept.otherwise(true));
@@ -167,7 +167,7 @@ final class FileParser {
     /** In one scan with a file under {@code day=1}, Spark would pass over a file that is under no such folder. */
     private Dataset<Row> load(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
         return files.stream()
-                .collect(Collectors.groupingBy(this::folderColumns, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(this::layout, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(alike -> scan(alike, readerOptions, schema))
@@ -175,12 +175,15 @@ final class FileParser {
                 .orElseThrow();
     }
 
-    private List<String> folderColumns(Path file) {
+    /** The columns that its folders name, and the plain folders above those, in which one scan's files must agree too. */
+    private List<String> layout(Path file) {
         List<String> names = new ArrayList<>();
         for (Path parent = file.getParent(); parent.depth() > folder.depth(); parent = parent.getParent()) {
             int end = parent.getName().indexOf('=');
             if (end >= 0) {
-                names.add(parent.getName().substring(0, end));
+                names.add(parent.getName().substring(0, end + 1));
+            } else if (!names.isEmpty()) {
+                names.add(parent.toString());
             }
         }
         return names;
@@ -188,7 +191,9 @@ final class FileParser {
 
     private Dataset<Row> scan(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
         DataFrameReader reader = spark.read().format(settings.type()).options(readerOptions);
-        schema.ifPresent(reader::schema);
+        schema.ifPresent(columns -> reader.schema(new StructType(Stream.of(columns.fields())
+                .filter(field -> !FILE.equalsIgnoreCase(field.name()) && !MODIFIED.equalsIgnoreCase(field.name()))
+                .toArray(StructField[]::new))));
         Dataset<Row> rows = reader.load(patterns(files));
         Column file = rows.metadataColumn("_metadata");
         return rows.select(
