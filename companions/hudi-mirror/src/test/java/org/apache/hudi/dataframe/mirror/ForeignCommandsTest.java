@@ -62,6 +62,18 @@ class ForeignCommandsTest {
     }
 
     @Test
+    void deltaCannotReplaceTheTable() throws IOException {
+        assertThatThrownBy(() -> table.reader()
+                        .sql("CREATE OR REPLACE TABLE delta.`" + table.path + "` USING delta AS SELECT 1 AS id"))
+                .hasStackTraceContaining("hudiMirror");
+        Map<String, String> after = hudisFiles();
+        after.keySet().removeIf(file -> file.startsWith("part-"));
+        assertThat(after).isEqualTo(hudisFiles);
+        table.write(0, 1, 3);
+        table.assertMirrored();
+    }
+
+    @Test
     void icebergDeletesNoFileAndItsChangesAreUndone() throws IOException {
         TestTable.options(
                         "spark.sql.catalog.ice=org.apache.iceberg.spark.SparkCatalog;spark.sql.catalog.ice.type=hadoop;spark.sql.catalog.ice.cache-enabled=false",

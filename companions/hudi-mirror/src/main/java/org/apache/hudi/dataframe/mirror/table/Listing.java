@@ -79,6 +79,8 @@ record Listing(List<String> baseFiles, Optional<String> anyLog) {
                 baseFiles,
                 slices.stream()
                         .flatMap(FileSlice::getLogFiles)
+                        // Hudi lists captured changes among the logs, though no query of the rows reads them.
+                        .filter(log -> !log.isCDC())
                         .map(log -> folder + log.getFileName())
                         .findAny());
     }
