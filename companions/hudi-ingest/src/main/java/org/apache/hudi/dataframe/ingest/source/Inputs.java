@@ -1,16 +1,18 @@
 package org.apache.hudi.dataframe.ingest.source;
 
 import java.util.AbstractMap;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import org.apache.hudi.dataframe.ingest.api.IncrementalSource;
 import org.apache.hudi.dataframe.ingest.api.SnapshotSource;
 import org.apache.hudi.dataframe.ingest.config.IngestConfig;
 import org.apache.hudi.dataframe.ingest.source.hudi.HudiChangeSource;
@@ -26,38 +28,40 @@ import org.jspecify.annotations.Nullable;
  * record before the write begins, even one that the transformer would have skipped.
  */
 public final class Inputs implements AutoCloseable {
-    private final Map<String, Dataset<Row>> increments = new LinkedHashMap<>();
+    private record Increment(Dataset<Row> rows, long count) {}
+
+    private final Map<String, CompletableFuture<Increment>> increments = new LinkedHashMap<>();
     private final Map<String, Supplier<Dataset<Row>>> snapshots = new LinkedHashMap<>();
     private final Set<String> changeFeeds = new HashSet<>();
-    private final Map<String, CompletableFuture<Long>> counts = new LinkedHashMap<>();
-    private final List<Dataset<Row>> cached = new ArrayList<>();
+
+    private final List<Dataset<Row>> cached = new CopyOnWriteArrayList<>();
 
     Inputs() {}
 
     /** Starts to read, beside the other sources. */
     void add(NamedSource named, Range range) {
-        Dataset<Row> rows = named.ask(source -> {
-            Dataset<Row> read = source.read(range.from(), range.to());
-            if (range.isEmpty()) {
-                return read.limit(0);
-            }
-            cached.add(read.persist());
-            if (source instanceof HudiChangeSource) {
-                changeFeeds.add(named.name());
-            }
-            // A new thread inherits the caller's job group and scheduler pool.
-            counts.put(
-                    named.name(),
-                    CompletableFuture.supplyAsync(
-                            () -> count(read), job -> new Thread(job, "ingest-" + named.name()).start()));
-            return read;
-        });
-        increments.put(named.name(), rows);
+        // A new thread inherits the caller's job group and scheduler pool.
+        increments.put(
+                named.name(),
+                CompletableFuture.supplyAsync(
+                        () -> read(named.source(), range), job -> new Thread(job, "ingest-" + named.name()).start()));
+        if (!range.isEmpty() && named.source() instanceof HudiChangeSource) {
+            changeFeeds.add(named.name());
+        }
         if (named.source() instanceof SnapshotSource whole) {
             snapshots.put(
                     named.name() + IngestConfig.ALL,
                     () -> NamedSource.naming(named.name(), () -> whole.readAll(range.to())));
         }
+    }
+
+    private Increment read(IncrementalSource source, Range range) {
+        Dataset<Row> rows = source.read(range.from(), range.to());
+        if (range.isEmpty()) {
+            return new Increment(rows.limit(0), 0);
+        }
+        cached.add(rows.persist());
+        return new Increment(rows, count(rows));
     }
 
     /** In one job, where {@code count()} would take three. */
@@ -70,12 +74,15 @@ public final class Inputs implements AutoCloseable {
 
     /** Waits until every source has been read. */
     void await() {
-        counts.keySet().forEach(this::rows);
+        increments.keySet().forEach(this::increment);
     }
 
     public long rows(String source) {
-        CompletableFuture<Long> count = counts.get(source);
-        return count == null ? 0 : NamedSource.naming(source, count::join);
+        return increment(source).count();
+    }
+
+    private Increment increment(String source) {
+        return NamedSource.naming(source, Objects.requireNonNull(increments.get(source))::join);
     }
 
     /** The names of those that have something new. */
@@ -91,7 +98,10 @@ public final class Inputs implements AutoCloseable {
     /** The same, with only a part of each source's new rows. */
     public Map<String, Dataset<Row>> byName(BiFunction<String, Dataset<Row>, Dataset<Row>> part) {
         Map<String, Supplier<Dataset<Row>>> views = new LinkedHashMap<>();
-        increments.forEach((name, rows) -> views.put(name, () -> part.apply(name, rows)));
+        increments
+                .keySet()
+                .forEach(name ->
+                        views.put(name, () -> part.apply(name, increment(name).rows())));
         views.putAll(snapshots);
         return new AbstractMap<>() {
             @Override
@@ -117,7 +127,10 @@ public final class Inputs implements AutoCloseable {
     @Override
     public void close() {
         // After one source's failure, the others' jobs would go on filling the cache.
-        counts.values().forEach(count -> count.exceptionally(reported -> 0L).join());
+        increments
+                .values()
+                .forEach(
+                        reading -> reading.handle((increment, reported) -> true).join());
         cached.forEach(Dataset::unpersist);
     }
 }

@@ -42,6 +42,9 @@ final class FileParser {
     private static final String MODIFIED = "_hoodie_file_modified";
     private static final String POSITION = "_hoodie_file_position";
 
+    /** Up to this size, one task sorts the files sooner than Spark samples and shuffles them. */
+    private static final long ONE_TASK_BYTES = 4 << 20;
+
     private final SparkSession spark;
     private final Path folder;
     private final SourceSettings settings;
@@ -71,7 +74,7 @@ final class FileParser {
         options.put("basePath", folder.toString());
     }
 
-    Dataset<Row> read(List<Path> files) {
+    Dataset<Row> read(List<ListedFile> files) {
         if (strict || settings.type().equals("parquet")) {
             return ownColumns(load(files, options, settings.schema()));
         }
@@ -82,24 +85,27 @@ final class FileParser {
     }
 
     /** As {@link #read}, but the oldest file comes first, and a malformed record's failure names its file and text. */
-    Dataset<Row> checked(List<Path> files) {
+    Dataset<Row> checked(List<ListedFile> files) {
         Dataset<Row> rows =
                 settings.type().equals("parquet") ? load(files, options, settings.schema()) : wellFormed(files);
         if (files.size() > 1) {
             // Of two rows with one key the later wins, and Spark scans the largest file first.
-            rows = rows.withColumn(POSITION, monotonically_increasing_id()).sort(MODIFIED, FILE, POSITION);
+            rows = rows.withColumn(POSITION, monotonically_increasing_id());
+            rows = files.stream().mapToLong(ListedFile::bytes).sum() <= ONE_TASK_BYTES
+                    ? rows.coalesce(1).sortWithinPartitions(MODIFIED, FILE, POSITION)
+                    : rows.sort(MODIFIED, FILE, POSITION);
         }
         return ownColumns(rows);
     }
 
-    private Dataset<Row> withMalformed(List<Path> files) {
+    private Dataset<Row> withMalformed(List<ListedFile> files) {
         return load(
                 files,
                 Malformed.keptBy(options),
                 settings.schema().map(schema -> schema.add(Malformed.COLUMN, DataTypes.StringType)));
     }
 
-    private Dataset<Row> wellFormed(List<Path> files) {
+    private Dataset<Row> wellFormed(List<ListedFile> files) {
         if (strict && settings.type().equals("json")) {
             refuseTrailingText(files);
         }
@@ -128,7 +134,7 @@ final class FileParser {
         return rows.where(isKept.otherwise(true));
     }
 
-    private void refuseTrailingText(List<Path> files) {
+    private void refuseTrailingText(List<ListedFile> files) {
         Column text = col("value");
         String advice = "A line holds one JSON value, and so does a whole file under "
                 + settings.key("option.multiLine") + "=true. ";
@@ -153,7 +159,7 @@ final class FileParser {
     }
 
     /** No rows. Without a schema, the columns are those of the newest file. */
-    Dataset<Row> none(List<Path> listed) {
+    Dataset<Row> none(List<ListedFile> listed) {
         StructType schema = settings.schema().orElseGet(() -> {
             if (listed.isEmpty()) {
                 throw new IngestException(
@@ -165,7 +171,7 @@ final class FileParser {
     }
 
     /** In one scan with a file under {@code day=1}, Spark would pass over a file that is under no such folder. */
-    private Dataset<Row> load(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
+    private Dataset<Row> load(List<ListedFile> files, Map<String, String> readerOptions, Optional<StructType> schema) {
         return files.stream()
                 .collect(Collectors.groupingBy(this::layout, LinkedHashMap::new, Collectors.toList()))
                 .values()
@@ -176,9 +182,9 @@ final class FileParser {
     }
 
     /** The columns that its folders name, and the plain folders above those, in which one scan's files must agree too. */
-    private List<String> layout(Path file) {
+    private List<String> layout(ListedFile file) {
         List<String> names = new ArrayList<>();
-        for (Path parent = file.getParent(); parent.depth() > folder.depth(); parent = parent.getParent()) {
+        for (Path parent = file.path().getParent(); parent.depth() > folder.depth(); parent = parent.getParent()) {
             int end = parent.getName().indexOf('=');
             if (end >= 0) {
                 names.add(parent.getName().substring(0, end + 1));
@@ -189,7 +195,7 @@ final class FileParser {
         return names;
     }
 
-    private Dataset<Row> scan(List<Path> files, Map<String, String> readerOptions, Optional<StructType> schema) {
+    private Dataset<Row> scan(List<ListedFile> files, Map<String, String> readerOptions, Optional<StructType> schema) {
         DataFrameReader reader = spark.read().format(settings.type()).options(readerOptions);
         schema.ifPresent(columns -> reader.schema(new StructType(Stream.of(columns.fields())
                 .filter(field -> !FILE.equalsIgnoreCase(field.name()) && !MODIFIED.equalsIgnoreCase(field.name()))
@@ -203,9 +209,9 @@ final class FileParser {
     }
 
     /** Spark takes these characters for a pattern. */
-    private static String[] patterns(List<Path> files) {
+    private static String[] patterns(List<ListedFile> files) {
         return files.stream()
-                .map(file -> file.toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))
+                .map(file -> file.path().toString().replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0"))
                 .toArray(String[]::new);
     }
 

@@ -72,14 +72,14 @@ public final class FolderSource implements SnapshotSource {
 
     @Override
     public Dataset<Row> read(String from, String to) {
-        List<Path> files = files(
+        List<ListedFile> files = files(
                 FilesRead.parse(to).isRead().and(FilesRead.parse(from).isRead().negate()));
         return files.isEmpty() ? parser.none(files(file -> true)) : parser.checked(files);
     }
 
     @Override
     public Dataset<Row> readAll(String to) {
-        List<Path> files = files(FilesRead.parse(to).isRead());
+        List<ListedFile> files = files(FilesRead.parse(to).isRead());
         return files.isEmpty() ? parser.none(files(file -> true)) : parser.read(files);
     }
 
@@ -92,7 +92,7 @@ public final class FolderSource implements SnapshotSource {
         return ListedFile.in(folder, settings.optionsWithout().getOrDefault("pathGlobFilter", "*"), conf);
     }
 
-    private List<Path> files(Predicate<ListedFile> wanted) {
-        return listing.stream().filter(wanted).map(ListedFile::path).toList();
+    private List<ListedFile> files(Predicate<ListedFile> wanted) {
+        return listing.stream().filter(wanted).toList();
     }
 }

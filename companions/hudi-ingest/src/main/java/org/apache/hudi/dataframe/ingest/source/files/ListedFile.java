@@ -19,7 +19,7 @@ import org.apache.hudi.dataframe.ingest.api.IngestException;
  * @param id a hash of its path within the folder
  * @param version a hash of its size and time
  */
-record ListedFile(Path path, long modified, String id, String version) {
+record ListedFile(Path path, long bytes, long modified, String id, String version) {
     static final int ID_LENGTH = 12;
     static final int VERSION_LENGTH = 4;
 
@@ -49,6 +49,7 @@ record ListedFile(Path path, long modified, String id, String version) {
                 long modified = file.getModificationTime();
                 files.add(new ListedFile(
                         file.getPath(),
+                        file.getLen(),
                         modified,
                         hash(name, ID_LENGTH),
                         hash(file.getLen() + " " + modified, VERSION_LENGTH)));

@@ -13,7 +13,7 @@ class FilesReadTest {
     void holdsAHundredThousandFilesAndRefusesOneMore() {
         Path path = new Path("file");
         List<ListedFile> listing = IntStream.rangeClosed(0, 100_000)
-                .mapToObj(number -> new ListedFile(path, number, "%012d".formatted(number), "same"))
+                .mapToObj(number -> new ListedFile(path, 1, number, "%012d".formatted(number), "same"))
                 .toList();
 
         FilesRead most = FilesRead.of(listing, file -> file.modified() > 0);
