@@ -16,7 +16,9 @@ import org.apache.spark.util.Utils;
 /** Times a round against the same read and write by hand. With {@code --round-100}, also times that round against round 10. */
 public final class IngestBenchmark {
     private static final int ROWS = 10_000;
-    private static final int MEASURED = 7;
+    /** A whole cycle of archival and of the metadata table's compaction, which make some rounds half as long again. */
+    private static final int MEASURED = 10;
+
     private static final String UNION = "SELECT id, item, 'order' AS note FROM orders UNION ALL ";
     private static final String AGING =
             UNION + "SELECT id, '', note FROM clicks UNION ALL SELECT id, '', note FROM notes";
@@ -66,16 +68,16 @@ public final class IngestBenchmark {
         }
         seconds.forEach((name, times) -> System.out.printf(
                 Locale.ROOT,
-                "%-9s median %.2f s of %s%n",
+                "%-9s mean %.2f s of %s%n",
                 name,
-                median(times),
+                mean(times),
                 times.stream()
                         .map(time -> String.format(Locale.ROOT, "%.2f", time))
                         .toList()));
-        double early = median(seconds.get("round 10"));
-        System.out.printf(Locale.ROOT, "round 10 / by hand: %.2f%n", early / median(seconds.get("by hand")));
+        double early = mean(seconds.get("round 10"));
+        System.out.printf(Locale.ROOT, "round 10 / by hand: %.2f%n", early / mean(seconds.get("by hand")));
         if (late) {
-            System.out.printf(Locale.ROOT, "round 100 / round 10: %.2f%n", median(seconds.get("round 100")) / early);
+            System.out.printf(Locale.ROOT, "round 100 / round 10: %.2f%n", mean(seconds.get("round 100")) / early);
         }
         if (!young.pipeline.rows().equals(Pipeline.text(young.pipeline.read("by_hand")))) {
             throw new IllegalStateException("The rounds and the job by hand have left different tables");
@@ -83,8 +85,8 @@ public final class IngestBenchmark {
         Pipeline.spark().stop();
     }
 
-    private static double median(List<Double> times) {
-        return times.stream().sorted().toList().get(times.size() / 2);
+    private static double mean(List<Double> times) {
+        return times.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
     }
 
     /** Runs small rounds, so that the given round is the middle one of those that are timed. */

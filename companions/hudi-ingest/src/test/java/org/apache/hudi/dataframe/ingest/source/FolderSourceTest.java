@@ -16,6 +16,8 @@ import org.apache.hudi.dataframe.ingest.source.files.FolderSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FolderSourceTest {
     @TempDir
@@ -117,12 +119,14 @@ class FolderSourceTest {
         assertThat(reader.next()).containsExactly("4", "5");
     }
 
-    @Test
+    /** The larger files are sorted by several tasks. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300_000})
     @Tag("wide")
-    void theLastRowOfTheNewestFileWins() throws IOException {
+    void theLastRowOfTheNewestFileWins(int earlierRows) throws IOException {
         Pipeline pipeline = new Pipeline(folder).json("f", "id int, v string").sql("SELECT * FROM f");
         Files.setLastModifiedTime(pipeline.file("f/b.json", "{\"id\":1,\"v\":\"old\"}"), FileTime.fromMillis(1000));
-        pipeline.file("f/a.json", "{\"id\":1,\"v\":\"newer\"}\n{\"id\":1,\"v\":\"last\"}");
+        pipeline.file("f/a.json", "{\"id\":1,\"v\":\"newer\"}\n".repeat(earlierRows) + "{\"id\":1,\"v\":\"last\"}");
         pipeline.set("hoodie.metadata.enable", "false").run();
         assertThat(pipeline.rows()).containsExactly("1 last");
     }
