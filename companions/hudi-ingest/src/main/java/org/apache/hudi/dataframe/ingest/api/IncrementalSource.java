@@ -25,7 +25,10 @@ public interface IncrementalSource extends AutoCloseable {
      */
     String latest(String from, long limit);
 
-    /** The rows after {@code from}, up to what {@link #latest} has just returned. For equal positions, only the schema counts. */
+    /**
+     * The rows after {@code from}, up to what {@link #latest} has just returned. For equal positions, only the schema counts.
+     * Each source is read on a thread of its own.
+     */
     Dataset<Row> read(String from, String to);
 
     /** A position as it is printed. */
